@@ -9,7 +9,7 @@ import numpy as np
 from verify.arithmetic.pointwise import is_identity
 from verify.enclosures import intervals, special_intervals
 from verify.enclosures.balls import Undefined, Unsettled, ball, precision
-from verify.enclosures.intervals import UP, Interval, choose, constant, radius_sum
+from verify.enclosures.intervals import EXACT, UP, Interval, choose, constant, radius_sum
 from verify.formula.evaluator import ENCLOSED, RING, Balls, Evaluator
 from verify.formula.tree import COMPARISONS, Closure, Node
 
@@ -71,15 +71,27 @@ class Intervals(Evaluator):
 
     def _compare(self, comparison: Node) -> tuple[Any, Any]:
         x, y = map(self.value, comparison.args)
-        gap, spread = x.mid - y.mid, radius_sum(x.rad, y.rad) * UP
-        above, below = gap > spread, -gap > spread
-        equal = (gap == 0) & (spread == 0)
-        if 2 * np.count_nonzero(still_open := (abs(gap) <= spread) & ~equal) > gap.size and self._identical(comparison):
-            equal |= still_open & np.isfinite(spread)
+        if x.rad is y.rad is EXACT:
+            above, below = x.mid > y.mid, x.mid < y.mid
+            equal = (x.mid == y.mid) & np.isfinite(y.mid)
+        else:
+            above, below, equal = self._order(comparison, x, y)
         cases = {-1: below, 0: equal, 1: above}
         signs = COMPARISONS[comparison.op]
         holds, fails = [cases[s] for s in signs], [cases[s] for s in cases if s not in signs]
         return holds[0] | holds[-1], fails[0] | fails[-1]
+
+    def _order(self, comparison: Node, x: Interval, y: Interval) -> tuple[Any, Any, Any]:
+        """Where x is certainly above y, below it, and equal to it."""
+        gap, spread = x.mid - y.mid, radius_sum(x.rad, y.rad) * UP
+        above, below = gap > spread, gap < -spread
+        equal = ~(above | below)
+        if equal.any():
+            equal = (gap == 0) & (spread == 0)
+            still_open = (abs(gap) <= spread) & ~equal
+            if 2 * np.count_nonzero(still_open) > gap.size and self._identical(comparison):
+                equal |= still_open & np.isfinite(spread)
+        return above, below, equal
 
     def _identical(self, comparison: Node) -> bool:
         positive = (word for word in comparison.names if np.all(self.point[word].mid > self.point[word].rad))

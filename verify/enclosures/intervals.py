@@ -53,7 +53,10 @@ class Interval:
         return np.isfinite(self.mid + self.rad)
 
     def only(self, where: Any) -> "Interval":
-        return Interval(self.mid, np.where(where, self.rad, np.nan))
+        return self if np.all(where) else Interval(self.mid, np.where(where, self.rad, np.nan))
+
+    def take(self, places: Any) -> "Interval":
+        return Interval(self.mid.take(places), self.rad.take(places) if np.ndim(self.rad) else self.rad)
 
 
 def radius_sum(x: Any, y: Any) -> Any:
@@ -83,6 +86,7 @@ def constant(value: fmpq) -> Interval:
 
 ZERO, ONE, TWO = (Interval(np.float64(x)) for x in (0, 1, 2))
 PI, LOG_2 = (_rounded(np.float64(x), EXACT) for x in (pi, log(2)))
+_POWERS_OF_TWO = np.ldexp(1.0, np.arange(-980, 981))
 
 
 def sqrt(x: Interval) -> Interval:
@@ -95,16 +99,27 @@ def tabulated(function: str, x: Interval) -> Interval:
     return Interval(mid, rad * UP)
 
 
+def less_multiple(x: Interval, count: Any, unit: Interval) -> Interval:
+    """x − count·unit, for whole numbers `count`."""
+    moved = abs(count)
+    moved *= (unit.rad + unit.mid * ULP) * UP  # by the unit's radius, and by rounding the product
+    return _rounded(x.mid - count * unit.mid, radius_sum(x.rad, moved))
+
+
 def exp(x: Interval) -> Interval:
     doublings = np.rint(x.mid / LOG_2.mid)
-    value = tabulated("exp", x - Interval(doublings) * LOG_2) * Interval(np.ldexp(1.0, doublings.astype(np.int32)))
-    return choose(x.mid + x.rad < -680, Interval(0.0, 1e-290), value.only(abs(doublings) < 1000))
+    reduced = tabulated("exp", less_multiple(x, doublings, LOG_2))
+    scale = _POWERS_OF_TWO.take((doublings + 980).astype(np.intp), mode="clip")
+    value = Interval(reduced.mid * scale, reduced.rad * scale + TINY)
+    if np.all(moderate := abs(doublings) < 980):
+        return value
+    return choose(x.mid + x.rad < -678, Interval(0.0, 1e-290), value.only(moderate))
 
 
 def logarithm(x: Interval) -> Interval:
     fraction, exponent = np.frexp(x.mid)
-    scaled = Interval(fraction, np.ldexp(x.rad, -exponent) + TINY)
-    return tabulated("log", scaled) + Interval(exponent.astype(np.float64)) * LOG_2
+    scaled = Interval(fraction, EXACT if x.rad is EXACT else np.ldexp(x.rad, -exponent) + TINY)
+    return less_multiple(tabulated("log", scaled), -exponent.astype(np.float64), LOG_2)
 
 
 def log2(x: Interval) -> Interval:

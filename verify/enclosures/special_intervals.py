@@ -4,14 +4,30 @@ An inverse starts from a guess, for which any NumPy function may serve. An inter
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from flint import fmpq
 
 from verify.enclosures import intervals
-from verify.enclosures.intervals import ONE, PI, TWO, ULP, UP, Interval, absolute, choose, exp, logarithm, tabulated
+from verify.enclosures.intervals import (
+    ONE,
+    PI,
+    TWO,
+    ULP,
+    UP,
+    Interval,
+    absolute,
+    choose,
+    exp,
+    less_multiple,
+    logarithm,
+    tabulated,
+)
 from verify.enclosures.taylor import GAMMA_END, ODD_END
+
+Enclosure = Callable[[Interval], Interval]
 
 REACH = 2.0**-18  # from a guess to the true value, at most
 
@@ -24,12 +40,13 @@ _LOG_GAMMA_SERIES = [intervals.constant(b / (n * (n - 1))) for n, b in _BERNOULL
 _DIGAMMA_SERIES = [intervals.constant(b / n) for n, b in _BERNOULLI.items()]
 
 
-def _patched(value: Interval, where: Any, function: Callable[[Interval], Interval], x: Interval) -> Interval:
-    """A new `value`, with the function of x written into it in these places, which depend on x.mid alone."""
-    if not np.ndim(where):
-        return function(x) if where else value
-    if (places := np.flatnonzero(where)).size:
-        part = function(Interval(x.mid[places], x.rad[places] if np.ndim(x.rad) else x.rad))
+def _either(where: Any, there: Enclosure, elsewhere: Enclosure, x: Interval) -> Interval:
+    """One function of x in these places, which depend on x.mid alone, and another in the rest."""
+    if where.all() or not where.any():
+        return (there if where.any() else elsewhere)(x)
+    value = Interval(np.empty_like(x.mid), np.empty_like(x.mid))
+    for function, places in (there, np.flatnonzero(where)), (elsewhere, np.flatnonzero(~where)):
+        part = function(x.take(places))
         value.mid[places], value.rad[places] = part.mid, part.rad
     return value
 
@@ -38,14 +55,14 @@ def _with_sign(size: Interval, sign: Any) -> Interval:
     return Interval(size.mid * np.copysign(1.0, sign), size.rad)
 
 
-def _odd(function: str, end: float, beyond: Callable[[Interval], Interval], x: Interval) -> Interval:
+def _odd(function: str, end: float, beyond: Enclosure, x: Interval) -> Interval:
     """An odd function, by its table up to `end`."""
     size = absolute(x)
-    return _with_sign(_patched(tabulated(function, size), size.mid > end, beyond, size), x.mid)
+    return _with_sign(_either(size.mid > end, beyond, partial(tabulated, function), size), x.mid)
 
 
 def _within_a_turn(x: Interval) -> Interval:
-    return x - Interval(np.rint(x.mid / TWO_PI.mid)) * TWO_PI
+    return less_multiple(x, np.rint(x.mid / TWO_PI.mid), TWO_PI)
 
 
 def sin(x: Interval) -> Interval:
@@ -58,7 +75,7 @@ def cos(x: Interval) -> Interval:
 
 def tan(x: Interval) -> Interval:
     quarters = np.rint(x.mid / HALF_PI.mid)
-    value = tabulated("tan", x - Interval(quarters) * HALF_PI)
+    value = tabulated("tan", less_multiple(x, quarters, HALF_PI))
     return choose(2 * np.rint(quarters / 2) == quarters, value, -ONE / value)
 
 
@@ -76,7 +93,9 @@ def sinh(x: Interval) -> Interval:
 
 def cosh(x: Interval) -> Interval:
     size = absolute(x)
-    return _patched(tabulated("cosh", size), size.mid > ODD_END, lambda x: ((rise := exp(x)) + ONE / rise) * HALF, size)
+    return _either(
+        size.mid > ODD_END, lambda x: ((rise := exp(x)) + ONE / rise) * HALF, partial(tabulated, "cosh"), size
+    )
 
 
 def tanh(x: Interval) -> Interval:
@@ -128,12 +147,13 @@ def _stirling(series: list[Interval], u: Interval) -> Interval:
     return total
 
 
-def _on_positives(
-    function: str, below: Callable[[Interval], Interval], above: Callable[[Interval], Interval], x: Interval
-) -> Interval:
+def _on_positives(function: str, below: Enclosure, above: Enclosure, x: Interval) -> Interval:
     """A function of x > 0, by its table from 1 to GAMMA_END."""
-    value = _patched(_patched(tabulated(function, x), x.mid < 1, below, x), x.mid > GAMMA_END, above, x)
-    return value.only(x.mid > x.rad)
+
+    def outside(x: Interval) -> Interval:
+        return _either(x.mid < 1, below, above, x).only(x.mid > x.rad)
+
+    return _either((x.mid < 1) | (x.mid > GAMMA_END), outside, partial(tabulated, function), x)
 
 
 def log_Gamma(x: Interval) -> Interval:
@@ -152,7 +172,7 @@ def digamma(x: Interval) -> Interval:
 
 
 def Gamma(x: Interval) -> Interval:
-    return exp(log_Gamma(x))
+    return _on_positives("Gamma", lambda x: tabulated("Gamma", x + ONE) / x, lambda x: exp(log_Gamma(x)), x)
 
 
 def binomial(n: Interval, k: Interval) -> Interval:

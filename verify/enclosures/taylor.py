@@ -47,6 +47,7 @@ _FUNCTIONS: dict[str, tuple[Callable[[arb_series], arb_series], float, float]] =
     "tanh": (lambda x: 2 / (1 + (-2 * x).exp()) - 1, 0, ODD_END),
     "atanh": (lambda x: ((1 + x).log() - (1 - x).log()) / 2, 0, 0.5),
     "erf": (arb_series.erf, 0, ODD_END),
+    "Gamma": (arb_series.gamma, 1, GAMMA_END),
     "log_Gamma": (arb_series.lgamma, 1, GAMMA_END),
     "digamma": (_digamma, 1, GAMMA_END),
 }
@@ -54,7 +55,7 @@ _FUNCTIONS: dict[str, tuple[Callable[[arb_series], arb_series], float, float]] =
 
 @dataclass(frozen=True)
 class Table:
-    first: int  # the centre of cell i is (first + i)/CELLS_PER_UNIT
+    first: int  # the centre of cell i is (first + i)/CELLS_PER_UNIT; the two outermost cells hold NaN
     coefficients: Floats  # by power, then by cell
     error: Floats  # bounds truncation, the rounding of the coefficients and Horner's rule, within half a step
     slope: Floats  # bounds |f′| within a whole step
@@ -62,15 +63,18 @@ class Table:
     def __call__(self, mid: Floats, rad: Floats) -> tuple[Floats, Floats]:
         """f(mid), and its error within rad of mid, not yet rounded up. The error is NaN outside the table."""
         steps = np.rint(mid * CELLS_PER_UNIT)
-        offset = mid - steps / CELLS_PER_UNIT  # exact
-        inside = (steps >= self.first) & (steps < self.first + len(self.error)) & (rad <= 0.5 / CELLS_PER_UNIT)
+        offset = mid - steps * (1 / CELLS_PER_UNIT)  # exact
         cell = (steps - self.first).astype(np.intp)
         value = self.coefficients[DEGREE].take(cell, mode="clip")
         for row in self.coefficients[DEGREE - 1 :: -1]:
             value *= offset
             value += row.take(cell, mode="clip")
-        error = self.error.take(cell, mode="clip") + self.slope.take(cell, mode="clip") * rad
-        return value, np.where(inside, error, np.nan)
+        error = self.error.take(cell, mode="clip")
+        if np.ndim(rad) or rad:
+            error = error + self.slope.take(cell, mode="clip") * rad
+            if not np.max(rad, initial=0) <= 0.5 / CELLS_PER_UNIT:
+                error = np.where(rad <= 0.5 / CELLS_PER_UNIT, error, np.nan)
+        return value, error
 
 
 @cache
@@ -80,10 +84,11 @@ def table(function: str) -> Table:
     before, ctx.cap = ctx.cap, DEGREE + 3  # FLINT cuts every series at this process-wide length
     try:
         with precision(100):
-            rows = np.array([_cell(series, arb(i) / CELLS_PER_UNIT) for i in range(first, last + 1)]).T.copy()
+            cells = [_cell(series, arb(i) / CELLS_PER_UNIT) for i in range(first, last + 1)]
     finally:
         ctx.cap = before
-    return Table(first, rows[: DEGREE + 1], rows[-2], rows[-1])
+    rows = np.pad(np.array(cells).T, ((0, 0), (1, 1)), constant_values=np.nan).copy(order="C")
+    return Table(first - 1, rows[: DEGREE + 1], rows[-2], rows[-1])
 
 
 def _cell(series: Callable[[arb_series], arb_series], centre: arb) -> list[float]:

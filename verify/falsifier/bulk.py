@@ -15,6 +15,7 @@ from verify.enclosures.taylor import Floats
 from verify.falsifier.bounds import Axis
 from verify.falsifier.tally import UNLIKE, Tally, sides, visit
 from verify.formula.evaluator import Point
+from verify.formula.tree import TRUE
 
 CHUNK = 16_384
 ATTEMPTS = 100  # for each point that is wanted
@@ -47,8 +48,14 @@ class Batch:
 
 
 def batch(
-    problem: Problem, axes: Sequence[Axis], rng: np.random.Generator, spread: Spread = ORDINARY, size: int = CHUNK
+    problem: Problem,
+    axes: Sequence[Axis],
+    rng: np.random.Generator,
+    spread: Spread = ORDINARY,
+    size: int = CHUNK,
+    most: int = CHUNK,
 ) -> Batch:
+    """The admissible ones among `size` random points, up to `most` of them."""
     np.empty(4_000_000)  # once it has freed a block this large, glibc stops returning a chunk's memory to the system
     point: dict[str, Interval] = {}
     intervals = Intervals(point)
@@ -61,12 +68,16 @@ def batch(
                     met &= intervals.truth(hypothesis)[0]
             if np.count_nonzero(met) < 0.7 * size:  # go on with the points that are left
                 rows = np.flatnonzero(met)
-                point, size = {word: Interval(x.mid.take(rows)) for word, x in point.items()}, len(rows)
+                point, size = {word: x.take(rows) for word, x in point.items()}, len(rows)
                 intervals = Intervals(point)
-        rows = np.flatnonzero(np.broadcast_to(intervals.truth(problem.admissible)[0], size))
-        found = *intervals.truth(problem.show), _gaps(problem, intervals)
-    held, failed, gaps = (np.broadcast_to(column, size).take(rows) for column in found)
-    return Batch({word: x.mid for word, x in intervals.point.items()}, rows, held, failed, np.where(held, gaps, np.inf))
+        rows = np.flatnonzero(np.broadcast_to(intervals.truth(problem.admissible)[0], size))[:most]
+        if len(rows) < 0.3 * size:
+            intervals = Intervals({word: x.take(rows) for word, x in point.items()})
+            rows = np.arange(size := len(rows))
+        found = [np.broadcast_to(x, size) for x in (*intervals.truth(problem.show), _gaps(problem, intervals))]
+    held, failed, gaps = found if len(rows) == size else (column.take(rows) for column in found)
+    gaps = gaps if held.all() else np.where(held, gaps, np.inf)
+    return Batch({word: x.mid for word, x in intervals.point.items()}, rows, held, failed, gaps)
 
 
 def _draw(axis: Axis, intervals: Intervals, t: Floats, spread: Spread) -> Any:
@@ -100,12 +111,15 @@ def _draw(axis: Axis, intervals: Intervals, t: Floats, spread: Spread) -> Any:
 
 def _gaps(problem: Problem, intervals: Intervals) -> Any:
     least: Any = np.inf
-    for part in problem.parts:
+    for part in (part for part in problem.parts if part.comparison.op != "=="):
         left, right = (intervals.value(side).mid for side in sides(part.comparison))
         distance = abs(left - right)
-        gap = np.where(left * right > 0, distance / np.minimum(abs(left), abs(right)), UNLIKE**10 * (1 + distance))
-        matters = intervals.truth(part.guard)[0] & (distance > 0) & (part.comparison.op != "==")
-        least = np.fmin(least, np.where(matters, gap, np.inf))
+        gap = distance / np.minimum(abs(left), abs(right))
+        if not np.all(alike := left * right > 0):
+            gap = np.where(alike, gap, UNLIKE**10 * (1 + distance))
+        if not np.all(matters := distance > 0) or part.guard is not TRUE:
+            gap = np.where(matters & intervals.truth(part.guard)[0], gap, np.inf)
+        least = np.fmin(least, gap)
     return least
 
 
@@ -118,8 +132,8 @@ def random_grid(problem: Problem, axes: Sequence[Axis], count: int, rng: np.rand
         wanted = count - tally.admissible
         if not wanted or tally.stopped or (attempt >= 8 and not tally.admissible):
             break
-        found = batch(problem, axes, rng, size=size)
-        held, gaps = found.held[:wanted], found.gaps[:wanted]
+        found = batch(problem, axes, rng, size=size, most=wanted)
+        held, gaps = found.held, found.gaps
         tally.counts[Outcome.HELD] += int(np.count_nonzero(held))
         if held.any() and (tightest is None or gaps.min() < least):
             least, tightest = gaps.min(), found.point(int(gaps.argmin() if gaps.min() < np.inf else held.argmax()))
