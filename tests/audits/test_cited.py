@@ -146,3 +146,45 @@ def test_the_falsifier_attacks_a_cited_claim_and_what_rests_on_it(claim_file, mo
         patch.setattr("verify.falsifier.survey.falsify", lambda problem, *_: attacked.append(problem.show))
         verify.audit(path, points=10)
     assert len(set(attacked)) == 2
+
+
+FIXED = """
+[[claim]]
+id = "quoted"
+cited = "A (2000)"
+%s
+show = "%s"
+
+[[claim]]
+id = "direct"
+real = "x"
+assume = "x > 2"
+show = "x*exp(1) > 2"
+proof = [{ use = "quoted" }]
+"""
+
+
+@pytest.mark.parametrize("names", ["", 'real = "x"\nassume = "x > 2"', 'real = "x"\nassume = "x == 3"'])
+def test_a_false_citation_about_fixed_numbers_is_evaluated_though_left_out(audit, names):
+    text = FIXED.replace('"x > 2"', '"x == 3"') if "==" in names else FIXED
+    assert verify.recheck(audit(text % (names, "exp(1) > 2"), only="direct")).faults == ()
+    run = audit(text % (names, "exp(1) > 3"), only="direct")
+    assert verdicts(run) == [Verdict.UNDECIDED]
+    assert verify.recheck(run).faults == ()
+    hidden = {"results/direct/false_citations": GONE, "results/direct/verdict": "conditional"}
+    [fault] = verify.recheck(edited(run, hidden)).faults
+    assert "rests on quoted, which does not hold" in fault.message
+
+
+def test_a_citation_may_say_that_no_point_exists(audit):
+    text = FIXED % ('real = "x"\nassume = "exp(x) < x"', "1 < 0")
+    text = text.replace("x*exp(1) > 2", "exp(x) >= x")
+    run = audit(text, only="direct")
+    assert verify.recheck(run).faults == ()
+
+
+@pytest.mark.parametrize("same", ["1.0", "(1)", "2/2", "0.5 + 1/2"])
+def test_another_spelling_of_a_value_leaves_the_theorem_cited(audit, same):
+    run = audit(CLAIMS % "1", set={"c": same}, only=["quoted", "direct"])
+    assert (run.results[0].cited, run.results[1].rests_on) == ("A (2000)", TRUSTED)
+    assert verify.recheck(run).faults == ()

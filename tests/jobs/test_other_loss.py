@@ -39,3 +39,33 @@ def test_a_set_names_the_twins_that_it_leaves_behind(more, named):
 def test_no_name_brings_the_old_loss_back(formula):
     values = {**SIGMOID, "F": 2} if formula.startswith("at") else SIGMOID
     assert verify.evaluate(formula, digits=8, set=values) == "0.32382778"
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        lambda values: verify.evaluate("R_star + c_b", set=values),
+        lambda values: verify.table("R_star + c_b", vary={"m": [2, 3]}, set=values),
+        lambda values: verify.audit(only="corollary-1", set=values),
+        lambda values: verify.sharp("corollary-1", set=values),
+    ],
+    ids=["eval", "table", "audit", "sharp"],
+)
+@pytest.mark.parametrize(
+    ("key", "fix"),
+    [
+        ("ramp(t)", "ramp(gamma, t)"),
+        ("ramp", "ramp(gamma, t)"),
+        ("ramp(a, b, c)", "ramp(gamma, t)"),
+        ("gamma(t)", "gamma"),
+        ("kappa(t)", "kappa"),
+    ],
+)
+def test_the_wrong_number_of_parameters_is_refused_with_the_fix(run, key, fix):
+    with pytest.raises(verify.InputError) as refusal:
+        run({key: "1"})
+    assert f'write --set "{fix}=FORMULA"' in str(refusal.value)
+
+
+def test_a_function_that_the_formula_calls_may_have_a_name_of_the_paper():
+    assert verify.evaluate("m(2)", set={"m(t)": "t + 1"}, digits=2) == "3.0"

@@ -1,6 +1,7 @@
 """The claims of a paper or of claim files, each with a self-contained statement."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -16,9 +17,10 @@ from verify.claims.probability.citations import with_sample
 from verify.claims.probability.outside import Outside
 from verify.claims.scope import replaces_loss, signature
 from verify.claims.script import every_step, well_formed
-from verify.claims.setting import Setting, declared, equations
+from verify.claims.setting import Setting, declared, equations, require_parameters
 from verify.claims.written import Written, refuse_ambiguity
 from verify.errors import InputError, located, suggestion
+from verify.formula.constants import folded
 from verify.formula.parser import excerpt, parse
 
 Overrides = Mapping[str, str]  # what --set gives: NAME -> FORMULA
@@ -70,7 +72,9 @@ def claims_in(paper: Paper, overrides: Overrides) -> Library:
 
 def require_effect(overrides: Overrides, claims: Iterable[Claim]) -> None:
     """Refuse a --set whose name none of the claims knows."""
-    known = {word for c in claims for word in (*c.statement.variables, *(signature(k)[0] for k in c.statement.define))}
+    names = {key for claim in claims for key in (*claim.statement.variables, *claim.statement.define)}
+    require_parameters(overrides, names)
+    known = {signature(key)[0] for key in names}
     for key in overrides:
         if signature(key)[0] not in known:
             raise InputError(f"--set {key}: no selected claim has this variable or definition.{suggestion(key, known)}")
@@ -85,6 +89,8 @@ def _library(paper: Paper, given: tuple[tuple[str, str], ...]) -> Library:
         for _, (file, entries, _) in paper.entries
         for entry in entries
     }
+    if overrides:
+        require_parameters(overrides, _names_in(paper))
     for source, (file, _, entries) in paper.entries:
         for entry in entries:
             with located(f"{source}: claim {excerpt(entry.id)}"):
@@ -101,6 +107,18 @@ def _library(paper: Paper, given: tuple[tuple[str, str], ...]) -> Library:
                     claims[entry.id] = claim
     unstated = tuple(" ".join(line.split()) for _, (file, *_) in paper.entries for line in file.unstated)
     return Library(paper, claims, unstated, usable, overrides)
+
+
+def _names_in(paper: Paper) -> Iterator[str]:
+    """All that --set could replace: variables, and the keys of definitions."""
+    yield from paper.replaceable
+    for setting in paper.all_settings.values():
+        yield from (*setting.variables, *setting.define)
+    for _, file in paper.entries:
+        for entry in file.claims:
+            with suppress(InputError):  # reported with the claim
+                own = declared(base_of(entry, paper.all_settings), entry)
+                yield from (*own.variables, *own.define)
 
 
 def _require_well_formed(entry: ClaimEntry, earlier: Collection[str]) -> None:
@@ -120,7 +138,7 @@ def _require_well_formed(entry: ClaimEntry, earlier: Collection[str]) -> None:
 def _claim(entry: ClaimEntry, base: Setting, paper: Paper, overrides: Overrides, source: str, section: str) -> Claim:
     """With the definitions of --set. A theorem in which they change anything is no longer the one that was cited."""
     statement, cited = _statement(entry, base, overrides, paper.outside, fix=False), " ".join(entry.cited.split())
-    if cited and overrides and statement.pruned() != _statement(entry, base, {}, paper.outside, fix=False).pruned():
+    if cited and overrides and not _is_same(statement, _statement(entry, base, {}, paper.outside, fix=False)):
         cited = ""
     return Claim(
         id=entry.id,
@@ -142,6 +160,20 @@ def _claim(entry: ClaimEntry, base: Setting, paper: Paper, overrides: Overrides,
         file=source,
         of_paper=not paper.base,
     )
+
+
+def _is_same(statement: Statement, original: Statement) -> bool:
+    """Whether the two say the same once their definitions are written out, and their rational numbers worked out."""
+    if statement.pruned() == original.pruned():
+        return True
+    try:
+        new, old = (
+            (each.variables, [folded(each.scope().condition(source)) for source in (*each.hypotheses, each.show)])
+            for each in (statement, original)
+        )
+    except InputError:  # reported if the claim is examined
+        return False
+    return new == old
 
 
 def _refuse_unseen(claim: Claim, paper: Paper) -> None:

@@ -132,6 +132,11 @@ class Paper:
         return frozenset() if self.root.code else PRIVATE
 
     @property
+    def replaceable(self) -> tuple[str, ...]:
+        """The built-in functions that --set may replace, as keys of `define`."""
+        return (f"{ramp.LOSS}(gamma, t)",) if self.root.code else ()
+
+    @property
     def symbols(self) -> Symbols:
         """How its names are typeset. A function of its own is not set as another paper's."""
         return {**dict.fromkeys(self.unseen, ""), **self.heading.typeset}

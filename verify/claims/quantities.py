@@ -12,12 +12,12 @@ from verify.claims.ambiguity import (
 from verify.claims.library import Overrides
 from verify.claims.paper import Paper
 from verify.claims.scope import PLAIN_BUILT_INS, Scope, signature, within_limits
-from verify.claims.setting import Setting
+from verify.claims.setting import Setting, require_parameters
 from verify.errors import InputError, located, suggestion
 from verify.formula.domain import is_integer
 from verify.formula.evaluator import compiled
 from verify.formula.parser import excerpt, parse
-from verify.formula.tree import Node, name, node, substitute
+from verify.formula.tree import Node, name, node, substitute, walk
 
 
 def quantities(
@@ -38,7 +38,8 @@ def quantities(
 def refuse_unseen(
     paper: Paper, base: Setting, formulas: Iterable[str], overrides: Overrides, inputs: Iterable[str] = ()
 ) -> None:
-    """Refuse a function that belongs to another paper."""
+    """Refuse a function that belongs to another paper, and a loss with the wrong number of parameters."""
+    require_parameters(overrides, paper.replaceable)
     paper.refuse_unseen(formulas, base.redefined(overrides).define, (*base.variables, *inputs))
 
 
@@ -75,7 +76,11 @@ def compiled_in(
     """`quantities` in any setting; with `conditions`, for formulas that are true or false."""
     scope, values = _scope_and_values(base, overrides, inputs)
     known = {*base.variables, *base.scope().definitions}
-    used = scope.uses(*map(parse, [*formulas, *overrides.values()]))
+    typed = [*map(parse, [*formulas, *overrides.values()])]
+    # A function that the formulas call is the user's own, whatever else has its name.
+    called = {part.label if part.op == "call" else part.op for part in walk(*typed)}
+    require_parameters((key for key in overrides if signature(key)[0] not in called), (*base.variables, *base.define))
+    used = scope.uses(*typed)
     for key in overrides:
         if signature(key)[0] not in known | used:
             raise InputError(f"--set {key}: nothing uses this name.{suggestion(key, known | used)}")

@@ -154,6 +154,19 @@ def assignments(options: Iterable[str]) -> dict[str, str]:
     return found
 
 
+def require_parameters(overrides: Iterable[str], names: Iterable[str]) -> None:
+    """Refuse a --set with another number of parameters than its name has in `names`: variables and keys of `define`."""
+    known = sorted(set(map(signature, names)))
+    for key in overrides:
+        head, given = signature(key)
+        forms = [parameters for word, parameters in known if word == head]
+        if forms and len(given) not in map(len, forms):
+            count = len(forms[0])
+            takes = f"{count or 'no'} parameter{'s' * (count != 1)}"
+            form = f"{head}({', '.join(forms[0])})" if count else head
+            raise InputError(f'--set {key}: {head} takes {takes}; write --set "{form}=FORMULA"')
+
+
 def overrides_of(values: Mapping[str, object] | None) -> dict[str, str]:
     """The `set` argument of the Python functions, as formulas."""
     named = ((name_text("set", key), value) for key, value in (values or {}).items())

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable
 
+from verify.arithmetic.pointwise import Truth, decide
 from verify.certificate.changes import changes
-from verify.certificate.model import Certificate, Verdict
-from verify.certificate.recheck.remarks import FAULT, UNCONFIRMED, Remarks
+from verify.certificate.model import Certificate, Result, Verdict
+from verify.certificate.recheck.points import plain_problem, rejudge
+from verify.certificate.recheck.remarks import FAULT, NOTICE, UNCONFIRMED, Remarks
 from verify.certificate.recheck.verdicts import HOLDING
+from verify.claims.evidence import Outcome
 from verify.claims.library import claims_in
 from verify.claims.paper import Paper
+from verify.claims.problem import Problem
 from verify.kernel.record import Lemma
 
 
@@ -23,9 +27,21 @@ def confirm_cited(certificate: Certificate, paper: Paper, keys: Iterable[str]) -
         hypotheses = " and ".join(f"({source})" for source in lemma.statement.hypotheses)
         said = f"if {hypotheses}, then {lemma.statement.show}" if hypotheses else lemma.statement.show
         yield UNCONFIRMED, f"{key}, which is cited from {lemma.cited}: {said}"
-        for result in results.values():
-            if key in false and key in result.rests_on and result.verdict in HOLDING:
+        resting = [result for result in results.values() if key in result.rests_on and result.verdict in HOLDING]
+        task = plain_problem(lemma.statement)
+        doubted = not task.show.names and decide(task.show, {}) in (Truth.FALSE, Truth.UNDEFINED)
+        if key in false or (doubted and _fails(task, resting)):
+            for result in resting:
                 yield FAULT, f"{result.id} is {result.verdict}, but it rests on {key}, which does not hold"
+        elif doubted and resting:
+            yield NOTICE, f"the conclusion of {key} does not hold, so it is true only if no point meets its hypotheses"
+
+
+def _fails(task: Problem, resting: Iterable[Result]) -> bool:
+    """Whether it fails at the point of a result that rests on it. A variable which that point lacks is tried at 1."""
+    given = (result.admissible or {} for result in resting)
+    points = ({word: point.get(word, "1") for word in task.variables} for point in given)
+    return any(rejudge(task, point) in (Outcome.FAILED, Outcome.UNDEFINED) for point in points)
 
 
 def _is_as_declared(key: str, lemma: Lemma, certificate: Certificate, paper: Paper) -> bool:
