@@ -120,3 +120,38 @@ def test_a_new_result_is_a_regression_if_it_is_refuted_or_open_but_only_once(own
     old, new = edited(own, {"results/proved": GONE}), edited(own, {"results/proved/verdict": verdict})
     assert diff(old, new).ok == (verdict not in ("refuted", "undecided", "vacuous", "undefined"))
     assert diff(new, new).ok
+
+
+PAPER = """
+[paper]
+title = "Mine"
+authors = ["A"]
+[[setting]]
+id = "s"
+define = { c = "2", "f(x)" = "x + 1" }
+[[claim]]
+id = "own"
+setting = "s"
+show = "c > 1"
+"""
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "said"),
+    [
+        ("Mine", "Mine", []),
+        ("Mine", "Yours", ["it was about 'Mine', and is now about 'Yours'"]),
+        ('["A"]', '["B"]', ["[paper]: authors changed"]),
+        ("x + 1", "x + 2", ["setting 's': define: f(x) was 'x + 1', and is now 'x + 2'"]),
+        ('"c > 1"', '"c > 1"\n[[claim]]\nid = "more"\nshow = "1 > 2"', ["claim 'more' is new"]),
+        ("[paper]", "[paper]  # a comment", ["its files differ in their names, order, comments or layout"]),
+    ],
+)
+def test_a_changed_paper_is_reported_though_every_result_stays(tmp_path, was, now, said):
+    path, runs = tmp_path / "paper.toml", []
+    for text in (PAPER, PAPER.replace(was, now)):
+        path.write_text(text)
+        runs.append(verify.audit(path, only="own"))
+    found = diff(*runs)
+    assert found.ok
+    assert [(finding.place, finding.message) for finding in found.others] == [("paper", words) for words in said]

@@ -8,7 +8,8 @@ from msgspec import structs
 from verify.arithmetic.rounding import Real, apart, bounds_text, enclose, hull
 from verify.certificate.changes import Finding, changes
 from verify.certificate.fits import Fit
-from verify.certificate.model import OPEN, Certificate, PaperRecord, Result, Verdict
+from verify.certificate.model import OPEN, Certificate, Result, Verdict
+from verify.certificate.paper_changes import paper_changes
 from verify.enclosures.balls import precision
 from verify.errors import located
 from verify.tables.check import differences
@@ -49,7 +50,7 @@ def compare(old: Certificate, new: Certificate) -> Diff:
 
 
 def _places(old: Certificate, new: Certificate) -> Iterator[tuple[str, Iterator[Change]]]:
-    yield "paper", _paper(old.paper, new.paper)
+    yield "paper", _paper(old, new)
     yield "inputs", _inputs(old, new)
     same_search = all(getattr(old.inputs, key) == getattr(new.inputs, key) for key in ("seed", "points", "digits"))
     before, after = ({result.id: result for result in certificate.results} for certificate in (old, new))
@@ -62,11 +63,10 @@ def _places(old: Certificate, new: Certificate) -> Iterator[tuple[str, Iterator[
         yield place, _fit(were.get(place), are.get(place), same_search)
 
 
-def _paper(old: PaperRecord | None, new: PaperRecord | None) -> Iterator[Change]:
-    """A certificate that names none is about the bundled paper, which carries no files."""
-    was, now = (repr(paper.title) if paper and paper.files else "the bundled paper" for paper in (old, new))
-    if was != now:
-        yield False, f"it was about {was}, and is now about {now}"
+def _paper(old: Certificate, new: Certificate) -> Iterator[Change]:
+    """What a change does to a result is judged with that result."""
+    for change in paper_changes(old.paper, new.paper):
+        yield False, change
 
 
 def _inputs(old: Certificate, new: Certificate) -> Iterator[Change]:
