@@ -47,7 +47,7 @@ def test_a_single_column_keeps_its_decimal_commas(read):
     assert [row.given for row in read("nu\n0,5\n1,125\n").rows] == [("0.5",), ("1.125",)]
 
 
-@pytest.mark.parametrize("header", ["Gamma", "GAMMA", "γ", r"$\gamma$", "gama", "gamma (width)", "gamma_1"])
+@pytest.mark.parametrize("header", ["Gamma", "GAMMA", "Γ", r"$\gamma$", "gama", "gamma (width)", "gamma_1"])
 def test_a_near_miss_is_never_a_label(read, header):
     with pytest.raises(verify.InputError, match="Did you mean 'gamma'"):
         read(f"{header},nu\n2,1\n")
@@ -86,7 +86,7 @@ def test_other_near_misses(read, header, meant):
         ("gamma,nu\n1,1\ngamma,nu\n2,2\n", "line 3, column gamma: .*repeats the header"),
         ("n\tnu\n1.000\t1\n", "line 2, column n: .*1.000 or 1000"),
         ("gamma nu\n1 1\n", "is one column"),
-        ("gamma,\N{GREEK SMALL LETTER NU}\n1,1\n", "Did you mean 'nu'"),
+        ("gamma,\N{GREEK CAPITAL LETTER NU}\n1,1\n", "Did you mean 'nu'"),
         ("gamma,nu\n", "no rows"),
         ("", "empty"),
         ("gamma,nu\n1,1\n".encode("utf-16"), "UTF-8"),
@@ -114,8 +114,45 @@ def test_numbered_labels_and_labels_of_two_lines_are_kept(read, notes):
 
 
 def test_a_definition_in_greek_is_never_a_label(read):
-    with pytest.raises(verify.InputError, match="Did you mean 'kappa'"):
+    with pytest.raises(verify.InputError, match="--replace kappa"):
         read("m,κ\n3,0.1\n", "c_b")
+    for spelling in ("κ", "kappa"):
+        assert read("m,κ\n3,0.1\n", "c_b", replace=spelling) == read("m,kappa\n3,0.1\n", "c_b", replace="kappa")
+
+
+def test_a_greek_column_reads_as_in_a_formula(read):
+    plain = read("gamma,nu\n0.5,-1.25\n2,1e-3\n")
+    assert read("γ,ν\n0.5,-1.25\n2,1e-3\n") == read("Sweep\nγ;ν\n0,5;-1,25\n2;1e-3\n") == plain
+    assert (
+        verify.table("F(gamma, nu, 1)", rows=[{"γ": g, "ν": n} for g, n in CLEAN], digits=10).results[0].table == plain
+    )
+    assert read("ε,α_1,ονομα\n2,3,a\n", "eps*α_1").plan.columns == ("eps", "alpha_1", "ονομα")
+    assert read("γ,nu\n2,1\n", labels="γ").plan.labels == ("γ",)
+    with pytest.raises(verify.InputError, match="'gamma' appears twice"):
+        read("γ,gamma,nu\n1,2,3\n")
+
+
+def test_an_appendix_may_have_greek_names(tmp_path):
+    text = """
+        define = {{ "{alpha}" = "2*{tau}" }}
+        requires = {{ "{alpha}" = "tau < 0.15" }}
+        [[table]]
+        id = "values"
+        formulas = ["alpha*gamma"]
+        rows = [{{ "{gamma}" = 2 }}]
+        vary = {{ "{tau}" = [0.1, 0.2] }}
+        [[table]]
+        id = "first"
+        over = "{nu}"
+        first = {{ large = "nu > 5" }}
+    """
+    found = []
+    for names in (("α", "γ", "τ", "ν"), ("alpha", "gamma", "tau", "nu")):
+        path = tmp_path / "appendix.toml"
+        path.write_text(text.format(**dict(zip(("alpha", "gamma", "tau", "nu"), names, strict=True))), "utf-8")
+        values, first = verify.table(appendix=path, digits=5).results
+        found.append((values.table.plan.columns, values.table.rows, first.table.rows))
+    assert found[0] == found[1]
 
 
 def test_earlier_results_do_not_come_back_as_new_ones(read):

@@ -4,19 +4,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from verify.claims.ambiguity import refuse_captured_definition, refuse_captured_parameters
 from verify.claims.files import convert, toml
 from verify.claims.library import Overrides
 from verify.claims.paper import File, Paper
+from verify.claims.quantities import needed
 from verify.claims.scope import signature
 from verify.claims.setting import Setting, overrides_of
 from verify.errors import InputError, located
-from verify.formula.parser import excerpt, is_name, parse
+from verify.formula.parser import excerpt, in_ascii, is_name, parse
 from verify.tables.cells import Given, Plan
-from verify.tables.plans import excerpted, planned
-from verify.tables.rows import Rows, crossed, from_records
+from verify.tables.plans import excerpted, names_of, planned
+from verify.tables.rows import Rows, crossed, from_records, spelt_out
 
 
 class TableEntry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -45,7 +46,7 @@ class Appendix(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 def read_appendix(appendix: File, paper: Paper) -> tuple[Setting, list[TableEntry]]:
     """The paper's model with the file's own definitions, and the tables."""
     file, model = convert(toml(appendix[1]), Appendix), paper.model
-    if taken := [key for key in file.define | file.replace if key in model.variables]:
+    if taken := [key for key in file.define | file.replace if in_ascii(key) in model.variables]:
         raise InputError(f"[define]: '{taken[0]}' is a variable; fix it in a table, as in set = {{ {taken[0]} = 1 }}")
     if not file.table:
         raise InputError("there is no table; start one with a line [[table]], then give its id and formulas")
@@ -53,7 +54,8 @@ def read_appendix(appendix: File, paper: Paper) -> tuple[Setting, list[TableEntr
     for position, table in enumerate(file.table, 1):
         with located(f"table {table['id']!r}" if "id" in table else f"table number {position}"):
             entries.append(_checked(convert(table, TableEntry), [entry.id for entry in entries]))
-    setting = replace(model.redefined(file.define | file.replace), requires={**model.requires, **file.requires})
+    requires = {**model.requires, **{in_ascii(word): condition for word, condition in file.requires.items()}}
+    setting = replace(model.redefined(file.define | file.replace), requires=requires)
     scope, own = setting.scope(), {signature(key)[0] for key in file.define | file.replace}
     texts = [parse(source) for entry in entries for source in (*entry.formulas, *entry.first.values())]
     for head in filter(model.defines, (signature(key)[0] for key in file.define)):
@@ -65,7 +67,8 @@ def read_appendix(appendix: File, paper: Paper) -> tuple[Setting, list[TableEntr
 
 def values_plan(entry: TableEntry, model: Setting, overrides: Overrides) -> tuple[Plan, Sequence[Given]]:
     """The plan and the rows of a table of formulas."""
-    rows = crossed(from_records(entry.rows) if entry.rows else Rows(), entry.vary)
+    names = names_of(model) | needed(model, entry.formulas, parameters(entry, overrides))
+    rows = crossed(spelt_out(from_records(entry.rows), names) if entry.rows else Rows(), entry.vary)
     return planned(model, entry.formulas, parameters(entry, overrides, rows.columns), rows)
 
 
@@ -86,6 +89,7 @@ def _checked(entry: TableEntry, earlier: list[str]) -> TableEntry:
         raise InputError("give exactly one of formulas, printed and first")
     if ((entry.rows or entry.vary) and not entry.formulas) or (entry.set and entry.printed):
         raise InputError("rows and vary go only with formulas, and set does not go with printed")
+    entry = structs.replace(entry, over=in_ascii(entry.over))
     if not is_name(entry.over):
         raise InputError('over must be a plain name, as in over = "n"')
     for words in (entry.caption, *entry.first):

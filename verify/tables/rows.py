@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, product
 from math import prod
 from pathlib import Path
@@ -12,7 +12,7 @@ from pathlib import Path
 from verify.claims.files import read_text
 from verify.claims.python_values import formula_text, name_text
 from verify.errors import InputError
-from verify.formula.parser import excerpt
+from verify.formula.parser import excerpt, in_ascii
 from verify.tables.cells import Given
 from verify.tables.headers import resembled, spelt
 
@@ -49,13 +49,26 @@ def from_records(records: Iterable[Mapping[str, object]]) -> Rows:
     return Rows(columns, [tuple(formula_text(key, record[key]) for key in columns) for record in listed])
 
 
+def spelt_out(rows: Rows, names: Collection[str], labels: Collection[str] = ()) -> Rows:
+    """With a column such as κ under the name that a formula reads it as. Labels and words stay as they were typed."""
+
+    def spelling(column: str) -> str:
+        is_input = in_ascii(column) in names or (len(column) == 1 and column.isalpha())
+        return in_ascii(column) if is_input and column not in labels else column
+
+    return replace(rows, columns=tuple(map(spelling, rows.columns)))
+
+
 def crossed(rows: Rows, vary: Mapping[str, str | Iterable[object]]) -> Rows:
     """Each of the rows with every combination of the values. The last name changes fastest."""
     if not vary:
         return rows
+    typed, vary = vary, {in_ascii(name_text("vary", key)): values for key, values in vary.items()}
+    if len(vary) < len(typed):
+        raise InputError("vary has one name in two spellings; keep one")
     if twice := [key for key in vary if key in rows.columns]:
         raise InputError(f"'{twice[0]}' is both a column of the rows and varied; keep one")
-    lists = [_varied(name_text("vary", key), values) for key, values in vary.items()]
+    lists = [_varied(key, values) for key, values in vary.items()]
     _within_limit(len(rows.entries) * prod(map(len, lists)))
     combinations = list(product(*lists))
     entries = [(*row, *more) for row in rows.entries for more in combinations]
@@ -100,14 +113,15 @@ def read_rows(path: Path, wanted: Collection[str], fixed: Collection[str]) -> Ro
         raise InputError("the file is empty; write a line of names, such as gamma,nu,v, and then the rows")
     lines = _lines(content, delimiter)
     *titles, (_, header) = islice(lines, position + 1)
-    if len(header) == 1 and len(words := re.split(r"[\s|]+", header[0])) > 1 and set(words) <= set(wanted):
+    names = [*map(in_ascii, header)]
+    if len(header) == 1 and len(words := re.split(r"[\s|]+", names[0])) > 1 and set(words) <= set(wanted):
         raise InputError(f"the header {excerpt(header[0])} is one column; separate by commas, semicolons or tabs")
     for number, title in titles:
-        if missed := [name for name in _given_in(title, wanted) if name not in header and name not in fixed]:
+        if missed := [name for name in _given_in(title, wanted) if name not in names and name not in fixed]:
             raise InputError(f"line {number} gives '{missed[0]}' above the header; make it a column, or use --set")
     body = list(islice(lines, MAX_ROWS + 1))
     _within_limit(len(body))
-    return _aligned(header, body, delimiter, spills=delimiter == "," and header[-1] not in wanted)
+    return _aligned(header, body, delimiter, spills=delimiter == "," and names[-1] not in wanted)
 
 
 def _given_in(title: list[str], wanted: Collection[str]) -> list[str]:
@@ -136,7 +150,7 @@ def _candidates(content: str, wanted: Collection[str]) -> Iterator[tuple[tuple[i
         for position, (_, row) in enumerate(islice(_lines(content[:100_000], delimiter), MAX_TITLE_ROWS)):
             if named and any(map(_NUMERIC.fullmatch, row)):
                 break
-            exact, near = sum(x in wanted for x in row), sum(bool(resembled(x, wanted)) for x in row)
+            exact, near = sum(in_ascii(x) in wanted for x in row), sum(bool(resembled(x, wanted)) for x in row)
             named |= bool(exact)
             yield (exact, near, sum(map(bool, row)) if near else 0), delimiter, position
 

@@ -27,7 +27,7 @@ from verify.tables.cells import Given, Plan, cell, cells
 from verify.tables.check import printed_number, verdict
 from verify.tables.model import Printed, PrintedNumber, Row, Table, Thresholds, Values
 from verify.tables.plans import formulas_in, names_of, one_line, planned
-from verify.tables.rows import Rows, crossed, from_records, read_rows
+from verify.tables.rows import Rows, crossed, from_records, read_rows, spelt_out
 from verify.tables.thresholds import threshold
 
 TASK_DIGITS = 500_000  # of the cells in one task, which then takes about as long as starting a worker
@@ -120,6 +120,7 @@ def _requested(
             rows = read_rows(Path(source), wanted, {*overrides, *vary})
         else:
             rows = Rows() if source is None else from_records(source)
+        rows, replace = spelt_out(rows, wanted | names_of(model), labels), [*map(in_ascii, replace)]
         unasked = [column for column in rows.columns if column not in (*labels, *replace)]
         _refuse_results(unasked, formulas, model)
         refuse_unseen(paper, model, formulas, overrides, (*rows.columns, *vary))
@@ -194,7 +195,7 @@ def _described(entry: TableEntry, model: Setting, overrides: Overrides, run: _Ru
     if entry.printed:
         return Printed(caption=caption, digits=run.digits, rows=tuple(_printed(run.paper, entry.printed, run.digits)))
     sources = [*entry.formulas, *entry.first.values()]
-    inputs = [entry.over] if entry.first else [*entry.vary, *(entry.rows[0] if entry.rows else ())]
+    inputs = [entry.over] if entry.first else [*map(in_ascii, (*entry.vary, *(entry.rows[0] if entry.rows else ())))]
     fixed = parameters(entry, overrides, inputs)
     refuse_unseen(run.paper, model, sources, fixed, inputs)
     _require_known("set", entry.set, names_of(model) | needed(model, sources, fixed))
@@ -202,7 +203,7 @@ def _described(entry: TableEntry, model: Setting, overrides: Overrides, run: _Ru
         return _thresholds(entry, caption, *thresholds_plan(entry, model, overrides))
     plan, given = values_plan(entry, model, overrides)
     refuse_unseen(run.paper, model, formulas_in(plan, given), fixed, inputs)
-    _require_inputs(entry.vary, plan)
+    _require_inputs(map(in_ascii, entry.vary), plan)
     return _filled(plan, given, caption, run)
 
 
