@@ -5,7 +5,7 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
@@ -50,13 +50,24 @@ class Workers:
                 'A script that passes jobs > 1 needs the guard `if __name__ == "__main__":`.'
             ) from None
 
-    def map(self, tasks: Sequence[Callable[[], T]], finished: Callable[[int, int], None]) -> list[T]:
-        """The results in the order of the tasks. As each ends, `finished` gets the count so far and its position."""
+    def map(
+        self,
+        tasks: Iterable[Callable[[], T]],
+        finished: Callable[[int, int], None],
+        *,
+        save: Callable[[int, T], None] | None = None,
+    ) -> list[T]:
+        """The results in the order of the tasks.
+
+        As each ends, `save` gets its position and result, and then `finished` gets the count so far and its position.
+        """
         results: dict[int, T] = {}
         for position, result in self.run(tasks):
             results[position] = result
+            if save:
+                save(position, result)
             finished(len(results), position)
-        return [results[position] for position in range(len(tasks))]
+        return [results[position] for position in range(len(results))]
 
 
 def cores() -> int:

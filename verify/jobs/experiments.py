@@ -126,14 +126,12 @@ def _run(
 ) -> list[tuple[bytes, Measured]]:
     """Each task's packed trial and its measurements. `files`, if there are any, keep the trials as they finish."""
     calls = (partial(task.run, definitions, _saved(files[i]) if files else b"") for i, task in enumerate(tasks))
-    done: dict[int, tuple[bytes, Measured]] = {}
     with workers(jobs, scheduler) as pool:
-        for i, (packed, found) in pool.run(calls):
-            if files:
-                write(files[i], FIT, packed)
-            done[i] = packed, found
-            progress(len(done), len(tasks), f"setting {tasks[i].case.setting}")
-    return [done[i] for i in range(len(tasks))]
+        return pool.map(
+            calls,
+            lambda done, i: progress(done, len(tasks), f"setting {tasks[i].case.setting}"),
+            save=(lambda i, result: write(files[i], FIT, result[0])) if files else None,
+        )
 
 
 def _saved(file: Path) -> bytes:
