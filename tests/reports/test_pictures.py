@@ -3,9 +3,9 @@ import math
 import pytest
 from msgspec.structs import replace
 
-from verify.arithmetic.rounding import Rounded
 from verify.claims.crosschecks import Comparison, Quadrature
 from verify.claims.evidence import Sample
+from verify.formula.decimals import Rounded
 from verify.paper import bundled
 from verify.paper.report import over_plane
 from verify.reports import dependency_graph, margins, plots

@@ -1,7 +1,6 @@
 """Decimal output: correctly rounded digits, and enclosures rounded outward. All rounding is done in integers."""
 
 import re
-from typing import NamedTuple
 
 from flint import arb, ctx, fmpq, fmpz
 from msgspec import Struct
@@ -9,26 +8,16 @@ from msgspec import Struct
 from verify.arithmetic.pointwise import CLOSURE_BITS, MAX_BITS, refine, without_cancellation
 from verify.enclosures.balls import OutOfRange, TooCostly, Undefined, Unsettled, Value, ball, finite, precision, sign
 from verify.errors import InputError, UndecidedError
+from verify.formula.decimals import Rounded, scaled
 from verify.formula.evaluator import Balls, Point
 from verify.formula.parser import MAX_EXPONENT, excerpt, rational
-from verify.formula.text import decimal_text, exact_text
+from verify.formula.text import exact_text
 from verify.formula.tree import Node, is_costly, number, walk
 
 MAX_DIGITS = 100_000
 TEN = fmpz(10)
 _NEXT = {"": "1", **{str(digit): str(digit + 1) for digit in range(9)}}
 _RANGE = "an exponent is past the limit of 1,000 digits"
-
-
-class Rounded(NamedTuple):
-    """±d.ddd × 10^exponent. The exponent may be far too large for a float or a Decimal. Zero has the digits '0'."""
-
-    negative: bool
-    digits: str
-    exponent: int
-
-    def __str__(self) -> str:
-        return decimal_text(self.negative, self.digits, self.exponent, plain_below=0)
 
 
 class Enclosure(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
@@ -115,7 +104,7 @@ def clearly_rounded(value: Value, digits: int) -> tuple[str, Enclosure] | None:
         head = (kept[:-1] + _NEXT[kept[-1:]]).ljust(digits, "0")
         exponent += not kept
     bounds = Enclosure(far, near) if minus else Enclosure(near, far)
-    return decimal_text(bool(minus), head, exponent, plain_below=0), bounds
+    return Rounded(bool(minus), head, exponent).text(), bounds
 
 
 def correctly_rounded(formula: Node, point: Point, digits: int, *, start: int = 0) -> tuple[Rounded, Value]:
@@ -181,22 +170,17 @@ def enclose(value: Value, digits: int = 20) -> Real:
         raise Unsettled
     unit = TEN ** (drop := max(0, len(str(abs(middle) + radius)) - digits))
     lower, upper = (middle - radius) // unit, -((-middle - radius) // unit)
-    return Enclosure(_decimal(lower, int(power) + drop), _decimal(upper, int(power) + drop))
-
-
-def _decimal(mantissa: fmpz, power: int) -> str:
-    digits = str(abs(mantissa))
-    return decimal_text(mantissa < 0, digits, power + len(digits) - 1, plain_below=0) if mantissa else "0"
+    return Enclosure(scaled(lower, int(power) + drop).text(), scaled(upper, int(power) + drop).text())
 
 
 def read(text: str) -> Value:
     """A number from a certificate: exact, or a ball at the current precision if its exponent is too large to expand."""
     if huge := re.fullmatch(r"(.+)e([+-]?\d{5,4000})", text, re.ASCII):
         with precision(ctx.prec + 4 * len(huge[2])):  # the power loses as many digits as its exponent has
-            scaled = rational(huge[1]) * arb(10) ** fmpz(huge[2].lstrip("+"))
-        if not scaled.is_finite():
+            value = rational(huge[1]) * arb(10) ** fmpz(huge[2].lstrip("+"))
+        if not value.is_finite():
             raise InputError(f"{excerpt(text)} is beyond all range")
-        return scaled
+        return value
     return rational(text)
 
 

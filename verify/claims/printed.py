@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from flint import fmpq
 from msgspec import Struct
 
-from verify.formula.parser import parse, rational
+from verify.formula.parser import numeral, parse, rational
 
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+")
-_POWER_OF_TEN = re.compile(r"[+-]?1(\.0*)?")
 
 
 class PrintedDigits(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -49,10 +48,10 @@ class RoundingRange:
 
 def rounding_range(digits: str) -> RoundingRange:
     """A plain decimal is rounded at its last place. With an exponent, it is rounded to its significant digits."""
-    mantissa, _, power = digits.lower().partition("e")
-    last_place = int(power or 0) - len(mantissa.partition(".")[2])
-    half, even = f"5e{last_place - 1}", mantissa.rstrip(".")[-1] in "02468"
-    if power and _POWER_OF_TEN.fullmatch(mantissa):  # just below 1.0e-5 comes 9.9e-6, not 0.9e-5
+    _, whole, _, places, power = numeral(digits)
+    last_place = int(power or 0) - len(places)
+    half, even = f"5e{last_place - 1}", (whole + places)[-1] in "02468"
+    if power and whole == "1" and not places.strip("0"):  # just below 1.0e-5 comes 9.9e-6, not 0.9e-5
         return RoundingRange(rational(digits), f"5e{last_place - 2}", half, inward_tie=True, outward_tie=even)
     return RoundingRange(rational(digits), half, half, inward_tie=even, outward_tie=even)
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 from types import MappingProxyType
 
 from verify.errors import InputError
+from verify.formula.parser import numeral
 from verify.formula.text import ATOM, PRECEDENCE, exact_text
 from verify.formula.tree import COMPARISONS, Node, fold
 from verify.functions import FUNCTIONS
@@ -99,10 +100,10 @@ def _word(word: str, symbols: Symbols) -> str:
 def _number(formula: Node) -> tuple[str, float]:
     spelt = exact_text(abs(formula.label))
     top, slash, bottom = spelt.partition("/")
-    mantissa, _, power = spelt.partition("e")
     if slash:
         spelt, level = rf"\frac{{{top}}}{{{bottom}}}", _FRACTION
-    elif power:
+    elif (parts := numeral(spelt)).power:
+        mantissa, power = parts.mantissa, parts.power
         spelt, level = (
             (f"10^{{{power}}}", _POWER) if mantissa == "1" else (rf"{mantissa}\cdot 10^{{{power}}}", _PRODUCT)
         )

@@ -11,6 +11,7 @@ from flint import fmpq, fmpz
 
 from verify.errors import InputError
 from verify.formula.calls import CALCULUS, RESERVED, USAGE
+from verify.formula.decimals import Numeral
 from verify.formula.tree import Node, name, node, number
 
 MAX_LENGTH = 50_000
@@ -44,7 +45,7 @@ _SPELLINGS = {"–": "-", "√": "sqrt(...)", "²": "^2"}
 _LAMBDA = re.compile(r"\blambda_*\b")  # Python's keyword is a name here, so ast gets it with one more underscore
 _HABITS = {"&": "and for &", "||": "or for ||", "|": "abs(x) for |x|", "=>": ">=, or implies(P, Q)", "=<": "<="}
 _HABITS |= {"{": "round brackets, and no LaTeX", "\\": "no LaTeX"}
-_DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)\.?(\d*)(?:[eE]([+-]?\d+))?", re.ASCII)
+_DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(\.?)(\d*)(?:[eE]([+-]?\d+))?", re.ASCII)
 _SHORT = re.compile(r"(-?\d{1,40})(?:\.|\Z)(\d{0,40})", re.ASCII)
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} deep; write it with fewer levels"
 
@@ -54,6 +55,13 @@ def excerpt(text: str) -> str:
     return repr(text if len(text) <= 80 else text[:77] + "...")
 
 
+def numeral(text: str) -> Numeral:
+    """The parts of a decimal. Raises InputError for any other text."""
+    if not (found := _DECIMAL.fullmatch(text.strip())):
+        raise InputError(f"{excerpt(text)} is not a number; write one like 0.15, 1e-30 or 3/20")
+    return Numeral(*found.groups(""))
+
+
 def rational(text: str) -> fmpq:
     """The exact value of a decimal or a fraction, such as '0.15', '-1e-30' or '3/20'."""
     if short := _SHORT.fullmatch(text):  # a table reads many of these
@@ -61,9 +69,7 @@ def rational(text: str) -> fmpq:
     top, slash, bottom = text.partition("/")
     if slash and "/" not in bottom and (denominator := rational(bottom)):
         return rational(top) / denominator
-    if not (found := _DECIMAL.fullmatch(text.strip())):
-        raise InputError(f"{excerpt(text)} is not a number; write one like 0.15, 1e-30 or 3/20")
-    sign, whole, places, power = found.groups()
+    sign, whole, _, places, power = numeral(text)
     exponent = fmpz(power.lstrip("+")) if power else 0
     if abs(exponent) > MAX_EXPONENT:
         raise InputError(f"the exponent of {excerpt(text)} is past the limit of ±{MAX_EXPONENT:,}")

@@ -3,6 +3,7 @@
 from flint import fmpq, fmpz
 
 from verify.formula.closures import opened
+from verify.formula.decimals import Rounded, scaled
 from verify.formula.tree import COMPARISONS, Closure, Node, fold
 
 ATOM = 9
@@ -14,23 +15,12 @@ def exact_text(value: fmpq) -> str:
     """A rational, exactly: as a decimal such as '0.15' or '1e-30' unless a fraction is needed or much shorter."""
     fraction = str(value)
     places = value.q.bit_length()
-    scaled = value * fmpz(10) ** places
-    if scaled.q != 1 or not value:
+    mantissa = value * fmpz(10) ** places
+    if mantissa.q != 1 or not value:
         return fraction
-    full = str(abs(scaled.p))
-    decimal = decimal_text(value < 0, full.rstrip("0"), len(full) - 1 - places, plain_below=7)
+    negative, digits, exponent = scaled(mantissa.p, -places)
+    decimal = Rounded(negative, digits.rstrip("0"), exponent).text(plain_below=7)
     return decimal if len(decimal) <= 1.3 * len(fraction) + 2 else fraction
-
-
-def decimal_text(negative: bool, digits: str, exponent: int, *, plain_below: int) -> str:
-    """d.ddd × 10^exponent, written without the power when −6 ≤ exponent < plain_below."""
-    if -6 <= exponent < 0:
-        body = "0." + "0" * (-exponent - 1) + digits
-    elif 0 <= exponent < max(plain_below, len(digits)):
-        body = f"{digits[: exponent + 1].ljust(exponent + 1, '0')}.{digits[exponent + 1 :]}".rstrip(".")
-    else:
-        body = f"{digits[0]}.{digits[1:]}".rstrip(".") + f"e{exponent}"
-    return "-" + body if negative else body
 
 
 def text(formula: Node) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from flint import arb
 
-from verify.arithmetic.rounding import Real, Rounded, ends, hull, read, rounded
+from verify.arithmetic.rounding import Real, ends, hull, read, rounded
 from verify.certificate.model import Result, Verdict
 from verify.claims.evidence import Sample, point_of
 from verify.claims.paper import Paper
@@ -16,6 +16,7 @@ from verify.claims.scope import signature
 from verify.claims.setting import Setting
 from verify.enclosures.balls import precision
 from verify.formula.constants import folded
+from verify.formula.decimals import Rounded
 from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import number, substitute

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import log1p, log10
 
-from verify.arithmetic.rounding import Rounded
 from verify.certificate.model import Grids, Result, Verdict
 from verify.claims.evidence import Sample
+from verify.formula.decimals import Rounded
 from verify.formula.parser import parse
 from verify.render.wording import margin
 

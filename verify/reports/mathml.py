@@ -10,7 +10,7 @@ from math_core import LatexError, LatexToMathML
 from verify.claims.paper import Paper
 from verify.errors import InputError
 from verify.formula.latex import latex
-from verify.formula.parser import parse
+from verify.formula.parser import numeral, parse
 from verify.render.wording import approximately
 from verify.tables.appendix import phrases
 
@@ -58,11 +58,14 @@ def prose(paper: Paper, words: str) -> Markup:
 
 def number(decimal: str) -> Markup:
     """A decimal or a fraction, with its power of ten raised."""
-    mantissa, _, power = decimal.replace("-", "−").partition("e")
-    if not re.fullmatch(r"−?[\d.]+e[−+]?\d+", f"{mantissa}e{power}"):
-        return Markup.escape(decimal if power else mantissa)
-    scale = "" if mantissa == "1" else f"{mantissa}\u202f×\u202f"
-    return Markup("{}10<sup>{}</sup>").format(scale, power.lstrip("+"))
+    if "e" not in decimal:
+        return Markup.escape(decimal.replace("-", "−"))
+    try:
+        parts = numeral(decimal)
+    except InputError:  # such as the two ends of an enclosure
+        return Markup.escape(decimal)
+    scale = "" if parts.mantissa == "1" else f"{parts.mantissa}\u202f×\u202f"
+    return Markup("{}10<sup>{}</sup>").format(scale.replace("-", "−"), parts.power.lstrip("+").replace("-", "−"))
 
 
 def point(paper: Paper, values: Mapping[str, str], digits: int | None = None) -> Markup:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from verify.formula.latex import Symbols, latex, symbol
-from verify.formula.parser import parse
+from verify.formula.parser import numeral, parse
 from verify.tables.appendix import phrases
 
 GROUP = 5
@@ -56,11 +56,10 @@ def prose(text: str, room: float, symbols: Symbols) -> str:
 
 def number(decimal: str) -> list[str]:
     """A decimal such as -1.25e-7 in groups of digits, each a piece of mathematics. A line may break between them."""
-    mantissa, _, power = decimal.lower().partition("e")
-    whole, point, places = mantissa.lstrip("+-").partition(".")
+    sign, whole, point, places, power = numeral(decimal)
     groups = [group[::-1] for group in reversed(_groups(whole[::-1]))] if len(whole) > GROUP else [whole or "0"]
     first, *rest = _groups(places) or [""]
-    groups[0] = "-" * mantissa.startswith("-") + groups[0]
+    groups[0] = sign.lstrip("+") + groups[0]
     groups[-1] += point + first
     if len(power) > 4 * GROUP:  # too long for a superscript
         return [*groups, *rest, r"{}\times 10\mathbin{\uparrow}(", *_groups(power), ")"]
