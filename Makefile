@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN = .venv/bin
 RAMPCERT = $(BIN)/python -m verify
 
-.PHONY: audit test coverage reference reports experiments benchmarks
+.PHONY: audit test test-slow coverage reference reports experiments benchmarks
 
 audit: .venv/installed
 	$(RAMPCERT) audit $(ARGS)
@@ -13,7 +13,10 @@ test: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/python -m mypy
 	$(BIN)/lint-imports
-	$(BIN)/python -m pytest -q -n 2
+	$(BIN)/python -m pytest -q -n 2 -m "not slow"
+
+test-slow: .venv/installed-dev
+	$(BIN)/python -m pytest -q -n 2 -m slow
 
 # Every branch of the kernel must be taken by the kernel's own tests.
 coverage: .venv/installed-dev

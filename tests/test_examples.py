@@ -2,7 +2,11 @@
 
 from pathlib import Path
 
+import pytest
+
 import verify
+
+pytestmark = pytest.mark.slow
 
 PAPER = Path(__file__).parents[1] / "examples" / "gaussian-mechanism"
 

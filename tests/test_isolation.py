@@ -6,6 +6,8 @@ import pickle
 import subprocess
 import sys
 
+import pytest
+
 import verify
 
 SCRIPT = """
@@ -54,6 +56,7 @@ print(json.dumps([changed, [hashlib.sha256(output).hexdigest() for output in out
 """
 
 
+@pytest.mark.slow
 def test_the_host_and_rampcert_do_not_affect_each_other():
     environment = {key: value for key, value in os.environ.items() if not key.startswith("KMP_")}
     commands = ([sys.executable, "-c", SCRIPT, host] for host in ("plain", "odd"))

@@ -19,6 +19,7 @@ def test_a_dead_worker_is_an_error_and_leaves_no_process():
     assert set(multiprocessing.active_children()) <= before
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(tmp_path):
     def start(*arguments):
         command = [sys.executable, "-m", "dask", *arguments, "--host", "127.0.0.1", "--no-dashboard"]

@@ -8,6 +8,7 @@ from verify import load
 from verify.cli.main import rampcert
 
 
+@pytest.mark.slow
 def test_a_run_leaves_a_certificate_its_trees_and_its_figures(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run = CliRunner().invoke(rampcert, ["experiments", "--settings", "0-1, 1", "--repetitions", "1", "--jobs", "1"])

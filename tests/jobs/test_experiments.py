@@ -25,6 +25,7 @@ def with_first_fit(certificate, **changes):
     return replace(certificate, fits=(replace(certificate.fits[0], **changes), *certificate.fits[1:]))
 
 
+@pytest.mark.slow
 def test_the_first_row_of_table_1_is_reproduced_with_closed_gaps():
     certificate = experiments(settings=[0])
     figures = {r.id: r.verdict for r in certificate.results if r.figure}
@@ -56,6 +57,7 @@ def test_without_a_witness_no_claim_has_a_result():
     assert experiments(settings=[13], repetitions=1, set={"n": 8, "k": 1}).results == ()
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_jobs(small):
     parallel = experiments(**SMALL, jobs=2)
     assert (parallel.results, parallel.fits) == (small[0].results, small[0].fits)
