@@ -2,7 +2,7 @@ import msgspec
 import pytest
 
 import verify
-from verify.audits.checks import checked
+from verify.audits.checks import with_checks
 from verify.certificate.model import Result, Verdict, exit_status
 from verify.errors import InputError
 from verify.paper import bundled, bundled_library
@@ -10,7 +10,9 @@ from verify.render.wording import cross_checks
 
 
 def after_checks(id, verdict, **overrides):
-    return checked(Result(id=id, verdict=verdict), bundled_library(overrides).claim(id), bundled(), seed="0", digits=20)
+    return with_checks(
+        Result(id=id, verdict=verdict), bundled_library(overrides).claim(id), bundled(), seed="0", digits=20
+    )
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from verify.claims.paper import Paper
 from verify.errors import located
 
 
-def checked(result: Result, claim: Claim, paper: Paper, *, seed: str, digits: int) -> Result:
+def with_checks(result: Result, claim: Claim, paper: Paper, *, seed: str, digits: int) -> Result:
     """The result with the records of its checks, and the verdict that they leave it."""
     check, statement = claim.check, claim.statement
     with located(claim.place):
@@ -20,10 +20,10 @@ def checked(result: Result, claim: Claim, paper: Paper, *, seed: str, digits: in
             result = structs.replace(result, quadrature=found)
         if code := paper.root.code:
             result = code.checked(result, claim, seed)
-    return doubted(result)
+    return undecided_if_check_failed(result)
 
 
-def doubted(result: Result) -> Result:
+def undecided_if_check_failed(result: Result) -> Result:
     """If a check has failed, a claim that seemed to hold becomes undecided."""
     if result.verdict not in {Verdict.REFUTED, *OPEN} and (doubt := next(failed_checks(result), "")):
         return structs.replace(result, verdict=Verdict.UNDECIDED, reason=doubt)

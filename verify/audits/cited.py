@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import structs
 
-from verify.audits.checks import doubted
+from verify.audits.checks import undecided_if_check_failed
 from verify.certificate.model import Result, Verdict
 from verify.claims.claim import Claim
 from verify.claims.paper import Paper
@@ -45,7 +45,7 @@ def with_false_citations(result: Result, examined: Mapping[str, Result]) -> Resu
     """A result is undecided if a cited claim on which it rests is refuted or undefined."""
     points = {key: _against(examined[key]) for key in _trusted(result)}
     false = {key: point for key, point in points.items() if point is not None}
-    return doubted(structs.replace(result, false_citations=false)) if false else result
+    return undecided_if_check_failed(structs.replace(result, false_citations=false)) if false else result
 
 
 def _trusted(result: Result) -> dict[str, Lemma]:

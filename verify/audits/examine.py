@@ -8,10 +8,10 @@ from msgspec import structs
 
 from verify.arithmetic.pointwise import CLOSURE_BITS, MAX_BITS
 from verify.arithmetic.rounding import Real, correctly_rounded, enclose
-from verify.audits.checks import checked
+from verify.audits.checks import with_checks
 from verify.audits.cited import with_trust
 from verify.audits.irrational import at_irrational_points
-from verify.audits.probability import concluded
+from verify.audits.probability import with_probability_verdict
 from verify.certificate.model import Grids, Result, Verdict
 from verify.claims.claim import Claim
 from verify.claims.evidence import Outcome, failing_part, point_text, sample, why_undefined
@@ -22,7 +22,7 @@ from verify.enclosures.balls import Undefined
 from verify.errors import InternalError, UndecidedError
 from verify.falsifier.bounds import COSTLY_REACH
 from verify.falsifier.limit_points import against_limits
-from verify.falsifier.survey import BLOCK, glance, grid_sizes, random_block, shortened, survey
+from verify.falsifier.survey import BLOCK, grid_sizes, quick_counterexample, random_block, shortened, survey
 from verify.falsifier.tally import Tally
 from verify.formula.evaluator import Point, compiled
 from verify.formula.tree import is_costly, substitute
@@ -68,7 +68,7 @@ def examine(claim: Claim, library: Library, options: Options, random: Tally) -> 
         empty = Tally().grid(options.seed)
         return structs.replace(unexamined, reason=OTHER_LOSS, grids=Grids(random=empty, adversarial=empty))
     # To search in vain for a proof costs far more than a glance at a few points.
-    failed = glance(task, options.seed_for(claim)) if task.show.names and not claim.proof else None
+    failed = quick_counterexample(task, options.seed_for(claim)) if task.show.names and not claim.proof else None
     proof = attempt(claim, task, library) if failed is None else None
     complete = proof is not None and proof.failure is None
     found = survey(task, options.seed_for(claim), digits=options.digits, hunt=not is_outright(proof) and failed is None)
@@ -83,7 +83,7 @@ def examine(claim: Claim, library: Library, options: Options, random: Tally) -> 
     if verdict is Verdict.UNDECIDED and seen[Outcome.UNDECIDED] in left_out:
         reason = "a value in it is too costly at every point that was tried"
     elif verdict is Verdict.TESTED:
-        reason = "; ".join(filter(None, [reason, *_economies(task, len(left_out))]))
+        reason = "; ".join(filter(None, [reason, *_search_limits(task, len(left_out))]))
     if complete and verdict in (Verdict.TESTED, Verdict.UNDECIDED):
         verdict, reason = Verdict.PROVED, ""
     result = structs.replace(
@@ -105,8 +105,8 @@ def examine(claim: Claim, library: Library, options: Options, random: Tally) -> 
     if task.limits and result.verdict is Verdict.TESTED:
         result = structs.replace(result, limits=against_limits(task, options.seed_for(claim)))
     if claim.statement.chance:
-        result = concluded(result, claim.statement, library.paper, options.seed_for(claim))
-    return checked(
+        result = with_probability_verdict(result, claim.statement, library.paper, options.seed_for(claim))
+    return with_checks(
         with_trust(result, library.paper), claim, library.paper, seed=options.seed_for(claim), digits=options.digits
     )
 
@@ -132,7 +132,7 @@ def _verdict(task: Problem, seen: dict[Outcome, Point], random: Tally, wanted: i
     return Verdict.TESTED, shortfall if random.admissible < wanted else ""
 
 
-def _economies(task: Problem, left_out: int) -> Iterator[str]:
+def _search_limits(task: Problem, left_out: int) -> Iterator[str]:
     if task.costly:
         yield f"the grids are small, and reach {COSTLY_REACH} decades from each bound"
     elif task.beyond_doubles:

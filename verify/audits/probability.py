@@ -14,7 +14,7 @@ from verify.formula.text import text
 from verify.kernel.cite import side_conditions
 
 
-def concluded(result: Result, statement: Statement, paper: Paper, seed: str) -> Result:
+def with_probability_verdict(result: Result, statement: Statement, paper: Paper, seed: str) -> Result:
     """Never `proved`, for it rests on outside theorems. Never `refuted`, for no sample need behave like the point."""
     complete = result.proof is not None and result.proof.failure is None
     if found := result.counterexample:

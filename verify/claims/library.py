@@ -18,7 +18,7 @@ from verify.claims.probability.outside import Outside
 from verify.claims.scope import replaces_loss, signature
 from verify.claims.script import every_step, well_formed
 from verify.claims.setting import Setting, declared, equations, require_parameters
-from verify.claims.written import Written, refuse_ambiguity
+from verify.claims.written import UserEntry, refuse_ambiguity
 from verify.errors import InputError, located, suggestion
 from verify.formula.constants import folded
 from verify.formula.parser import excerpt, parse
@@ -85,7 +85,7 @@ def _library(paper: Paper, given: tuple[tuple[str, str], ...]) -> Library:
     overrides, settings = dict(given), paper.all_settings
     claims, usable = dict[str, Claim](), dict[str, Claim]()
     written = {
-        entry.id: Written(entry, base_of(entry, settings), file.format)
+        entry.id: UserEntry(entry, base_of(entry, settings), file.format)
         for _, (file, entries, _) in paper.entries
         for entry in entries
     }
@@ -101,7 +101,7 @@ def _library(paper: Paper, given: tuple[tuple[str, str], ...]) -> Library:
                     fixed = _statement(entry, base, overrides, paper.outside, fix=True)
                     claim = structs.replace(claim, statement=fixed)
                 _refuse_unseen(claim, paper)
-                own = None if paper.code else Written(entry, base, file.format)
+                own = None if paper.code else UserEntry(entry, base, file.format)
                 refuse_ambiguity(claim.statement, own, written, base, overrides, paper.outside)
                 if not entry.helper:
                     claims[entry.id] = claim

@@ -20,7 +20,7 @@ from verify.formula.parser import parse
 from verify.formula.tree import Node, name
 
 
-class Written(NamedTuple):
+class UserEntry(NamedTuple):
     """A claim or a setting in a user's file."""
 
     entry: Declarations
@@ -34,8 +34,8 @@ class Written(NamedTuple):
 
 def refuse_ambiguity(
     statement: Statement,
-    claim: Written | None,
-    settings: Mapping[str, Written],
+    claim: UserEntry | None,
+    settings: Mapping[str, UserEntry],
     base: Setting,
     overrides: Mapping[str, str],
     outside: Outside,
@@ -100,7 +100,7 @@ def _heads(define: Mapping[str, str]) -> set[str]:
     return {signature(key)[0] for key in define}
 
 
-def _lineage(written: Written | None, settings: Mapping[str, Written]) -> Iterator[Written]:
+def _lineage(written: UserEntry | None, settings: Mapping[str, UserEntry]) -> Iterator[UserEntry]:
     """A claim, its setting, the setting on which that builds, and so on."""
     while written:
         yield written

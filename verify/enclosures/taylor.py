@@ -54,7 +54,7 @@ _FUNCTIONS: dict[str, tuple[Callable[[arb_series], arb_series], float, float]] =
 
 
 @dataclass(frozen=True)
-class Table:
+class TaylorTable:
     first: int  # the centre of cell i is (first + i)/CELLS_PER_UNIT; the two outermost cells hold NaN
     coefficients: Floats  # by power, then by cell
     error: Floats  # bounds truncation, the rounding of the coefficients and Horner's rule, within half a step
@@ -78,7 +78,7 @@ class Table:
 
 
 @cache
-def table(function: str) -> Table:
+def table(function: str) -> TaylorTable:
     series, start, end = _FUNCTIONS[function]
     first, last = round(start * CELLS_PER_UNIT), round(end * CELLS_PER_UNIT)
     before, ctx.cap = ctx.cap, DEGREE + 3  # FLINT cuts every series at this process-wide length
@@ -88,7 +88,7 @@ def table(function: str) -> Table:
     finally:
         ctx.cap = before
     rows = np.pad(np.array(cells).T, ((0, 0), (1, 1)), constant_values=np.nan).copy(order="C")
-    return Table(first - 1, rows[: DEGREE + 1], rows[-2], rows[-1])
+    return TaylorTable(first - 1, rows[: DEGREE + 1], rows[-2], rows[-1])
 
 
 def _cell(series: Callable[[arb_series], arb_series], centre: arb) -> list[float]:

@@ -70,11 +70,11 @@ def _attempts(problem: Problem, order: Sequence[Axis], visits: Sequence[Visit], 
     for promising in [*reached[:1], *reached[len(reached) // 2 :][:1]]:
         reached.append(descend(problem, order, promising, rng, LONG))
         yield reached[-1].visit
-    for point in _leaps(order, reached):
+    for point in _simple_and_far_points(order, reached):
         yield visit(problem, point, substitute=False)
 
 
-def _leaps(order: Sequence[Axis], reached: Sequence[Position]) -> Iterator[Point]:
+def _simple_and_far_points(order: Sequence[Axis], reached: Sequence[Position]) -> Iterator[Point]:
     """Where no descent arrives: a simple fraction at which the sides tie, and values far beyond its range."""
     for point in (end.visit.point for end in reached if end.visit):
         for limit in (10, 100, 10_000):

@@ -63,7 +63,7 @@ def survey(problem: Problem, seed: str, *, digits: int = 50, hunt: bool = True) 
     return Survey(tally, beyond, [visit.point for visit in visits])
 
 
-def glance(problem: Problem, seed: str) -> Point | None:
+def quick_counterexample(problem: Problem, seed: str) -> Point | None:
     """A counterexample among a few adversarial points. Most false claims have one there."""
     count, rng = min(200, grid_sizes(problem, None)[1] // 10 + 1), Random(f"{seed} glance")
     return exact_grid(problem, axes(problem), count, rng, 50, hostile=True, work=GRID_WORK / 5)[0].first.get(

@@ -25,7 +25,7 @@ from verify.paper.experiments.design import cases, design
 from verify.paper.experiments.findings import Findings, claims_at
 from verify.paper.experiments.gaps import record_name, tree_file
 from verify.paper.experiments.population import Definitions, on_sphere
-from verify.paper.experiments.trials import Measured, measure, pack, unpack
+from verify.paper.experiments.trials import TrialMeasurements, measure, pack, unpack
 from verify.parallel import Progress, silent, workers
 
 MAX_REPETITIONS = 500
@@ -44,7 +44,7 @@ class _Task:
         versions = [version(package) for package in ("rampcert", "numpy", "scipy")]
         return folder / hashlib.sha256(msgspec.json.encode([self, versions])).hexdigest()[:32]
 
-    def run(self, definitions: Definitions, saved: bytes) -> tuple[bytes, Measured]:
+    def run(self, definitions: Definitions, saved: bytes) -> tuple[bytes, TrialMeasurements]:
         """A saved trial is no more trusted than a new one, and is redone if it is damaged."""
         sample = sample_of(self.case, self.seed, self.repetition)
         measured = partial(measure, self.case, self.repetition, sample, definitions=definitions, spare=SPARE)
@@ -123,7 +123,7 @@ def _run(
     jobs: int,
     scheduler: str | None,
     progress: Progress,
-) -> list[tuple[bytes, Measured]]:
+) -> list[tuple[bytes, TrialMeasurements]]:
     """Each task's packed trial and its measurements. `files`, if there are any, keep the trials as they finish."""
     calls = (partial(task.run, definitions, _saved(files[i]) if files else b"") for i, task in enumerate(tasks))
     with workers(jobs, scheduler) as pool:

@@ -47,9 +47,9 @@ def recheck(
         found = pool.map(tasks, lambda done, _: progress(done, len(tasks), ""))
     remarks = [remark for part in found for remark in part]
     if rerun and Recheck.of(remarks).ok:
-        from verify.jobs.rerun import repeated  # the only way from here to the search
+        from verify.jobs.rerun import rerun_remarks  # the only way from here to the search
 
-        return Recheck.of([*remarks, *repeated(certificate, paper_of(certificate, bundled()), jobs, progress)])
+        return Recheck.of([*remarks, *rerun_remarks(certificate, paper_of(certificate, bundled()), jobs, progress)])
     return Recheck.of([*remarks, *_not_repeated(certificate)])
 
 

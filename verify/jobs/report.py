@@ -7,10 +7,10 @@ from verify.certificate.model import Certificate
 from verify.certificate.writing import REPORT, require_writable, write
 from verify.errors import InputError
 from verify.paper import bundled
-from verify.reports.page import Given, page
+from verify.reports.page import CertificateOrPath, page
 
 
-def report(certificates: Given | Iterable[Given], out: str | Path | None = None) -> str:
+def report(certificates: CertificateOrPath | Iterable[CertificateOrPath], out: str | Path | None = None) -> str:
     """The page for certificates or their files, which is also written to `out` if that is given.
 
     It shows what they say and rechecks nothing. `out` replaces only another report.

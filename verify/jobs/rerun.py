@@ -35,7 +35,7 @@ from verify.sharpness.run import DECISION_SHARE, MAX_BUDGET, factor_of
 from verify.sharpness.search.holds import decision
 
 
-def repeated(certificate: Certificate, paper: Paper, jobs: int, progress: Progress) -> Iterator[Placed]:
+def rerun_remarks(certificate: Certificate, paper: Paper, jobs: int, progress: Progress) -> Iterator[Placed]:
     """Search again on each result's own statement, and return what that confirms or contradicts.
 
     The certificate must have been confirmed in all else. Another release may search other points, so where its counts

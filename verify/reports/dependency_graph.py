@@ -16,7 +16,7 @@ CITED = "cited: "  # before the id of an outside theorem
 
 
 @dataclass(frozen=True)
-class Row:
+class GraphRow:
     key: str  # the id of a claim or of an outside theorem
     rests_on: tuple[int, ...]  # the numbers of earlier rows
     reach: int  # the farthest of their lanes
@@ -62,7 +62,7 @@ def uses(certificate: Certificate, paper: Paper) -> dict[str, list[str]]:
     return graph
 
 
-def rows(graph: Mapping[str, list[str]]) -> list[Row]:
+def rows(graph: Mapping[str, list[str]]) -> list[GraphRow]:
     """Each after all that it rests on. A link that a chain of others implies is left out, as is a row with no link."""
     below: dict[str, set[str]] = {}
 
@@ -81,4 +81,4 @@ def rows(graph: Mapping[str, list[str]]) -> list[Row]:
         taken = {lane for other, lane in lanes.items() if other <= last[start] and start <= last[other]}
         lanes[start] = next(lane for lane in count() if lane not in taken)
     reach = [max((lanes[target] for target in targets), default=0) for targets in links]
-    return [Row(key, tuple(links[i]), reach[i], lanes.get(i), last.get(i, i)) for key, i in order.items()]
+    return [GraphRow(key, tuple(links[i]), reach[i], lanes.get(i), last.get(i, i)) for key, i in order.items()]

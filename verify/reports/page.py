@@ -21,15 +21,15 @@ from verify.reports.templating import template
 from verify.tables.model import Table, Thresholds
 from verify.tables.run import appendix_tables
 
-Given = Certificate | str | Path
+CertificateOrPath = Certificate | str | Path
 
 
-def page(given: Sequence[Given], default: Paper) -> str:
+def page(given: Sequence[CertificateOrPath], default: Paper) -> str:
     """The page for certificates of one paper, which is `default` unless they carry another."""
     return _page(_sources(given, default))
 
 
-def _sources(given: Sequence[Given], default: Paper) -> list[Source]:
+def _sources(given: Sequence[CertificateOrPath], default: Paper) -> list[Source]:
     """Audits come first. A certificate that is given twice counts once."""
     named: list[tuple[str, Certificate]] = []
     for item in given:
@@ -67,7 +67,7 @@ def _page(sources: Sequence[Source]) -> str:
     macros: Any = template("chapter.html", paper).module
     for source in sources:
         certificate = source.certificate
-        with _blaming(source.name):
+        with _as_input_errors(source.name):
             groups = list(summary.groups(source))
             body = macros.body(source, _thresholds(certificate) if tabled else _computed(certificate, paper))
             faults = macros.faults(groups, len(sources) > 1 or len(groups) > 1)
@@ -88,7 +88,7 @@ def _page(sources: Sequence[Source]) -> str:
 
 
 @contextmanager
-def _blaming(name: str) -> Iterator[None]:
+def _as_input_errors(name: str) -> Iterator[None]:
     """A certificate can have the right fields and still make no sense."""
     with located(name):
         try:

@@ -1,4 +1,4 @@
-"""A statement, parted into what its setting gives, which the page shows once, and what is its own."""
+"""A statement, split into what its setting gives, which the page shows once, and what is its own."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -13,18 +13,18 @@ from verify.formula.text import text
 
 
 @dataclass(frozen=True)
-class Parted:
+class StatementParts:
     setting: str  # empty unless the statement has all the variables and ranges of a setting of the paper
     own: Setting
 
 
-def parted(statement: Statement, paper: Paper, preferred: str = "") -> Parted:
+def statement_parts(statement: Statement, paper: Paper, preferred: str = "") -> StatementParts:
     """A lemma does not name its setting, so the largest that fits is taken."""
     fitting = {id: base for id in paper.settings if (base := _within(statement, paper, id))}
     fitting = {id: base for id, base in fitting.items() if base.variables or id == preferred}  # else it fits anything
     id = preferred if preferred in fitting else max(fitting, key=lambda id: len(fitting[id].variables), default="")
     base = fitting.get(id, Setting())
-    return Parted(
+    return StatementParts(
         id,
         Setting(
             variables=tuple(word for word in statement.variables if word not in base.variables),
@@ -61,7 +61,7 @@ def notation(statements: Iterable[tuple[Statement, str]], paper: Paper) -> dict[
     """The paper's settings of these statements, each with only the definitions that they take from it."""
     used: dict[str, set[tuple[str, str]]] = {}
     for statement, preferred in statements:
-        used.setdefault(parted(statement, paper, preferred).setting, set()).update(statement.define.items())
+        used.setdefault(statement_parts(statement, paper, preferred).setting, set()).update(statement.define.items())
     return {
         id: replace(setting, define=dict(item for item in setting.define.items() if item in used[id]))
         for id, setting in paper.settings.items()

@@ -50,7 +50,7 @@ def estimate(limit: Node) -> Node:
     found = _Question().value(limit)
     if found is None:
         raise UndecidedError(f"SymPy finds no finite limit as {limit.bound[0]} grows")
-    if (value := _value(found, 0)) is None or (len(values) > 1 and _speak_against(values[-2], values[-1], value)):
+    if (value := _value(found, 0)) is None or (len(values) > 1 and _contradict(values[-2], values[-1], value)):
         raise UndecidedError(f"rigorous values far out do not approach SymPy's limit, {text(folded(found))[:80]}")
     return found
 
@@ -94,7 +94,7 @@ def _value(constant: Node, decades: int, *, strict: bool = False) -> arb | None:
     return None
 
 
-def _speak_against(earlier: arb, later: arb, estimate: arb) -> bool:
+def _contradict(earlier: arb, later: arb, estimate: arb) -> bool:
     """Whether the values have settled on another number, or run away."""
     distance, step = abs(later - estimate), abs(later - earlier)
     steady = step <= SETTLED * abs(later) or abs(later) < SETTLED * abs(earlier)  # and not just small, but rising

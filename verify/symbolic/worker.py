@@ -75,7 +75,7 @@ _FROM_SYMPY: dict[Any, Callable[..., Node]] = {
 }
 
 
-class _Spent(BaseException):
+class _OutOfBudget(BaseException):
     """No Exception, which SymPy might catch."""
 
 
@@ -86,7 +86,7 @@ def answer(question: str) -> str:
 
     def counted(*args: Any) -> Expr:
         if next(built) > MAX_EXPRESSIONS:
-            raise _Spent
+            raise _OutOfBudget
         return build(*args)
 
     build = sympy.Basic.__new__
@@ -94,7 +94,7 @@ def answer(question: str) -> str:
     try:
         with patch.object(sympy.Basic, "__new__", counted):
             return text(_from_sympy(_to_sympy(formula, symbols)))
-    except (_Spent, Exception):  # SymPy fails in many ways, and all mean that it has no proposal
+    except (_OutOfBudget, Exception):  # SymPy fails in many ways, and all mean that it has no proposal
         return "none"
 
 

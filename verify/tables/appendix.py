@@ -16,7 +16,7 @@ from verify.claims.setting import Setting, overrides_of
 from verify.errors import InputError, located
 from verify.formula.parser import excerpt, in_ascii, is_name, parse
 from verify.tables.cells import Given, Plan
-from verify.tables.plans import excerpted, names_of, planned
+from verify.tables.plans import names_of, needed_definitions, plan_and_rows
 from verify.tables.rows import Rows, crossed, from_records, spelt_out
 
 
@@ -69,12 +69,14 @@ def values_plan(entry: TableEntry, model: Setting, overrides: Overrides) -> tupl
     """The plan and the rows of a table of formulas."""
     names = names_of(model) | needed(model, entry.formulas, parameters(entry, overrides))
     rows = crossed(spelt_out(from_records(entry.rows), names) if entry.rows else Rows(), entry.vary)
-    return planned(model, entry.formulas, parameters(entry, overrides, rows.columns), rows)
+    return plan_and_rows(model, entry.formulas, parameters(entry, overrides, rows.columns), rows)
 
 
 def thresholds_plan(entry: TableEntry, model: Setting, overrides: Overrides) -> tuple[Setting, dict[str, str]]:
     """The setting and the parameters of a table of first values."""
-    return excerpted(model, list(entry.first.values()), parameters(entry, overrides, [entry.over]), [entry.over])
+    return needed_definitions(
+        model, list(entry.first.values()), parameters(entry, overrides, [entry.over]), [entry.over]
+    )
 
 
 def parameters(entry: TableEntry, overrides: Overrides, own: Sequence[str] = ()) -> dict[str, str]:

@@ -53,7 +53,7 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
         return [column for column in self.columns if column not in self.labels]
 
 
-def marked(error: Undefined | UndecidedError | InputError) -> Cell:
+def error_cell(error: Undefined | UndecidedError | InputError) -> Cell:
     if isinstance(error, Undefined):
         return Cell(mark=Mark.OUTSIDE if isinstance(error, OutsideHypotheses) else Mark.UNDEFINED, reason=str(error))
     return Cell(mark=Mark.UNDECIDED, reason=str(error))
@@ -64,7 +64,7 @@ def cell(formula: Node, point: Point, digits: int) -> Cell:
     try:
         found, value = correctly_rounded(formula, point, digits)
     except (Undefined, UndecidedError, InputError) as error:
-        return marked(error)
+        return error_cell(error)
     return Cell(str(found), enclose(value, _known_digits(value, digits)))
 
 

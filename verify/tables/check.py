@@ -16,7 +16,7 @@ from verify.enclosures.balls import Undefined, Unsettled, precision
 from verify.errors import InputError, UndecidedError
 from verify.formula.evaluator import Point, compiled
 from verify.formula.tree import Node, substitute
-from verify.tables.cells import Cell, Mark, cells, instances, marked
+from verify.tables.cells import Cell, Mark, cells, error_cell, instances
 from verify.tables.model import Printed, Table, Thresholds, Values, marks
 from verify.tables.plans import one_line
 from verify.tables.thresholds import threshold
@@ -126,7 +126,7 @@ def _cell_fault(cell: Cell, formula: Node, point: Point, digits: int) -> str | N
     try:
         found, value = correctly_rounded(formula, point, digits, start=bits)
     except (Undefined, UndecidedError) as error:
-        again = marked(error)
+        again = error_cell(error)
         return None if cell == again else f"it is {again.mark}: {again.reason}"
     if cell.mark or cell.rounded != str(found):
         return f"it rounds to {found}, not {cell.mark or cell.rounded}"

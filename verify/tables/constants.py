@@ -7,7 +7,7 @@ from verify.errors import InputError
 from verify.formula.tree import has_limit, name
 from verify.tables.cells import cells
 from verify.tables.model import Row, Values
-from verify.tables.plans import planned
+from verify.tables.plans import plan_and_rows
 from verify.tables.rows import Rows
 
 CAPTION = "The paper's constants at the baseline."
@@ -26,7 +26,7 @@ def constants(paper: Paper, overrides: Overrides, digits: int) -> Values | None:
     try:
         if not (names := constant_names(paper.model)):
             return None
-        plan, rows = planned(paper.model, names, overrides, Rows())
+        plan, rows = plan_and_rows(paper.model, names, overrides, Rows())
     except InputError:
         return None
     return Values(caption=CAPTION, digits=digits, plan=plan, rows=tuple(map(Row, rows, cells(plan, rows, digits))))

@@ -14,7 +14,7 @@ from verify.errors import InputError, located, suggestion
 from verify.formula.parser import excerpt, parse
 from verify.formula.tree import walk
 from verify.tables.cells import Given, Plan, instances
-from verify.tables.headers import resembled, spelt
+from verify.tables.headers import same_name, similar_name
 from verify.tables.rows import Rows
 
 PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?|-?\d+/[1-9]\d*", re.ASCII)
@@ -29,7 +29,7 @@ def names_of(setting: Setting) -> set[str]:
     return {*setting.variables, *(signature(key)[0] for key in setting.define)}
 
 
-def planned(
+def plan_and_rows(
     setting: Setting,
     formulas: Sequence[str],
     overrides: Overrides,
@@ -69,7 +69,7 @@ def planned(
     for column in entries.keys() - inputs:
         entries[column] = [one_line(entry) for entry in entries[column]]
 
-    model, kept = excerpted(setting, sources, overrides, inputs)
+    model, kept = needed_definitions(setting, sources, overrides, inputs)
     plan = Plan(
         formulas=tuple(dict.fromkeys(" ".join(formula.split()) for formula in formulas)),
         columns=tuple(map(one_line, entries)),
@@ -105,7 +105,7 @@ def namesakes(plan: Plan, given: Iterable[Given]) -> tuple[str, ...]:
     return tuple(label for label in plan.labels if one_line(label) in used)
 
 
-def excerpted(
+def needed_definitions(
     setting: Setting, sources: Sequence[str], overrides: Overrides, inputs: Collection[str]
 ) -> tuple[Setting, dict[str, str]]:
     """The part of the setting, and the overrides, that a certificate needs in order to define these formulas."""
@@ -145,7 +145,7 @@ def _refuse_near_misses(passed_over: Iterable[str], keep_defaults: set[str], set
     for column in passed_over:
         is_other = column in names_of(setting)  # a name in its own right is a near miss only by its case
         by_case = next((word for word in sorted(keep_defaults) if word.lower() == column.lower()), None)
-        if meant := by_case or (not is_other and (spelt(column, keep_defaults) or resembled(column, variables))):
+        if meant := by_case or (not is_other and (same_name(column, keep_defaults) or similar_name(column, variables))):
             why = "; names are case-sensitive" if by_case else ""
             fix = f" Rename the column, or keep it as text with --label {excerpt(column)}" if rows.lines else ""
             raise InputError(f"no formula uses the column {excerpt(column)}{why}. Did you mean '{meant}'?{fix}")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from verify.certificate.changes import redefinitions
 from verify.certificate.model import Certificate, Inputs, Result
-from verify.certificate.recheck.identity import library_for, not_the_papers, restated, same_ids
+from verify.certificate.recheck.identity import library_for, not_the_papers, same_ids, statement_changes
 from verify.certificate.recheck.remarks import FAULT, NOTICE, UNCONFIRMED, Remarks, outcome
 from verify.claims.paper import Paper
 from verify.claims.setting import Setting
@@ -13,7 +13,7 @@ from verify.tables.appendix import TableEntry, read_appendix, thresholds_plan, v
 from verify.tables.cells import Mark
 from verify.tables.check import faults, misread_row, verdict
 from verify.tables.constants import constants
-from verify.tables.headers import spelt
+from verify.tables.headers import same_name
 from verify.tables.model import Printed, Table, Thresholds, Values, marks
 from verify.tables.plans import names_used, namesakes, one_line
 
@@ -64,7 +64,7 @@ def _labels(table: Values, inputs: Inputs, model: Setting) -> Remarks:
         yield FAULT, "its namesakes are not labels that bear a name which the formulas use"
     used = names_used(plan, given)
     for label in (label for label in plan.labels if label not in found):
-        if word := spelt(label, used):
+        if word := same_name(label, used):
             yield NOTICE, f"the column {excerpt(label)} is only a label, and not the {word} of the formulas"
     for column in filter(model.defines, plan.inputs):
         yield NOTICE, f"the column {column} replaces the paper's definition of {column}"
@@ -140,6 +140,6 @@ def _printed(table: Printed, paper: Paper) -> Remarks:
         claim = library_for(paper, Inputs()).claim(row.id)
         if (row.formula, row.printed, row.given) != (claim.value, claim.printed, claim.given):
             yield FAULT, f"{row.id}: the paper prints {claim.printed} for {claim.value}, at the baseline or as it says"
-        for kind, message in restated(row.statement, claim.statement, claim.statement):
+        for kind, message in statement_changes(row.statement, claim.statement, claim.statement):
             if kind is FAULT:
                 yield kind, f"{row.id}: {message}"

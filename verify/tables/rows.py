@@ -14,7 +14,7 @@ from verify.claims.python_values import formula_text, name_text
 from verify.errors import InputError
 from verify.formula.parser import excerpt, in_ascii
 from verify.tables.cells import Given
-from verify.tables.headers import resembled, spelt
+from verify.tables.headers import same_name, similar_name
 
 MAX_ROWS = 1_000_000
 MAX_BYTES = 100_000_000
@@ -129,7 +129,7 @@ def _given_in(title: list[str], wanted: Collection[str]) -> list[str]:
     pieces = [piece.strip() for entry in title for piece in re.split("[=:]", entry) if piece.strip()]
     if not pieces[1:] or not _NUMERIC.fullmatch(pieces[1]):
         return []
-    return [name for piece in pieces if (name := spelt(piece, wanted))]
+    return [name for piece in pieces if (name := same_name(piece, wanted))]
 
 
 def _lines(content: str, delimiter: str) -> Iterator[Line]:
@@ -150,7 +150,7 @@ def _candidates(content: str, wanted: Collection[str]) -> Iterator[tuple[tuple[i
         for position, (_, row) in enumerate(islice(_lines(content[:100_000], delimiter), MAX_TITLE_ROWS)):
             if named and any(map(_NUMERIC.fullmatch, row)):
                 break
-            exact, near = sum(in_ascii(x) in wanted for x in row), sum(bool(resembled(x, wanted)) for x in row)
+            exact, near = sum(in_ascii(x) in wanted for x in row), sum(bool(similar_name(x, wanted)) for x in row)
             named |= bool(exact)
             yield (exact, near, sum(map(bool, row)) if near else 0), delimiter, position
 

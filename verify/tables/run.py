@@ -26,7 +26,7 @@ from verify.tables.appendix import TableEntry, parameters, read_appendix, thresh
 from verify.tables.cells import Given, Plan, cell, cells
 from verify.tables.check import printed_number, verdict
 from verify.tables.model import Printed, PrintedNumber, Row, Table, Thresholds, Values
-from verify.tables.plans import formulas_in, names_of, one_line, planned
+from verify.tables.plans import formulas_in, names_of, one_line, plan_and_rows
 from verify.tables.rows import Rows, crossed, from_records, read_rows, spelt_out
 from verify.tables.thresholds import threshold
 
@@ -124,7 +124,7 @@ def _requested(
         unasked = [column for column in rows.columns if column not in (*labels, *replace)]
         _refuse_results(unasked, formulas, model)
         refuse_unseen(paper, model, formulas, overrides, (*rows.columns, *vary))
-        plan, given = planned(model, formulas, overrides, crossed(rows, vary), labels, unasked)
+        plan, given = plan_and_rows(model, formulas, overrides, crossed(rows, vary), labels, unasked)
         refuse_unseen(paper, model, formulas_in(plan, given), overrides, plan.inputs)
         _require_replacing(replace, plan, model)
         if is_file and set(rows.columns) <= set(plan.labels) - set(plan.namesakes):

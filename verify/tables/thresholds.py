@@ -17,7 +17,7 @@ from verify.formula.constants import folded
 from verify.formula.evaluator import Balls
 from verify.formula.parser import parse
 from verify.formula.tree import TRUE, Node, rewrite
-from verify.tables.cells import Mark, marked
+from verify.tables.cells import Mark, error_cell
 
 MAX_BLOCKS = 20_000
 
@@ -48,7 +48,7 @@ def threshold(
             elif first is not None:
                 break
     except (Undefined, UndecidedError) as error:
-        failure = marked(error)
+        failure = error_cell(error)
         return Threshold(condition=source, title=title, mark=failure.mark, reason=failure.reason)
     return Threshold(condition=source, title=title, first=first, through=through)
 

@@ -7,9 +7,9 @@ from msgspec import structs
 from verify.claims.probability.chance import Simulation
 from verify.errors import InputError
 from verify.paper import bundled_library
-from verify.paper.checks.failures import Batch, simulate, summary
+from verify.paper.checks.failures import RunOutcome, simulate, summary
 from verify.paper.checks.scenarios import Scenario, plan, scenarios
-from verify.paper.checks.worst_predictors import Population, candidates
+from verify.paper.checks.worst_predictors import PrincipalModel, candidates
 from verify.paper.samples import Model
 
 TOO_SMALL = {
@@ -87,13 +87,13 @@ def test_a_variable_without_a_value_is_named():
 )
 def test_the_binomial_bound_is_exact(failures, rate_bound, significant):
     """With no failure it is 1 − 0.05^(1/100) = 0.02951."""
-    found = summary("event", [Batch(Scenario({}, {}, 0.05), 100, 1, failures, 0.05, 0.5)])
+    found = summary("event", [RunOutcome(Scenario({}, {}, 0.05), 100, 1, failures, 0.05, 0.5)])
     assert (found.rate_bound, found.significant) == (rate_bound, significant)
 
 
 def test_the_ascent_beats_many_random_predictors():
     rng = np.random.default_rng(0)
-    population = Population(Model(2, 20, 2.0, 1.0, 0.5), 2.0, 1.0, 1.5, 0.25)
+    population = PrincipalModel(Model(2, 20, 2.0, 1.0, 0.5), 2.0, 1.0, 1.5, 0.25)
     samples, signs = population.samples(4, 100, rng), rng.choice([-1.0, 1.0], (4, 1, 100))
     search = candidates(population, samples, signs, np.zeros(4), True, rng)
     found = np.max([(signs * losses).mean(axis=-1).max(axis=-1) for _, losses in search], axis=0)
@@ -104,7 +104,7 @@ def test_the_ascent_beats_many_random_predictors():
 
 def test_the_samples_have_the_scalars_that_the_claims_are_given():
     rng = np.random.default_rng(0)
-    population, w = Population(Model(3, 2, 2.0, 0.5, 0.3), 1.5, 1.0, 2.0, 0.25), rng.standard_normal(5)
+    population, w = PrincipalModel(Model(3, 2, 2.0, 0.5, 0.3), 1.5, 1.0, 2.0, 0.25), rng.standard_normal(5)
     margins, scalars = population.samples(1, 200_000, rng)[0] @ w, population.scalars(w)
     assert margins.mean() == pytest.approx(scalars["x"], abs=0.02)
     assert margins.var() == pytest.approx(scalars["y"] + (0.3 * scalars["beta"]) ** 2, rel=0.02)

@@ -12,11 +12,11 @@ from flint import arb, ctx
 from verify.errors import InputError
 from verify.paper.experiments.gap import search
 from verify.paper.experiments.replay import (
-    Node,
     Tree,
+    TreeNode,
     least_risk_bound,
-    pose,
     risk_bounds,
+    scaled_sample,
     split,
     tighten,
     whole_ball,
@@ -74,7 +74,7 @@ def test_arbitrary_trees_give_true_bounds():
         rows = len(problem[0]) + 1
 
         def node(cut=None, rng=rng, rows=rows):
-            return Node(rng.uniform(-0.2, 1, (2, rows)).astype(np.float32), cut)
+            return TreeNode(rng.uniform(-0.2, 1, (2, rows)).astype(np.float32), cut)
 
         cuts = [(int(rng.integers(rows)), rng.normal()) for _ in range(2)]
         tree = Tree(rng.uniform(), rng.standard_normal(2), (node(cuts[0]), node(cuts[1]), node(), node(), node()))
@@ -100,11 +100,11 @@ def test_malformed_trees_are_refused(solved):
     for nodes in [
         (),
         tree.nodes[:-1],
-        (*tree.nodes, Node(none)),
-        (Node(np.full((1, 129), np.nan, np.float32)),),
-        (Node(np.zeros((1, 5), np.float32)),),
-        (Node(none, (-1, 0.0)), Node(none), Node(none)),
-        (Node(none, (0, np.nan)), Node(none), Node(none)),
+        (*tree.nodes, TreeNode(none)),
+        (TreeNode(np.full((1, 129), np.nan, np.float32)),),
+        (TreeNode(np.zeros((1, 5), np.float32)),),
+        (TreeNode(none, (-1, 0.0)), TreeNode(none), TreeNode(none)),
+        (TreeNode(none, (0, np.nan)), TreeNode(none), TreeNode(none)),
     ]:
         with pytest.raises(InputError):
             least_risk_bound(*problem, replace(tree, nodes=nodes))
@@ -117,9 +117,9 @@ def test_rounding_never_lifts_a_tight_bound_above_the_exact_risk():
     """In one dimension, with every point on the slope, λ = 1 is optimal and the bound is the risk at w = 1."""
     for seed in range(100):
         sample = np.random.default_rng(seed).uniform(0.3, 0.6, (50, 1))
-        problem = pose(sample, 0.1, 1.0, 1.0, np.ones(1))
-        _, cell = split(problem, whole_ball(problem), 50, 0.9)
-        bound = tighten(problem, cell, np.append(np.ones(50), 0), 1.0).bound
+        problem = scaled_sample(sample, 0.1, 1.0, 1.0, np.ones(1))
+        _, polytope = split(problem, whole_ball(problem), 50, 0.9)
+        bound = tighten(problem, polytope, np.append(np.ones(50), 0), 1.0).bound
         exact = 1 + Fraction(0.1) - sum(map(Fraction, sample[:, 0])) / 50
         assert 0 <= exact - Fraction(bound) < 1e-12
 
@@ -127,7 +127,7 @@ def test_rounding_never_lifts_a_tight_bound_above_the_exact_risk():
 @pytest.mark.parametrize("at", [0.0, 0.7, 1 - 1e-6, 1 - 1e-13])
 def test_narrowed_intervals_enclose_the_exact_range_over_a_cap(at):
     sample = np.random.default_rng(4).standard_normal((40, 3))
-    problem = pose(sample, 0.25, 1.0, 1.0, np.array([1.0, 0.0, 0.0]))
+    problem = scaled_sample(sample, 0.25, 1.0, 1.0, np.array([1.0, 0.0, 0.0]))
     _, cap = split(problem, whole_ball(problem), 40, at)
     with ctx.workprec(200):
         for (x, y, z), upper in zip(sample, cap.upper, strict=False):

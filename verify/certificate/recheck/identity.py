@@ -136,7 +136,7 @@ def _of_audit(result: Result, statement: Statement, inputs: Inputs, paper: Paper
         _refuse_hidden_dependence(statement, result.setting, paper)
         return
     claim = library_for(paper, inputs, release).claim(result.id)
-    yield from restated(statement, claim.statement, original.statement)
+    yield from statement_changes(statement, claim.statement, original.statement)
     if result.undefined_at is not None and statement.hypotheses != claim.statement.hypotheses:
         yield FAULT, "assume: a hypothesis need only be defined where those before it hold, so the order must stay"
     yield from _labels(result, claim)
@@ -170,9 +170,9 @@ def _of_sharp(result: Result, statement: Statement, inputs: Inputs, paper: Paper
         result, structs.replace(claim, note="", value="", digits=None, cited="", setting=model_setting(claim, paper))
     )
     if survey and survey.setting == claim.setting:
-        yield from restated(survey.statement, claim.statement, original.statement)
+        yield from statement_changes(survey.statement, claim.statement, original.statement)
     elif survey:
-        yield FAULT if _stands(claim.statement) else NOTICE, "its survey is in another setting than the paper's claim"
+        yield FAULT if _compiles(claim.statement) else NOTICE, "its survey is in another setting than the paper's claim"
 
 
 def _constant(statement: Statement) -> str:
@@ -182,7 +182,7 @@ def _constant(statement: Statement) -> str:
     return sides[0].label[0] if rest else ""
 
 
-def _stands(statement: Statement) -> bool:
+def _compiles(statement: Statement) -> bool:
     """False if --set has put a name of another setting into it."""
     try:
         return bool(problem(statement))
@@ -190,7 +190,7 @@ def _stands(statement: Statement) -> bool:
         return False
 
 
-def restated(statement: Statement, expected: Statement, original: Statement) -> Remarks:
+def statement_changes(statement: Statement, expected: Statement, original: Statement) -> Remarks:
     """`expected` is `original` with the run's --set."""
     if unlike := changes(expected.pruned(), statement):
         yield from ((FAULT, f"{NOT_PAPERS}: {change}") for change in unlike)
@@ -206,10 +206,10 @@ def _labels(result: Result, claim: Claim) -> Remarks:
             yield FAULT, f"{field}: the paper's claim has {excerpt(expected)}"
     if result.printed != claim.digits:
         yield FAULT, f"printed: the paper's claim has {excerpt(claim.printed)}"
-    yield from reworded(result, {key: getattr(claim, key) for key in ("title", "note", "section")})
+    yield from wording_changes(result, {key: getattr(claim, key) for key in ("title", "note", "section")})
 
 
-def reworded(result: Result, words: Mapping[str, str]) -> Remarks:
+def wording_changes(result: Result, words: Mapping[str, str]) -> Remarks:
     """Words may be revised from one release to the next. `words` has this release's title, and other fields."""
     if fields := [key for key, ours in words.items() if getattr(result, key) != ours]:
         yield NOTICE, f"this release words its {' and '.join(fields)} otherwise; its title for it is: {words['title']}"

@@ -18,8 +18,8 @@ from verify.claims.probability.chance import Simulated, Simulation
 from verify.errors import InputError
 from verify.formula.tree import Node
 from verify.isolation import decimal_context
-from verify.paper.checks.scenarios import Plan, Scenario, per_point, plan, scenarios
-from verify.paper.checks.worst_predictors import Population, candidates
+from verify.paper.checks.scenarios import Scenario, SimulationPlan, per_point, plan, scenarios
+from verify.paper.checks.worst_predictors import PrincipalModel, candidates
 from verify.paper.samples import Array, Model
 
 SCENARIOS = 5  # of each kind
@@ -34,13 +34,13 @@ _RADEMACHER_COSTS = np.array([0, 0.1, 0.5, 2, 0, 0.1])
 
 
 @dataclass(frozen=True)
-class Run:
+class ScenarioRun:
     """The samples of one scenario."""
 
-    claim: Plan
+    claim: SimulationPlan
     ratio: str
     scenario: Scenario
-    population: Population
+    population: PrincipalModel
     samples: Array
     rng: np.random.Generator
 
@@ -54,7 +54,7 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Batch:
+class RunOutcome:
     """What a run saw."""
 
     scenario: Scenario
@@ -72,7 +72,7 @@ def simulate(statement: Statement, simulation: Simulation, *, seed: str) -> Simu
     return summary(simulation.observe, batches)
 
 
-def summary(observe: str, batches: Sequence[Batch]) -> Simulated:
+def summary(observe: str, batches: Sequence[RunOutcome]) -> Simulated:
     """The binomial tail at the mean probability bounds the tail of a sum of unequal trials (Hoeffding, 1956)."""
     samples, failures = sum(b.samples for b in batches), sum(b.failures for b in batches)
     allowed = sum(b.samples * b.allowed for b in batches) / max(samples, 1)
@@ -94,16 +94,16 @@ def summary(observe: str, batches: Sequence[Batch]) -> Simulated:
     )
 
 
-def _batch(claim: Plan, simulation: Simulation, scenario: Scenario, rng: np.random.Generator) -> Batch:
+def _batch(claim: SimulationPlan, simulation: Simulation, scenario: Scenario, rng: np.random.Generator) -> RunOutcome:
     x = scenario.model
     model = Model(int(x["r"]), int(x["k"]), x["m"], np.sqrt(x["lam_minus"]), x["tau"])
-    population = Population(model, np.sqrt(x["lam_plus"]), x["gamma"], x["B"], x["eps"])
+    population = PrincipalModel(model, np.sqrt(x["lam_plus"]), x["gamma"], x["B"], x["eps"])
     samples = population.samples(int(np.clip(WORK // scenario.cost, *SAMPLES)), int(x["n"]), rng)
     observe = {"event": _event, "rademacher": _rademacher, "second-moment": _second_moment}[simulation.observe]
-    return observe(Run(claim, simulation.ratio, scenario, population, samples, rng))
+    return observe(ScenarioRun(claim, simulation.ratio, scenario, population, samples, rng))
 
 
-def _event(run: Run) -> Batch:
+def _event(run: ScenarioRun) -> RunOutcome:
     """A sample fails if some predictor meets the hypotheses and breaks the conclusion."""
     claim, search = run.claim, run.search(run.samples, -_SIGNS[:, None], _SIGNS - _COSTS)
     w, risks = (np.hstack(part) for part in zip(*((w, losses.mean(axis=-1)) for w, losses in search), strict=True))
@@ -113,10 +113,10 @@ def _event(run: Run) -> Batch:
     ratio = claim.formula(run.ratio) if run.ratio else _sides(claim)[0] / _sides(claim)[1]
     largest = np.fmax.reduce(np.where(met, values.value(ratio).mid, -np.inf), axis=None)
     allowed = float(np.clip(run.scenario.failure, 0, 1))
-    return Batch(run.scenario, len(run.samples), int(met.sum()), int(broken.any(axis=1).sum()), allowed, largest)
+    return RunOutcome(run.scenario, len(run.samples), int(met.sum()), int(broken.any(axis=1).sum()), allowed, largest)
 
 
-def _rademacher(run: Run) -> Batch:
+def _rademacher(run: ScenarioRun) -> RunOutcome:
     """The largest mean of σ_i·h_w in each sample, against the bound on its expectation. It is 0 at w*."""
     signs = run.rng.choice([-1.0, 1.0], size=run.reference.shape)
     search = run.search(run.samples, signs, -_RADEMACHER_COSTS)
@@ -126,7 +126,7 @@ def _rademacher(run: Run) -> Batch:
     return _expectation(run.scenario, met, np.where(met, found / bound, 0).max(axis=1).clip(0))
 
 
-def _second_moment(run: Run) -> Batch:
+def _second_moment(run: ScenarioRun) -> RunOutcome:
     """The mean of h_w² against the bound on its expectation. The first sample chooses w, and the others test it."""
     w = np.hstack([w for w, _ in run.search(run.samples[:1], -_SIGNS[:, None], _SIGNS - _COSTS)])[0]
     met, bound = _bound(run, w)
@@ -134,7 +134,7 @@ def _second_moment(run: Run) -> Batch:
     return _expectation(run.scenario, met, ratios[1:, ratios[0].argmax()])
 
 
-def _bound(run: Run, w: Array) -> tuple[Array, Array]:
+def _bound(run: ScenarioRun, w: Array) -> tuple[Array, Array]:
     """Which predictors meet the hypotheses, and the larger side of the conclusion at each."""
     scalars, larger, admissible = run.population.scalars(w), _sides(run.claim)[1], run.claim.problem.admissible
     for word in sorted((larger.names | admissible.names) - {*scalars, *run.scenario.drawn}):
@@ -144,11 +144,13 @@ def _bound(run: Run, w: Array) -> tuple[Array, Array]:
     return per_point(values.truth(admissible)[0] & (bound.mid > bound.rad), w.shape[:-1]), bound.mid
 
 
-def _expectation(scenario: Scenario, met: Array, ratios: Array) -> Batch:
-    return Batch(scenario, len(ratios), int(met.sum()), int((ratios > MARKOV).sum()), 1 / MARKOV, float(ratios.mean()))
+def _expectation(scenario: Scenario, met: Array, ratios: Array) -> RunOutcome:
+    return RunOutcome(
+        scenario, len(ratios), int(met.sum()), int((ratios > MARKOV).sum()), 1 / MARKOV, float(ratios.mean())
+    )
 
 
-def _sides(claim: Plan) -> tuple[Node, ...]:
+def _sides(claim: SimulationPlan) -> tuple[Node, ...]:
     """The smaller and the larger side of the first comparison."""
     first = claim.problem.parts[0].comparison if claim.problem.parts else None
     if first is None or first.op in ("==", "!="):

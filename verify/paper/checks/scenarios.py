@@ -47,7 +47,7 @@ _SHOWN = ("gamma", "B", "eps", "m", "tau", "lam_minus", "lam_plus", "n", "r", "k
 
 
 @dataclass(frozen=True)
-class Plan:
+class SimulationPlan:
     """A claim without its cited hypotheses, in the parameters that are drawn and the quantities that are measured."""
 
     statement: Statement
@@ -80,7 +80,7 @@ class Scenario:
         return Intervals({word: Interval(value) for word, value in values.items()})
 
 
-def plan(statement: Statement, simulation: Simulation) -> Plan:
+def plan(statement: Statement, simulation: Simulation) -> SimulationPlan:
     claim, scope = sampled(statement, bundled()), statement.scope()
     own = [parse(source) for source in claim.assume]
     if simulation.observe == "rademacher":
@@ -105,12 +105,12 @@ def plan(statement: Statement, simulation: Simulation) -> Plan:
     if claim.setting == "anisotropic":
         chosen |= {"lam_mean": _MEAN_EIGENVALUE} | ({"R_star": _LEAST_RISK} if "R_star" in statement.variables else {})
     bare = structs.replace(bare, assume=(*(f"{word} == ({value})" for word, value in chosen.items()), *bare.assume))
-    found = Plan(bare, problem(bare), measured, parse("sphere") in own)
+    found = SimulationPlan(bare, problem(bare), measured, parse("sphere") in own)
     _require_values(found, simulation, {*claim.model.variables, *measured, "uniform"})
     return found
 
 
-def _require_values(plan: Plan, simulation: Simulation, known: set[str]) -> None:
+def _require_values(plan: SimulationPlan, simulation: Simulation, known: set[str]) -> None:
     before = frozenset[str]().union(*(formula.names for formula in plan.parameters))
     used = before | plan.problem.admissible.names | plan.formula(simulation.ratio or "0").names
     for word in sorted(used.union(plan.problem.show.names if simulation.observe == "event" else ()) - known):
@@ -119,7 +119,7 @@ def _require_values(plan: Plan, simulation: Simulation, known: set[str]) -> None
         raise InputError(f"neither the model nor the failure probability can depend on {word}")
 
 
-def scenarios(plan: Plan, count: int, rng: np.random.Generator) -> Iterator[Scenario]:
+def scenarios(plan: SimulationPlan, count: int, rng: np.random.Generator) -> Iterator[Scenario]:
     """Up to `count` random and `count` adversarial ones that meet the hypotheses on the parameters."""
     if not plan.measured.isdisjoint(plan.problem.determined):  # no search would hit such a predictor
         return

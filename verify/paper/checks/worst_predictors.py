@@ -17,7 +17,7 @@ SHRINKS = np.geomspace(0.7, 0.002, 12)  # of the way from w* to where an ascent 
 
 
 @dataclass(frozen=True)
-class Population:
+class PrincipalModel:
     """The model with standard deviation σ along u, and `across` in the rest of the principal space."""
 
     model: Model
@@ -63,7 +63,7 @@ class Population:
 
 
 def candidates(
-    population: Population, samples: Array, weights: Array, prices: Array, sphere: bool, rng: np.random.Generator
+    population: PrincipalModel, samples: Array, weights: Array, prices: Array, sphere: bool, rng: np.random.Generator
 ) -> Iterator[tuple[Array, Array]]:
     """Predictors, each with its losses, on the way to maximising mean(weights·loss) + price·R(w).
 

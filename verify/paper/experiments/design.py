@@ -26,7 +26,7 @@ from verify.paper.experiments.case import PARAMETERS
 MAX_POINTS, MAX_DIMENSION, MAX_ENTRIES, MAX_SCALE = 100_000, 2048, 20_000_000, 10**6
 
 
-class Printed(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class PrintedFigure(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A figure of the paper. The head of figures.toml explains the fields."""
 
     id: str
@@ -60,7 +60,7 @@ class Design(Struct, frozen=True, forbid_unknown_fields=True):
     settings: tuple[_Setting, ...]
     control: _Control
     path: dict[str, str]
-    figure: tuple[Printed, ...]
+    figure: tuple[PrintedFigure, ...]
 
 
 @cache

@@ -22,7 +22,7 @@ from verify.formula.evaluator import Point, compiled
 from verify.formula.parser import parse
 from verify.formula.tree import name, node
 from verify.paper import bundled, bundled_library
-from verify.paper.experiments.design import Printed, cases, design
+from verify.paper.experiments.design import PrintedFigure, cases, design
 from verify.paper.experiments.population import BITS, Definitions
 
 SECTION = "6. Experiments"
@@ -30,17 +30,17 @@ FEWEST = 10  # With fewer repetitions, the standard error is too uncertain for a
 FALSE_ALARM = 1e-4  # for each mean that is compared across seeds
 
 
-class Estimate(NamedTuple):
+class Statistic(NamedTuple):
     value: float
     error: float | None  # the standard error, if there is one
 
 
-def mean(*groups: Sequence[float]) -> Estimate:
+def mean(*groups: Sequence[float]) -> Statistic:
     """The mean over groups of equal size, each drawn from a law of its own."""
     value = statistics.fmean(x for group in groups for x in group)
     if len(groups[0]) < 2:
-        return Estimate(value, None)
-    return Estimate(value, math.sqrt(sum(statistics.variance(g) / len(g) for g in groups)) / len(groups))
+        return Statistic(value, None)
+    return Statistic(value, math.sqrt(sum(statistics.variance(g) / len(g) for g in groups)) / len(groups))
 
 
 @dataclass(frozen=True)
@@ -84,14 +84,14 @@ class Findings:
     def _same_samples(self) -> bool:
         return (self.seed, self.experiment.repetitions) == (design().seed, design().repetitions)
 
-    def _comparable(self, printed: Printed) -> bool:
+    def _comparable(self, printed: PrintedFigure) -> bool:
         """Counts and extremes belong to the paper's own samples; a mean can be compared on any."""
         used = self.definitions.setting.scope().uses(*map(parse, (printed.of, "E", "Err")))
         if not used.isdisjoint(dict(self.definitions.replaced)):
             return False
         return self._same_samples or (printed.statistic in ("mean", "ratio") and self.experiment.repetitions >= FEWEST)
 
-    def _verdict(self, printed: Printed, estimates: list[Estimate]) -> Verdict:
+    def _verdict(self, printed: PrintedFigure, estimates: list[Statistic]) -> Verdict:
         rounding = None if printed.between else rounding_range(printed.printed)
         lower, upper = map(float, rounding.ends if rounding else printed.between or ())
         distances = [max(lower - value, value - upper, 0) for value, _ in estimates]
@@ -109,7 +109,7 @@ class Findings:
         ours = self.experiment.repetitions
         return float(stdtrit(ours - 1, 1 - FALSE_ALARM / 2)) * math.sqrt(1 + ours / design().repetitions)
 
-    def _values(self, printed: Printed, case: Case) -> list[float]:
+    def _values(self, printed: PrintedFigure, case: Case) -> list[float]:
         fits = [f for f in (self.experiment.control if case.control else self.fits) if f.setting == case.setting]
         signed = {fit.repetition: fit for fit in fits if fit.method == "signed-mean"}
         parameters, words = point_of(case.parameters), parse(printed.of).names
@@ -122,7 +122,7 @@ class Findings:
         ]
 
 
-def _cases_of(printed: Printed, among: Sequence[Case]) -> list[Case]:
+def _cases_of(printed: PrintedFigure, among: Sequence[Case]) -> list[Case]:
     return [
         c for c in among if c.control == printed.control and (not printed.settings or c.setting in printed.settings)
     ]
@@ -137,7 +137,7 @@ def _exactly(value: float) -> fmpq:
     return fmpq(*value.as_integer_ratio())
 
 
-def _statistic(printed: Printed, groups: list[list[float]]) -> list[Estimate]:
+def _statistic(printed: PrintedFigure, groups: list[list[float]]) -> list[Statistic]:
     """`groups` has the values of each setting."""
     pooled = [x for group in groups for x in group]
     match printed.statistic:
@@ -148,19 +148,19 @@ def _statistic(printed: Printed, groups: list[list[float]]) -> list[Estimate]:
             return [_ratio(*pair) for pair in pairwise(means)] if all(value for value, _ in means) else []
         case "count":
             error = mean(*groups).error
-            return [Estimate(sum(pooled), error and error * len(pooled))]
+            return [Statistic(sum(pooled), error and error * len(pooled))]
         case "median":  # The order statistics √n/2 to either side of it are two standard errors apart.
             ordered, centre, reach = sorted(pooled), len(pooled) // 2, math.isqrt(len(pooled)) // 2
-            return [Estimate(statistics.median(pooled), (ordered[centre + reach] - ordered[centre - reach]) / 2)]
+            return [Statistic(statistics.median(pooled), (ordered[centre + reach] - ordered[centre - reach]) / 2)]
         case "max":
-            return [Estimate(max(pooled), None)]
+            return [Statistic(max(pooled), None)]
 
 
-def _ratio(top: Estimate, bottom: Estimate) -> Estimate:
+def _ratio(top: Statistic, bottom: Statistic) -> Statistic:
     ratio = top.value / bottom.value
     if top.error is None or bottom.error is None:
-        return Estimate(ratio, None)
-    return Estimate(ratio, math.hypot(top.error, ratio * bottom.error) / abs(bottom.value))
+        return Statistic(ratio, None)
+    return Statistic(ratio, math.hypot(top.error, ratio * bottom.error) / abs(bottom.value))
 
 
 def claims_at(points: Sequence[Point], seed: int, definitions: Definitions) -> list[Result]:

@@ -11,9 +11,9 @@ from verify.certificate.fits import Case
 from verify.paper.experiments import gap, solver
 from verify.paper.experiments.case import METHODS, loss_of, model_of
 from verify.paper.experiments.population import Definitions, on_sphere
-from verify.paper.experiments.protocol import Optimised, fit_logistic, fit_ramp, normalise
+from verify.paper.experiments.protocol import BestStart, fit_logistic, fit_ramp, normalise
 from verify.paper.experiments.replay import Tree
-from verify.paper.experiments.trials import Report, Trial, digest
+from verify.paper.experiments.trials import FitEstimates, Trial, digest
 from verify.paper.samples import Array, ramp, ramp_risk
 
 REACH = 9.0  # standard deviations; the normal law has 1e-19 beyond
@@ -39,7 +39,7 @@ def run_trial(case: Case, seed: int, sample: Array) -> Trial:
     )
 
 
-def _optimise(case: Case, seed: int, sample: Array) -> list[Optimised]:
+def _optimise(case: Case, seed: int, sample: Array) -> list[BestStart]:
     attack, gamma, B = loss_of(case)
     return [
         fit_ramp(sample, attack, gamma, B, seed),
@@ -57,7 +57,7 @@ def _search(case: Case, sample: Array, fitted: Array) -> tuple[Array, Tree]:
     return best / B, tree
 
 
-def _report(case: Case, fit: Optimised) -> Report:
+def _report(case: Case, fit: BestStart) -> FitEstimates:
     return {
         "succeeded": fit.succeeded,
         "normalisation_rise": f"{max(fit.normalisation_rise, 0):.7g}",
@@ -65,7 +65,7 @@ def _report(case: Case, fit: Optimised) -> Report:
     }
 
 
-def _starts(fit: Optimised) -> Report:
+def _starts(fit: BestStart) -> FitEstimates:
     first, *random = fit.objectives
     return {
         "objective_range": f"{np.ptp(fit.objectives):.7g}",

@@ -7,10 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verify.paper.experiments.ascent import ascend
-from verify.paper.experiments.replay import Cell, Node, Problem, Tree, pose, split, tighten, whole_ball
+from verify.paper.experiments.replay import (
+    Polytope,
+    ScaledSample,
+    Tree,
+    TreeNode,
+    scaled_sample,
+    split,
+    tighten,
+    whole_ball,
+)
 from verify.paper.samples import Array
 
-TOLERANCE = 1e-9  # The search closes a cell this far below the best risk; the tree claims twice as far.
+TOLERANCE = 1e-9  # The search closes a polytope this far below the best risk; the tree claims twice as far.
 BUDGET = 1500  # dual bounds for one tree,
 PATIENCE, HOPELESS = 250, 0.01  # but only this many while the gap is wider than this
 PROGRESS = 0.05  # Branch when a bound removes less than this share of the gap.
@@ -21,7 +30,7 @@ DOMINANT = 0.06  # A point that has this share of the relaxation's slack is wort
 
 @dataclass
 class _Branch:
-    cell: Cell
+    polytope: Polytope
     multipliers: Array  # the warm start
     used: list[NDArray[np.float32]] = field(default_factory=list)
     cut: tuple[int, float] | None = None
@@ -30,7 +39,7 @@ class _Branch:
 
 def search(sample: Array, eps: float, gamma: float, B: float, start: Array, budget: int = BUDGET) -> tuple[Array, Tree]:
     """The best predictor found from `start`, and a tree that bounds the least risk, after at most `budget` bounds."""
-    problem = pose(sample, eps, gamma, B, start / np.linalg.norm(start))
+    problem = scaled_sample(sample, eps, gamma, B, start / np.linalg.norm(start))
     best = problem.rows[-1]
     risk = _risk(problem, best)
     root = _Branch(whole_ball(problem), np.zeros(len(problem.rows)))
@@ -44,46 +53,46 @@ def search(sample: Array, eps: float, gamma: float, B: float, start: Array, budg
         w = _bound(problem, branch, risk - TOLERANCE)
         if w.any() and (found := _risk(problem, unit := w / np.linalg.norm(w))) < risk:
             best, risk = unit, found
-        after, target = branch.cell.bound, risk - TOLERANCE
+        after, target = branch.polytope.bound, risk - TOLERANCE
         if after >= target:
             continue
         if after - before < PROGRESS * (target - before):
-            branch.cut = _choose_cut(problem, branch.cell, w)
-            parts = split(problem, branch.cell, *branch.cut)
+            branch.cut = _choose_cut(problem, branch.polytope, w)
+            parts = split(problem, branch.polytope, *branch.cut)
             branch.children = tuple(_Branch(part, branch.multipliers.copy()) for part in parts)
         for side, waiting in enumerate(branch.children or (branch,)):
-            heapq.heappush(queue, (waiting.cell.bound, 2 * step + side, waiting))
+            heapq.heappush(queue, (waiting.polytope.bound, 2 * step + side, waiting))
     return B * best, Tree(max(risk - 2 * TOLERANCE, 0.0), problem.rows[-1], _preorder(root))
 
 
-def _risk(problem: Problem, w: Array) -> float:
+def _risk(problem: ScaledSample, w: Array) -> float:
     return float(problem.losses(problem.rows @ w)[:-1].mean())
 
 
-def _envelope(problem: Problem, cell: Cell) -> tuple[Array, Array]:
+def _envelope(problem: ScaledSample, polytope: Polytope) -> tuple[Array, Array]:
     """The kink and the slope of the greatest convex function below each loss on its interval."""
-    kink = np.clip(problem.H, cell.lower, cell.upper)
-    drop = problem.losses(cell.lower) - problem.losses(kink)
-    return kink, np.minimum(drop / np.maximum(kink - cell.lower, 1e-300), 1 / problem.width)
+    kink = np.clip(problem.H, polytope.lower, polytope.upper)
+    drop = problem.losses(polytope.lower) - problem.losses(kink)
+    return kink, np.minimum(drop / np.maximum(kink - polytope.lower, 1e-300), 1 / problem.width)
 
 
-def _bound(problem: Problem, branch: _Branch, target: float) -> Array:
-    """Tighten the branch's cell once, and return the point of the ball that minimises its convex relaxation."""
-    cell = branch.cell
-    kink, slope = _envelope(problem, cell)
-    gap = len(kink) * (target - cell.bound)
-    limits = cell.lower, kink, cell.upper
+def _bound(problem: ScaledSample, branch: _Branch, target: float) -> Array:
+    """Tighten the branch's polytope once, and return the point of the ball that minimises its convex relaxation."""
+    polytope = branch.polytope
+    kink, slope = _envelope(problem, polytope)
+    gap = len(kink) * (target - polytope.bound)
+    limits = polytope.lower, kink, polytope.upper
     w: Array = ascend(problem.rows, problem.squares, limits, slope, branch.multipliers, GAIN * gap, SMOOTHING * gap)
     branch.used.append(branch.multipliers.astype(np.float32))
-    branch.cell = tighten(problem, cell, branch.used[-1].astype(np.float64), target)
+    branch.polytope = tighten(problem, polytope, branch.used[-1].astype(np.float64), target)
     return w
 
 
-def _choose_cut(problem: Problem, cell: Cell, w: Array) -> tuple[int, float]:
+def _choose_cut(problem: ScaledSample, polytope: Polytope, w: Array) -> tuple[int, float]:
     """Cut at ε the point whose relaxation is the loosest at w, or halve the angle to the axis if that promises more."""
-    near, far = np.arccos(np.clip([cell.upper[-1], cell.lower[-1]], -1, 1))
-    kink, slope = _envelope(problem, cell)
-    s = np.clip(problem.rows @ w, cell.lower, cell.upper)
+    near, far = np.arccos(np.clip([polytope.upper[-1], polytope.lower[-1]], -1, 1))
+    kink, slope = _envelope(problem, polytope)
+    s = np.clip(problem.rows @ w, polytope.lower, polytope.upper)
     slack = problem.losses(s) - problem.losses(kink) - slope * np.maximum(kink - s, 0)
     row = int(np.argmax(slack))
     if slack[row] * far < slack.sum() * min(far - near, DOMINANT * far) or slack[row] <= 1e-13:
@@ -91,10 +100,10 @@ def _choose_cut(problem: Problem, cell: Cell, w: Array) -> tuple[int, float]:
     return row, problem.H - problem.width
 
 
-def _preorder(root: _Branch) -> tuple[Node, ...]:
+def _preorder(root: _Branch) -> tuple[TreeNode, ...]:
     nodes, waiting = [], [root]
     while waiting:
         branch = waiting.pop()
-        nodes.append(Node(np.array(branch.used, np.float32), branch.cut))
+        nodes.append(TreeNode(np.array(branch.used, np.float32), branch.cut))
         waiting += reversed(branch.children)
     return tuple(nodes)

@@ -7,19 +7,19 @@ from verify.certificate.fits import CLOSED, Experiment, Figure
 from verify.certificate.model import Certificate
 from verify.paper import bundled
 from verify.paper.experiments.design import design
-from verify.paper.experiments.findings import Estimate
+from verify.paper.experiments.findings import Statistic
 from verify.paper.experiments.summary import Quantity, average, gaps, select
 from verify.render.wording import failure, tally
 
 QUANTITIES: tuple[Quantity, ...] = ("excess", "tail")
-Row = tuple[str, ...]
+Fields = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Listing:
     title: str
-    header: Row
-    rows: list[Row]
+    header: Fields
+    rows: list[Fields]
 
 
 def listings(certificate: Certificate) -> list[Listing]:
@@ -98,15 +98,15 @@ def experiments_text(certificate: Certificate) -> str:
     return console.end_capture()
 
 
-def _figure(figure: Figure) -> Row:
+def _figure(figure: Figure) -> Fields:
     return figure.printed, "\n".join(figure.ours), "\n".join(figure.standard_error)
 
 
-def _estimate(estimate: Estimate) -> str:
+def _estimate(estimate: Statistic) -> str:
     return f"{estimate.value:.6f}" + ("" if estimate.error is None else f" ± {estimate.error:.1e}")
 
 
-def _settings(certificate: Certificate, experiment: Experiment) -> Iterator[Row]:
+def _settings(certificate: Certificate, experiment: Experiment) -> Iterator[Fields]:
     for case in experiment.cases:
         if not case.control:
             fits, swept = select(certificate.fits, case.setting), [*design().settings[case.setting].change]
@@ -119,7 +119,7 @@ def _settings(certificate: Certificate, experiment: Experiment) -> Iterator[Row]
             )
 
 
-def _shifts(certificate: Certificate) -> Iterator[Row]:
+def _shifts(certificate: Certificate) -> Iterator[Fields]:
     for setting in sorted({fit.setting for fit in certificate.fits if fit.better}):
         fits = select(certificate.fits, setting)
         for quantity in QUANTITIES:

@@ -16,7 +16,7 @@ STARTS = 12
 
 
 @dataclass(frozen=True)
-class Optimised:
+class BestStart:
     """The best of the starts, and how each of them ended."""
 
     raw: Array  # in the ball
@@ -32,12 +32,12 @@ def logistic_risk_and_gradient(w: Array, sample: Array, eps: float) -> tuple[flo
     return float(np.logaddexp(0, -margin).mean()), chain_rule(-expit(-margin), w, sample, eps)
 
 
-def fit_ramp(sample: Array, eps: float, gamma: float, B: float, seed: int) -> Optimised:
+def fit_ramp(sample: Array, eps: float, gamma: float, B: float, seed: int) -> BestStart:
     """Minimise the ramp loss under attack ε on the ball of radius B."""
     return _optimise(partial(ramp_risk_and_gradient, sample=sample, eps=eps, gamma=gamma), sample, B, seed)
 
 
-def fit_logistic(sample: Array, eps: float, B: float, seed: int) -> Optimised:
+def fit_logistic(sample: Array, eps: float, B: float, seed: int) -> BestStart:
     """Minimise the logistic loss under attack ε on the ball of radius B."""
     return _optimise(partial(logistic_risk_and_gradient, sample=sample, eps=eps), sample, B, seed)
 
@@ -48,7 +48,7 @@ def normalise(w: Array, B: float) -> Array:
     return B * scaled / float(np.linalg.norm(scaled))
 
 
-def _optimise(objective: Objective, sample: Array, B: float, seed: int) -> Optimised:
+def _optimise(objective: Objective, sample: Array, B: float, seed: int) -> BestStart:
     ball = {"type": "ineq", "fun": lambda w: B**2 - w @ w, "jac": lambda w: -2 * w}
     options = {"ftol": 1e-10, "maxiter": 1000}
     runs = [
@@ -60,7 +60,7 @@ def _optimise(objective: Objective, sample: Array, B: float, seed: int) -> Optim
     best = int(np.argmin(objectives))
     weights = normalise(ends[best], B)
     rise = objective(weights)[0] - objectives[best]
-    return Optimised(ends[best], weights, bool(runs[best].success), objectives, rise)
+    return BestStart(ends[best], weights, bool(runs[best].success), objectives, rise)
 
 
 def _starts(sample: Array, B: float, rng: np.random.Generator) -> list[Array]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from verify.certificate.fits import Fit, Method, middle
-from verify.paper.experiments.findings import Estimate, mean
+from verify.paper.experiments.findings import Statistic, mean
 
 Quantity = Literal["excess", "tail"]
 
@@ -14,7 +14,7 @@ def select(fits: Sequence[Fit], setting: int, method: Method = "robust-ramp") ->
     return [fit for fit in fits if (fit.setting, fit.method) == (setting, method)]
 
 
-def average(fits: Sequence[Fit], quantity: Quantity, *, best_known: bool = False) -> Estimate:
+def average(fits: Sequence[Fit], quantity: Quantity, *, best_known: bool = False) -> Statistic:
     """With `best_known`, a better predictor stands in for each fit that missed the minimum."""
     return mean([middle(getattr((best_known and fit.better) or fit, quantity)) for fit in fits])
 

@@ -18,7 +18,7 @@ from verify.errors import InputError
 from verify.isolation import decimal_context
 from verify.paper.experiments.case import METHODS, loss_of, model_of
 from verify.paper.experiments.population import BITS, Definitions, on_sphere
-from verify.paper.experiments.replay import Node, Tree, least_risk_bound, risk_bounds
+from verify.paper.experiments.replay import Tree, TreeNode, least_risk_bound, risk_bounds
 from verify.paper.samples import Array
 
 DIGITS = 10
@@ -26,7 +26,7 @@ MISS = 1e-9  # A smaller difference is put down to SLSQP's stopping rule.
 MAX_BYTES = 2**30
 
 
-class Report(TypedDict, total=False):
+class FitEstimates(TypedDict, total=False):
     """The estimates among the fields of a Fit."""
 
     succeeded: bool
@@ -40,7 +40,7 @@ class Report(TypedDict, total=False):
 class Trial(Struct, frozen=True, kw_only=True):
     digest: str  # of the sample
     weights: dict[Method, list[float]]
-    reports: dict[Method, Report]
+    reports: dict[Method, FitEstimates]
     best: list[float]  # the lowest robust ramp risk found by any means
     target: float
     axis: list[float]
@@ -49,12 +49,12 @@ class Trial(Struct, frozen=True, kw_only=True):
     def tree(self, n: int) -> Tree:
         if any(len(multipliers) % (4 * (n + 1)) for multipliers, _ in self.nodes):
             raise InputError("the tree is for a sample of another size")
-        nodes = (Node(np.frombuffer(multipliers, "<f4").reshape(-1, n + 1), cut) for multipliers, cut in self.nodes)
+        nodes = (TreeNode(np.frombuffer(multipliers, "<f4").reshape(-1, n + 1), cut) for multipliers, cut in self.nodes)
         return Tree(self.target, np.array(self.axis), tuple(nodes))
 
 
 @dataclass(frozen=True)
-class Measured:
+class TrialMeasurements:
     fits: tuple[Fit, ...]
     points: tuple[dict[str, fmpq], ...]  # each fit's predictor in the scalar model
 
@@ -76,7 +76,7 @@ def digest(sample: Array) -> str:
 
 def measure(
     case: Case, repetition: int, sample: Array, trial: Trial, definitions: Definitions, spare: float
-) -> Measured:
+) -> TrialMeasurements:
     """Enclose each fit's risks and replay the tree. Sample bounds are loosened by `spare`."""
     if trial.digest != digest(sample) or set(trial.weights) != set(METHODS):
         raise InputError("the record is for another sample; this NumPy may draw other numbers from the same seed")
@@ -108,7 +108,7 @@ def measure(
         rho=_text(_difference(upper, least, ROUND_CEILING, 3)),
         better=better,
     )
-    return Measured(tuple(fits), points)
+    return TrialMeasurements(tuple(fits), points)
 
 
 def _difference(x: float, y: float, rounding: str, digits: int = DIGITS) -> Decimal:
