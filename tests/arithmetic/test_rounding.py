@@ -88,3 +88,16 @@ def test_ten_thousand_digits():
 def test_digits_that_no_precision_settles_are_not_printed():
     with pytest.raises(verify.UndecidedError):
         verify.evaluate("log(3 + 2*sqrt(2)) - 2*log(1 + sqrt(2))")
+
+
+@pytest.mark.parametrize(
+    "formula", ["tan(pi/2)", "0*tan(-7*pi/2)", "1/sin(pi)", "cos(pi/2)^-2", "Gamma(sin(pi) - 3)", "log(sin(2*pi))"]
+)
+def test_a_pole_that_no_ball_settles_has_no_value(formula):
+    with pytest.raises(verify.InputError, match="has no value here"):
+        verify.evaluate(formula)
+
+
+def test_a_point_next_to_a_pole_has_a_value():
+    assert verify.evaluate("tan(pi/2 + 1e-2000)", digits=3) == "-1.00e2000"
+    assert verify.evaluate("1 if cos(pi/2) == 0 else tan(pi/2)", digits=3) == "1.00"

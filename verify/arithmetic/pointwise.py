@@ -11,8 +11,9 @@ from flint import arb, ctx, fmpq
 
 from verify.enclosures.balls import ZERO, TooCostly, Undefined, Unsettled, Value, ball, precision, sign
 from verify.errors import InputError
+from verify.formula.domain import defined
 from verify.formula.evaluator import Balls, Point, compiled, decompiled
-from verify.formula.tree import Node, is_costly
+from verify.formula.tree import Node, conjuncts, is_costly
 from verify.kernel.algebra.normal_form import at_point, identical_if_positive
 
 T = TypeVar("T")
@@ -105,6 +106,17 @@ def without_cancellation(formula: Node, point: Point) -> Value:
         raise Unsettled from None
 
 
+def unmet_need(balls: Balls, formula: Node) -> Node | None:
+    """A condition that a compiled formula needs for a value, and that certainly fails here.
+
+    A ball around a pole, as in tan(pi/2), never settles. But `balls.settle` may decide the comparisons of the domain.
+    """
+    with suppress(Undefined, Unsettled, InputError):
+        needs = () if is_costly(formula) else conjuncts(defined(decompiled(formula)))
+        return next((need for need in needs if balls.truth(compiled(need)) is False), None)
+    return None
+
+
 def agree(x: Value, y: Value, digits: int) -> bool:
     """Whether the relative difference is certainly at most 10^−digits."""
     return bool(abs(ball(x - y)) <= abs(ball(x)) * arb(10) ** -digits)
@@ -161,6 +173,8 @@ def decision(
                 break
             except Unsettled:
                 balls.gave_up = costly and bool(point)
+                if balls.settle is exactly and unmet_need(balls, condition):
+                    return Truth.UNDEFINED, balls
             except Undefined:
                 return Truth.UNDEFINED if balls.settle is settle else Truth.UNKNOWN, balls
     return Truth.UNKNOWN, balls

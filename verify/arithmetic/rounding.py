@@ -5,13 +5,13 @@ import re
 from flint import arb, ctx, fmpq, fmpz
 from msgspec import Struct
 
-from verify.arithmetic.pointwise import CLOSURE_BITS, MAX_BITS, refine, without_cancellation
+from verify.arithmetic.pointwise import CLOSURE_BITS, MAX_BITS, refine, unmet_need, without_cancellation
 from verify.enclosures.balls import OutOfRange, TooCostly, Undefined, Unsettled, Value, ball, finite, precision, sign
 from verify.errors import InputError, UndecidedError
 from verify.formula.decimals import Rounded, scaled
 from verify.formula.evaluator import Balls, Point
 from verify.formula.parser import MAX_EXPONENT, excerpt, rational
-from verify.formula.text import exact_text
+from verify.formula.text import exact_text, text
 from verify.formula.tree import Node, is_costly, number, walk
 
 MAX_DIGITS = 100_000
@@ -118,6 +118,10 @@ def correctly_rounded(formula: Node, point: Point, digits: int, *, start: int = 
             raise InputError(_RANGE) from None
         except TooCostly as error:
             raise UndecidedError(str(error) or "it is too costly to evaluate") from None
+        except Unsettled:
+            if balls.settle and (need := unmet_need(balls, formula)):
+                raise Undefined(f"it needs {text(need)[:200]}") from None
+            raise
         found = rounded(value, digits)
         if found is None and balls.settle:  # perhaps an exact zero or an exact tie
             value = _exact_value(formula, point, digits)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
+from verify.arithmetic.pointwise import unmet_need
 from verify.arithmetic.ranges import Ranges, for_ranges
 from verify.arithmetic.rounding import enclose
 from verify.claims.evidence import Outcome, Sample, point_of, point_text
@@ -144,6 +145,9 @@ def judge_at_roots(problem: Problem, at: RootPoint) -> Outcome:
             return Outcome.HELD if balls.certain(problem.show) else Outcome.FAILED
         except Undefined:
             return Outcome.UNDEFINED
+        except Unsettled:
+            if unmet_need(balls, problem.implication):
+                return Outcome.UNDEFINED
     return Outcome.UNDECIDED
 
 

@@ -21,19 +21,24 @@ from verify.falsifier.bounds import MAX_SIZE, axes, kinks
 from verify.falsifier.eliminants import factors, tangencies
 from verify.falsifier.placing import place
 from verify.formula.constants import folded
-from verify.formula.domain import is_whole
+from verify.formula.domain import is_whole, requirement
 from verify.formula.evaluator import Balls, Point, compiled, decompiled
-from verify.formula.tree import COMPARISONS, Node, fold, is_costly, number, substitute, walk
+from verify.formula.tree import COMPARISONS, Node, fold, is_costly, node, number, substitute, walk
 
 Bracket = tuple[fmpq, fmpq]
 
 WORK = 150_000  # operations. A claim with an equation, which only such points may meet, gets ten times as many
 MAX_REPEATS = 300  # trials in a row that reach no new point
-MAX_ROOTS, MAX_DEGREE = 3, 60
+MAX_ROOTS, MAX_DEGREE, MAX_BRACKETS = 3, 60, 20
+MAX_PLACES = 8  # known points, near which to look among infinitely many zeros or poles
 DIGITS = (8, 30, 120)  # by which a bracket is narrowed, until the claim is decided in it
 
 _SIZES = np.concatenate([np.geomspace(1e-150, 1e150, 601), np.geomspace(1e-6, 1e6, 1001), np.linspace(0.01, 30, 1000)])
 _SCAN = np.unique([-_SIZES, _SIZES])
+_NEARBY = np.linspace(-4, 4, 33)
+# A function's zeros, poles and extremes, or its poles alone, are at multiples of this in its last argument.
+_PERIODS = dict.fromkeys(("sin", "cos", "tan"), node("pi") / number(2))
+_PERIODS |= dict.fromkeys(("Gamma", "digamma", "polygamma"), number(1))
 
 
 def irrational_points(problem: Problem, known: Sequence[Point], rng: Random) -> dict[Outcome, RootPoint]:
@@ -42,11 +47,12 @@ def irrational_points(problem: Problem, known: Sequence[Point], rng: Random) -> 
     if problem.costly:
         return {}
     order = axes(replace(problem, hypotheses=tuple(h for h in problem.hypotheses if h not in equations)))
-    candidates = _candidates(problem, equations)
+    spread = known[:: len(known) // MAX_PLACES + 1]
+    candidates = _candidates(problem, equations, spread)
     reals = [
         word for word in problem.variables if word not in problem.integers and any(word in g.names for g in candidates)
     ]
-    search, found, repeats = _Search(problem, candidates, rng), dict[Outcome, RootPoint](), 0
+    search, found, repeats = _Search(problem, candidates, spread, rng), dict[Outcome, RootPoint](), 0
     while reals and search.work < WORK * (10 if equations else 1) and repeats < MAX_REPEATS:
         coordinates = [extreme(axis, rng) if rng.random() < 0.2 else ordinary(rng) for axis in order]
         base = rng.choice(known) if known and rng.random() < 0.5 else place(order, coordinates)
@@ -60,25 +66,38 @@ def irrational_points(problem: Problem, known: Sequence[Point], rng: Random) -> 
     return found
 
 
-def _candidates(problem: Problem, equations: Sequence[Node]) -> list[Node]:
+def _candidates(problem: Problem, equations: Sequence[Node], known: Sequence[Point]) -> list[Node]:
     """The formulas on whose zeros to look. An equation must hold, so it is listed as often as all the others."""
     conditions = [decompiled(condition) for condition in (problem.show, *problem.hypotheses)]
     parts = list(walk(*conditions))
     gaps = [part.args[0] - part.args[1] for part in parts if part.op in COMPARISONS]
     wholes = {*map(number, range(-1, 4)), *(part for part in parts if is_whole(part))}
     jumps = [p.args[0] - k for p in parts if p.op in ("floor", "ceil") for k in sorted(wholes, key=lambda k: k.label)]
+    poles = [requirement(part).args[0] for part in parts if part.op == "tan"]
+    poles += [g for part in parts if part.op in _PERIODS for point in known for g in _multiples_near(part, point)]
     found = [
         g
-        for g in dict.fromkeys([*kinks(*conditions), *jumps, *tangencies(gaps)])
+        for g in dict.fromkeys([*kinks(*conditions), *jumps, *poles, *tangencies(gaps)])
         if g.size <= MAX_SIZE and not is_costly(g)
     ]
     return found + [decompiled(h.args[0] - h.args[1]) for h in equations] * len(found)
+
+
+def _multiples_near(call: Node, point: Point) -> list[Node]:
+    """Formulas that are 0 where the call's argument is at a multiple of the period, next to its value at the point."""
+    x, period = call.args[-1], _PERIODS[call.op]
+    with precision(128), suppress(Undefined, Unsettled):
+        if x.names and abs(ratio := ball(Balls(point).value(compiled(x / period))).mid()) < 1e30:
+            below = int(ratio.floor().unique_fmpz())
+            return [x - number(k) * period for k in (below, below + 1) if k <= 0 or period is not number(1)]
+    return []
 
 
 @dataclass
 class _Search:
     problem: Problem
     candidates: Sequence[Node]
+    known: Sequence[Point]
     rng: Random
     work: int = 0
     brackets: dict[Node, list[Bracket]] = field(default_factory=dict)
@@ -124,7 +143,10 @@ class _Search:
             with suppress(Undefined, Unsettled, InputError):
                 if formula.names == {word}:
                     polynomial = _polynomial(folded(formula))
-                    self.brackets[formula] = _scanned(formula, word) if polynomial is None else _isolated(polynomial)
+                    places = [float(point[word]) for point in self.known if abs(point[word]) < 10**15]
+                    self.brackets[formula] = (
+                        _scanned(formula, word, places or [0.0]) if polynomial is None else _isolated(polynomial)
+                    )
         return self.brackets[formula]
 
     def _all_narrowed(self, roots: Sequence[Root], digits: int) -> Iterator[Root]:
@@ -193,13 +215,15 @@ def _isolated(polynomial: fmpq_poly) -> list[Bracket]:
     return [(z - radius, z + radius) for z, radius in zip(zeros, radii, strict=True)]
 
 
-def _scanned(formula: Node, word: str) -> list[Bracket]:
-    """Where the sign changes from one point of a scan to the next at which it is known."""
+def _scanned(formula: Node, word: str, places: Sequence[float]) -> list[Bracket]:
+    """Where the sign changes from one point of a scan to the next at which it is known, nearest to the places."""
+    scan = np.union1d(_SCAN, np.add.outer(places, _NEARBY))
     with np.errstate(all="ignore"):
-        value = Intervals({word: Interval(_SCAN)}).value(compiled(formula))
+        value = Intervals({word: Interval(scan)}).value(compiled(formula))
         signed = abs(value.mid) > value.rad
-    xs, positive = _SCAN[signed], value.mid[signed] > 0
-    exact = [
-        [fmpq(*float(x).as_integer_ratio()) for x in xs[i : i + 2]] for i in np.flatnonzero(np.diff(positive))[:20]
-    ]
+    xs, positive = scan[signed], value.mid[signed] > 0
+    changes = np.flatnonzero(np.diff(positive))
+    distances = abs(np.subtract.outer(xs[changes], places)).min(axis=1)
+    nearest = sorted(changes[np.argsort(distances, kind="stable")[:MAX_BRACKETS]])
+    exact = [[fmpq(*float(x).as_integer_ratio()) for x in xs[i : i + 2]] for i in nearest]
     return [(low, high) for low, high in exact]
