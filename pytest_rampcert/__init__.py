@@ -5,6 +5,7 @@ with its own module of that name is not disturbed.
 """
 
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -23,21 +24,39 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if file_path.suffix != ".toml":
+    if file_path.suffix.lower() != ".toml":
         return None
-    matches = any(map(file_path.match, claim_patterns(parent.config)))
     # Any other TOML file may belong to another plugin, even if the command line names it.
     named = parent.session.isinitpath(file_path) or (
-        parent.session.isinitpath(file_path.parent) and in_paper(file_path)
+        parent.session.isinitpath(file_path.parent) and papers_beside(file_path)
     )
-    if not matches and not (named and b"[[claim]]" in file_path.read_bytes()):
+    if not _matches(file_path, parent.config) and not (named and has(file_path, "claim")):
         return None
     from pytest_rampcert.claims import ClaimFile
 
     return ClaimFile.from_parent(parent, path=file_path)
 
 
-def in_paper(path: Path) -> bool:
-    """Whether a file in its folder seems to have a [paper] table."""
-    files = (file for file in path.parent.glob("*.toml") if file.is_file())
-    return any(re.search(rb"^\s*\[paper\]", file.read_bytes(), re.MULTILINE) for file in files)
+def _matches(path: Path, config: pytest.Config) -> bool:
+    return any(map(path.match, claim_patterns(config)))
+
+
+def is_asked_for(path: Path, session: pytest.Session) -> bool:
+    """Whether it is collected for its own sake, and not as a part of its folder."""
+    return session.isinitpath(path) or _matches(path, session.config)
+
+
+def papers_beside(path: Path) -> list[Path]:
+    """The files in its folder that have a [paper] table."""
+    return [file for file in path.parent.glob("[!.]*.[tT][oO][mM][lL]") if has(file, "paper")]
+
+
+def has(path: Path, key: str) -> bool:
+    """Whether a file has this table, or these tables. One that is not valid TOML is judged by its looks."""
+    if not path.is_file():
+        return False
+    content = path.read_bytes()
+    try:
+        return isinstance(tomllib.loads(content.decode("utf-8-sig")).get(key), dict | list)
+    except (ValueError, RecursionError):
+        return bool(re.search(rb"\[\s*%s\s*\]" % key.encode(), content))

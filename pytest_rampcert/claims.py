@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 from msgspec import structs
 
-from pytest_rampcert import in_paper
+from pytest_rampcert import has, is_asked_for, papers_beside
 from pytest_rampcert.options import set_lines, text
 from verify.audits.examine import Options
 from verify.audits.run import MAX_POINTS, examine_all
@@ -16,7 +16,7 @@ from verify.certificate.diff import STRENGTH
 from verify.certificate.model import Result, Verdict
 from verify.claims.claim import Claim
 from verify.claims.library import Library, require_effect
-from verify.claims.paper import toml_files
+from verify.claims.paper import APPENDIX, toml_files
 from verify.claims.setting import assignments
 from verify.errors import InputError, RampcertError
 from verify.isolation import isolated
@@ -36,7 +36,8 @@ class ClaimFile(pytest.File):
         try:
             required, options = _required(self.config), _options(self.config)
             with isolated():
-                library = _library(self.path, assignments(set_lines(self.config)))
+                overrides = assignments(set_lines(self.config))
+                library = _library(self.path, overrides, may_be_alone=is_asked_for(self.path, self.session))
                 require_effect(library.overrides, library.claims.values())
         except (InputError, pytest.UsageError) as error:
             raise self.CollectError(str(error)) from None
@@ -75,15 +76,22 @@ class ClaimTest(pytest.Item):
         return self.path, 0, f"claim {self.name}"
 
 
-def _library(path: Path, overrides: dict[str, str]) -> Library:
-    """The paper in the file's folder, if there is one. A folder may also hold files that have nothing in common."""
-    if not in_paper(path) or path not in toml_files(path.parent):
+def _library(path: Path, overrides: dict[str, str], *, may_be_alone: bool) -> Library:
+    """The paper in the file's folder, if there is just one. The folder may also hold other tools' files."""
+    files = toml_files(path.parent)
+    if len(papers_beside(path)) != 1 or path not in files:
         return load(path, overrides)
+    ours = [
+        file
+        for file in files
+        if file == path or file.name.lower() == APPENDIX or any(has(file, key) for key in ("paper", "setting", "claim"))
+    ]
     try:
-        return load(path.parent, overrides)
+        return load(ours, overrides)
     except InputError:
-        with suppress(InputError):
-            return load(path, overrides)
+        if may_be_alone:
+            with suppress(InputError):
+                return load(path, overrides)
         raise
 
 

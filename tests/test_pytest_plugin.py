@@ -170,3 +170,37 @@ def test_a_paper_is_tested_with_its_own_names(run, tmp_path):
         "results.toml": '[[claim]]\nid = "own"\nsetting = "isotropic"\nvalue = "kappa"\nprinted = "2"',
     }
     assert run(files, str(tmp_path)) == run(files, "results.toml") == {"own": None}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.toml", '[ paper ]\ntitle = "Mine"\n[[ claim ]]\nid = "own"\nshow = "2 < 1"'),
+        ("a.toml", '\ufeff[paper]\ntitle = "Mine"\n[[claim]]\nid = "own"\nshow = "2 < 1"'),
+        ("a.TOML", 'paper = { title = "Mine" }\nclaim = [{ id = "own", show = "2 < 1" }]'),
+    ],
+)
+def test_no_spelling_of_a_paper_is_passed_over(run, tmp_path, name, content):
+    for named in (name, str(tmp_path)):
+        assert "own is refuted" in run({name: content}, named)["own"]
+
+
+PAPER = '[paper]\ntitle = "Mine"\n[[claim]]\nid = "own"\nshow = "1 < 2"'
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ('[[setting]]\nid = "s"\nrel = "x"', "unknown key 'rel'"),
+        ('[[claim]]\nid = "other"\nsetting = "isotropic"\nshow = "m > 0"', "unknown setting 'isotropic'"),
+        ('[[claim]]\nid = "own"\nshow = "2 < 3"', "the id is used twice"),
+        ('[[claim]]\nid = "other', "not valid TOML"),
+    ],
+)
+def test_a_folder_that_audit_refuses_does_not_pass(run, tmp_path, content, words):
+    assert words in run({"paper.toml": PAPER, "more.toml": content}, str(tmp_path))["paper.toml"]
+
+
+def test_a_paper_may_stand_beside_other_files(run, tmp_path):
+    assert run({"paper.toml": PAPER, "ruff.toml": "line-length = 80"}, str(tmp_path)) == {"own": None}
+    assert run({"second.toml": PAPER.replace("own", "other")}, str(tmp_path)) == {"own": None, "other": None}
