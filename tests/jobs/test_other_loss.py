@@ -69,3 +69,18 @@ def test_the_wrong_number_of_parameters_is_refused_with_the_fix(run, key, fix):
 
 def test_a_function_that_the_formula_calls_may_have_a_name_of_the_paper():
     assert verify.evaluate("m(2)", set={"m(t)": "t + 1"}, digits=2) == "3.0"
+
+
+@pytest.mark.parametrize(
+    ("show", "factor"),
+    [("ramp(1, a - 2) <= 3/2", 0.75), ("F(1, a, 1) <= 1/2", 0.792074), ("-dF_dnu(1, a, 1) <= 1/2", 0.732397)],
+)
+def test_sharp_uses_no_fact_of_the_old_loss(claim_file, show, factor):
+    """Each claim holds for the ramp, and fails for twice the ramp."""
+    path = claim_file(f'real = "a"\nassume = "1 <= a <= 2"\nshow = "{show}"')
+    doubled = {"ramp(gamma, t)": "2*min(1, max(0, 1 - t/gamma))"}
+    certificate = verify.sharp("c", path, digits=4, factor_only=True, set=doubled)
+    [result] = certificate.results
+    assert result.verdict == "refuted"
+    assert [float(result.factor.lower), float(result.factor.upper)] == pytest.approx([factor, factor], rel=1e-4)
+    assert not verify.recheck(certificate).faults

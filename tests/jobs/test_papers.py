@@ -226,3 +226,17 @@ def test_the_commands(folder, arguments, shown):
 def test_a_claim_file_may_reuse_the_id_of_a_setting_inside_the_bundled_paper(write):
     assert "experiment-grid" in bundled().all_settings
     assert verify.evaluate("Delta", paper=write(SETTING.replace('"s"', '"experiment-grid"')), digits=1) == "6"
+
+
+def test_a_fault_in_the_paper_is_not_put_down_to_its_appendix(write):
+    write('[[table]]\nid = "t"\nformulas = ["1"]', "appendix.toml")
+    with pytest.raises(InputError, match="it is missing the required field `title`") as refusal:
+        verify.table(paper=write("[paper]").parent)
+    assert "appendix.toml" not in str(refusal.value)
+
+
+def test_a_caption_gives_only_the_parameters_on_which_the_values_depend(write):
+    setting = '[[setting]]\nid = "s"\nreal = ["a", "b"]\ndefault = ["a == 2", "b == 3"]\ndefine = { c = "a*b" }'
+    paper = write(HEAD + setting)
+    assert "Parameters: $a = 2$, $b = 3$." in verify.format_tables(verify.table("c", paper=paper))
+    assert "Parameters: $a = 2$." in verify.format_tables(verify.table("sum(c, b, 1, 4)", paper=paper))

@@ -127,7 +127,7 @@ def convert(table: Any, kind: type[T]) -> T:
     try:
         return msgspec.convert(table, kind)
     except msgspec.ValidationError as error:
-        message = str(error).replace("$.", "").replace("Object", "it")
+        message = str(error).replace("$.", "").replace("Object missing", "it is missing the").replace("Object", "it")
         if unknown := re.search(r"unknown field `([^`]*)`( - at `.*`)?", message):
             keys = () if unknown[2] else getattr(kind, "__struct_encode_fields__", ())
             hint = suggestion(unknown[1], keys) or (f" The keys are: {', '.join(keys)}." if keys else "")

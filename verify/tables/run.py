@@ -179,6 +179,7 @@ def _filled(plan: Plan, given: Sequence[Given], caption: str, run: _Run) -> Valu
 
 def _appendix(appendix: File, overrides: Overrides, run: _Run) -> dict[str, Table]:
     tables, quietly = {}, _Run(run.paper, run.digits, run.jobs, silent)
+    _ = run.paper.model  # a fault in the paper is not the appendix's
     with located(appendix[0]):
         model, entries = read_appendix(appendix, run.paper)
         sources = [source for entry in entries for source in (*entry.formulas, *entry.first.values())]

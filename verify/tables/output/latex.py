@@ -53,7 +53,8 @@ def _credit(paper: Paper) -> str:
     authors = words(paper.byline).replace(". ", ".~")
     title = rf"\emph{{{words(paper.heading.title)}}}"
     source = ", ".join(filter(None, [authors, title, ":".join(map(words, paper.reference.split(":")))]))
-    return f"The notation, the numbers of equations and the baseline are those of\n{source}."
+    shared = "notation, the numbers of equations and the baseline" if paper.code else "notation and the default values"
+    return f"The {shared} are those of\n{source}."
 
 
 def _longtable(id: str, table: Table, symbols: Symbols) -> str:
