@@ -2,6 +2,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 RAMPCERT = $(BIN)/python -m verify
+EXAMPLE = examples/gaussian-mechanism
 
 .PHONY: audit test test-slow coverage reference reports experiments benchmarks
 
@@ -33,6 +34,10 @@ experiments: .venv/installed
 reports: .venv/installed
 	$(RAMPCERT) table --standalone --certificate certificates/appendix.json > reports/appendix.tex
 	$(RAMPCERT) report certificates/reference.json certificates/appendix.json certificates/experiments.json --out reports/audit.html
+	mkdir -p certificates/runs
+	$(RAMPCERT) audit $(EXAMPLE) --certificate certificates/runs/gaussian-audit.json || test $$? -eq 1  # it refutes a known misuse
+	$(RAMPCERT) table --paper $(EXAMPLE) --standalone --certificate certificates/runs/gaussian-appendix.json > reports/gaussian-mechanism.tex
+	$(RAMPCERT) report certificates/runs/gaussian-audit.json certificates/runs/gaussian-appendix.json --out reports/gaussian-mechanism.html
 	if command -v pdflatex; then cd reports && for pass in 1 2; do pdflatex -interaction=batchmode appendix.tex || exit 1; done; rm appendix.aux appendix.log; fi
 
 benchmarks: .venv/installed-dev

@@ -143,7 +143,7 @@ def summary(found: Sequence[Group], paper: Paper) -> Summary:
     audited = [result for group in audits if group.of_paper for result in group.results]
     missing = len(_statements(paper).keys() - {result.id for result in audited})
     if audited and not missing:
-        return _of_paper(audited, [result for group in found if group.of_paper for result in group.results])
+        return _of_paper(audited, [result for group in found if group.of_paper for result in group.results], paper)
     if audited:
         why = f"of its {len(_statements(paper))} claims and printed numbers, {_are(missing)} not audited here"
     elif any(group.source.certificate.inputs.set and not group.source.files for group in audits):
@@ -156,7 +156,7 @@ def summary(found: Sequence[Group], paper: Paper) -> Summary:
     return Summary(tone, headline, f"This page gives no verdict on {paper.reference or 'the paper'} as a whole: {why}.")
 
 
-def _of_paper(audited: Sequence[Result], bearing: Sequence[Result]) -> Summary:
+def _of_paper(audited: Sequence[Result], bearing: Sequence[Result], paper: Paper) -> Summary:
     """Where certificates differ on a claim, the worse verdict stands."""
     if refuted := _ids(bearing, {Verdict.REFUTED}):
         detail = f"Of the results on what it says, {_are(len(refuted))} refuted."
@@ -174,10 +174,11 @@ def _of_paper(audited: Sequence[Result], bearing: Sequence[Result]) -> Summary:
     share = "All" if right == len(numbers) else f"{right} of the"
     total = claims.total() + trusted
     sentences = [f"Of its {total} claim{'s' * (total > 1)}, {'; '.join(parts)}."] if total else []
+    noun = "deterministic number" if paper.code else "audited number"  # only Python can simulate the others
     if numbers == [Verdict.PROVED]:
-        sentences.append("The one deterministic number that it prints is right.")
+        sentences.append(f"The one {noun} that it prints is right.")
     elif numbers:
-        sentences.append(f"{share} {len(numbers)} deterministic numbers that it prints are right.")
+        sentences.append(f"{share} {len(numbers)} {noun}s that it prints are right.")
     detail = " ".join(sentences)
     if not {*claims, *numbers} <= {Verdict.PROVED, Verdict.CONDITIONAL}:
         return Summary(Verdict.PROVED, "The paper holds up: nothing in it is refuted", detail)
