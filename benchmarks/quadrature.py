@@ -9,8 +9,8 @@ from pathlib import Path
 
 import mpmath
 
-from verify.arithmetic.quadrature import integrate
 from verify.formula.parser import rational
+from verify.paper.functions.quadrature import integrate
 
 DIGITS = 50
 FUNCTIONS = ("F", "dF_dnu", "dF_dv")

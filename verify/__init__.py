@@ -1,12 +1,14 @@
 """rampcert: prove, refute and tabulate the claims of a paper, by default arXiv:2609.23688.
 
-Each name loads its module on first use, so that importing the package costs nothing. Each function runs `isolated`.
+Each name loads its module on first use, so that importing the package costs little. Each function runs `isolated`.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from verify.functions import supply
 from verify.isolation import isolated
+from verify.paper.functions.records import RECORDS
 
 if TYPE_CHECKING:
     from verify.certificate.model import Certificate as Certificate
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
     from verify.jobs.sharp import sharp as sharp
     from verify.jobs.table import format_tables as format_tables
     from verify.jobs.table import table as table
+
+supply(RECORDS)  # here, so that every process has them before the engine loads: a worker and a child too
 
 _HOMES = {
     "Certificate": "certificate.model",

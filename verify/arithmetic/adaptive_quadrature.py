@@ -3,14 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import mpmath
 from flint import arb, fmpz
 from mpmath.calculus.quadrature import GaussLegendre
 
 from verify.arithmetic.binders.pieces import pieces
-from verify.arithmetic.quadrature import Estimate
 from verify.enclosures.balls import ball, precision
 from verify.formula.closures import DUMMY
 from verify.formula.evaluator import Balls, Point, compiled
@@ -20,6 +19,17 @@ GUARD_DIGITS = 14
 MAX_CANCELLATION = 1e10
 MAX_INTERVALS = 150
 FARTHEST = 1024  # standard deviations
+
+
+class Estimate(NamedTuple):
+    value: Any  # an mpf
+    error: Any  # an estimate of |value − the true value|
+
+    def plus(self, other: "Estimate") -> "Estimate":
+        return Estimate(self.value + other.value, self.error + other.error)
+
+    def times(self, factor: Any) -> "Estimate":
+        return Estimate(self.value * factor, self.error * abs(factor))
 
 
 def gaussian_means(formula: Node, weights: Sequence[Node], z: str, point: Point, digits: int) -> list[Estimate | None]:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import lru_cache
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from verify.arithmetic.pointwise import is_identity
 from verify.enclosures import intervals, special_intervals
 from verify.enclosures.balls import Undefined, Unsettled, ball, precision
 from verify.enclosures.intervals import EXACT, UP, Interval, choose, constant, radius_sum
-from verify.formula.evaluator import ENCLOSED, RING, Balls, Evaluator
+from verify.formula.evaluator import ENCLOSED, RING, WINDOWS, Balls, Evaluator
 from verify.formula.tree import COMPARISONS, Closure, Node
 
 
@@ -18,6 +19,8 @@ def _operation(name: str | None) -> Any:
     """The function that a record names. If it names none, every point is left open."""
     if name is None:
         return lambda *_: Interval(np.float64(np.nan), np.nan)
+    if ":" in name:
+        return resolve_name(name)
     return getattr(intervals if hasattr(intervals, name) else special_intervals, name)
 
 
@@ -30,7 +33,7 @@ class Intervals(Evaluator):
         "/": Interval.__truediv__,
         "^": intervals.power,
         "pi": lambda: intervals.PI,
-        "window": intervals.window,
+        **{op: _operation(window.intervals) for op, window in WINDOWS.items()},
         **{op: _operation(enclosures.intervals) for op, enclosures in ENCLOSED.items()},
     }
 

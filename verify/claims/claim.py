@@ -39,7 +39,7 @@ class Statement(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 class Checks(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """What a claim asks for beside its grids and its proof. A check that fails makes the claim undecided."""
 
-    quadrature: str = ""  # the call, such as F(gamma, nu, v), that every side of the claim's equations equals
+    quadrature: str = ""  # the call or the expectation that every side of the claim's equations equals
     vectors: dict[str, str] = {}  # a quantity measured on real vectors -> the formula that should give it
     simulation: Simulation | None = None
     ranges: bool = False  # the scalars of real vectors must lie in the setting's ranges

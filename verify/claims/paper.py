@@ -22,20 +22,20 @@ from verify.claims.files import (
     toml,
 )
 from verify.claims.probability.outside import Outside
-from verify.claims.scope import signature
+from verify.claims.scope import LOSSES, signature
 from verify.claims.setting import Setting, extended
 from verify.errors import InputError, located, suggestion
+from verify.formula.calls import USAGE
 from verify.formula.latex import Symbols, require_safe
 from verify.formula.parser import excerpt, in_ascii, parse
 from verify.formula.tree import walk
-from verify.functions import ramp
+from verify.functions import PRIVATE
 
 if TYPE_CHECKING:
     from verify.certificate.model import Certificate, Result
     from verify.certificate.recheck.remarks import Remarks
 
 APPENDIX = "appendix.toml"
-PRIVATE = frozenset(function.name for function in ramp.RECORDS)  # only a paper with `Code` sees these functions
 
 File = tuple[str, str]  # its name and its text
 
@@ -129,12 +129,12 @@ class Paper:
     @property
     def unseen(self) -> frozenset[str]:
         """The built-in functions that belong to another paper."""
-        return frozenset() if self.root.code else PRIVATE
+        return frozenset(() if self.root.code else PRIVATE)
 
     @property
     def replaceable(self) -> tuple[str, ...]:
         """The built-in functions that --set may replace, as keys of `define`."""
-        return (f"{ramp.LOSS}(gamma, t)",) if self.root.code else ()
+        return tuple(USAGE[op] for op in LOSSES) if self.root.code else ()
 
     @property
     def symbols(self) -> Symbols:

@@ -21,7 +21,7 @@ from verify.enclosures.ranges import around
 from verify.errors import InputError
 from verify.formula.constants import folded
 from verify.formula.derivative import has_slope, slope
-from verify.formula.evaluator import Balls, Point, compiled, decompiled
+from verify.formula.evaluator import WINDOWS, Balls, Point, compiled, decompiled
 from verify.formula.parser import excerpt, parse
 from verify.formula.text import text
 from verify.formula.tree import Node, name, node, number, substitute
@@ -91,7 +91,7 @@ class AtRoots(Balls):
     def value(self, formula: Node) -> Value:
         if formula not in self.values:
             value = super().value(formula)
-            self.values[formula] = value if formula.op == "window" else self._or_integer(formula, value)
+            self.values[formula] = value if formula.op in WINDOWS else self._or_integer(formula, value)
         return self.values[formula]
 
     def difference(self, left: Node, right: Node) -> Value:

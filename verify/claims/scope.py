@@ -19,13 +19,15 @@ from verify.formula.domain import is_total
 from verify.formula.parser import MAX_DEPTH, excerpt, in_ascii, is_name, parse
 from verify.formula.text import text
 from verify.formula.tree import BINDERS, CONNECTIVES, ZERO, Node, has_limit, name, node, substitute, walk
-from verify.functions.ramp import FOR_ANY_LOSS, LOSS
+from verify.functions import FUNCTIONS
 from verify.kernel.algebra.integrals import NoClosedFormError, integral
 
 MAX_SIZE = 100_000
 MAX_CHAIN = 60
 MAX_REBINDINGS = 2000
 MAX_CALCULUS_SIZE = 5_000
+LOSSES = {op: len(function.parameters) for op, function in FUNCTIONS.items() if function.is_loss}
+FOR_ANY_LOSS = {USAGE[op]: function.for_any_loss for op, function in FUNCTIONS.items() if function.for_any_loss}
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def signature(key: str) -> tuple[str, tuple[str, ...]]:
 
 def replaces_loss(keys: Iterable[str]) -> bool:
     """Whether one of these keys of `define` takes the place of the built-in loss."""
-    return any(head == LOSS and len(parameters) == 2 for head, parameters in map(signature, keys))
+    return any(LOSSES.get(head) == len(parameters) for head, parameters in map(signature, keys))
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,12 @@ from dataclasses import dataclass, field, replace
 
 from verify.claims.files import Declarations, SettingEntry, Texts, listed
 from verify.claims.python_values import formula_text, name_text
-from verify.claims.scope import PLAIN_BUILT_INS, Scope, replaces_loss, signature
+from verify.claims.scope import LOSSES, PLAIN_BUILT_INS, Scope, replaces_loss, signature
 from verify.errors import InputError, located, suggestion
 from verify.formula.calls import USAGE
 from verify.formula.parser import excerpt, in_ascii, is_name, parse
 from verify.formula.text import text
 from verify.formula.tree import conjuncts, name, walk
-from verify.functions.ramp import LOSS
 
 MAX_VARIABLES, MAX_DEFINITIONS = 200, 500  # of one claim or setting
 
@@ -49,7 +48,7 @@ class Setting:
         """New names, or functions, may not take the place of a built-in that the setting uses."""
         for head, parameters in map(signature, keys):
             if (
-                head in (USAGE.keys() - {LOSS}) | PLAIN_BUILT_INS
+                head in (USAGE.keys() - LOSSES.keys()) | PLAIN_BUILT_INS
                 and head not in self.variables
                 and not self.defines(head)
             ):

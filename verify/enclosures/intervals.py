@@ -6,7 +6,7 @@ defined": it decides nothing, and the point goes on to ball arithmetic. Call thi
 
 from dataclasses import dataclass
 from math import log, pi
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from flint import fmpq
@@ -161,7 +161,7 @@ def ceil(x: Interval) -> Interval:
     return -floor(-x)
 
 
-def _tail(function: str, z: Interval) -> Interval:
+def normal_tail(function: str, z: Interval) -> Interval:
     """φ, Q or the normal loss L at |z|. They all fall to 0."""
     x = absolute(z)
     value = tabulated(function, x)
@@ -170,41 +170,9 @@ def _tail(function: str, z: Interval) -> Interval:
 
 
 def Phi(z: Interval) -> Interval:
-    tail = _tail("mass", z)
+    tail = normal_tail("mass", z)
     return choose(z.mid > 0, ONE - tail, tail)
 
 
 def phi(z: Interval) -> Interval:
-    return _tail("density", z)
-
-
-class Window(NamedTuple):
-    gamma: Interval
-    s: Interval
-    start: Interval
-    end: Interval
-
-
-def window(gamma: Interval, nu: Interval, v: Interval) -> Window:
-    s = sqrt(v)
-    return Window(gamma.only(gamma.mid > gamma.rad), s, -nu / s, (gamma - nu) / s)
-
-
-def F(w: Window) -> Interval:
-    def Psi(z: Interval) -> Interval:  # z₊ + L(|z|), and z₊ has slope at most 1
-        return Interval(np.maximum(z.mid, 0), z.rad * (z.mid > -z.rad)) + _tail("loss", z)
-
-    return w.s / w.gamma * (Psi(w.end) - Psi(w.start))
-
-
-def p(w: Window) -> Interval:
-    left = w.start.mid > 0  # reflect into the lower tail, where Φ does not cancel
-    return (Phi(choose(left, -w.start, w.end)) - Phi(choose(left, -w.end, w.start))).only(w.gamma.finite)
-
-
-def dF_dv(w: Window) -> Interval:
-    return (phi(w.end) - phi(w.start)) / (TWO * w.gamma * w.s)
-
-
-def ramp(gamma: Interval, t: Interval) -> Interval:
-    return minimum(ONE, maximum(ZERO, ONE - t / gamma.only(gamma.mid > gamma.rad)))
+    return normal_tail("density", z)

@@ -5,7 +5,7 @@ A range contains every value that the formula takes in the box. Points where it 
 
 from collections.abc import Callable
 
-from flint import arb, fmpq
+from flint import arb
 
 from verify.enclosures import gaussian
 from verify.enclosures.balls import Undefined, Unsettled, Value, ball
@@ -108,18 +108,3 @@ def phi(z: Range) -> Range:
     near, far = absolute(z)
     low, high = outward(at(gaussian.phi, far), at(gaussian.phi, near))
     return max(low, NIL), high
-
-
-def _risk(nu: arb, v: arb) -> Value:
-    return gaussian.F(gaussian.window(fmpq(1), nu, v))
-
-
-def F(gamma: Range, nu: Range, v: Range) -> Range:
-    """Scaled to γ = 1. By Lemma 1, F then falls with ν, and rises with v exactly when ν ≥ 1/2."""
-    if not gamma[0] == gamma[1] == UNIT:
-        nu, v = divide(nu, gamma), divide(v, multiply(gamma, gamma))
-    small, large = max(v[0], NIL), v[1]
-    low = at(_risk, nu[1], small if nu[1] >= 0.5 else large)
-    high = at(_risk, nu[0], large if nu[0] >= 0.5 else small)
-    low, high = outward(low, high)
-    return max(low, NIL), min(high, UNIT)

@@ -18,7 +18,6 @@ from verify.enclosures.balls import (
     power,
     sign,
 )
-from verify.enclosures.gaussian import window
 from verify.formula.constants import affordable, folded
 from verify.formula.domain import written_out
 from verify.formula.text import text
@@ -31,14 +30,20 @@ _CHOOSERS = frozenset({"if", "where", "min", "max"})  # their value is that of o
 RING: dict[str, Callable[..., Any]] = {"+": operator.add, "*": operator.mul, "neg": operator.neg}
 
 ENCLOSED = {op: function.enclosures for op, function in FUNCTIONS.items() if function.enclosures}
-_WINDOWED = frozenset(op for op, enclosures in ENCLOSED.items() if enclosures.windowed)
+_WINDOWED = {op: enclosures.window for op, enclosures in ENCLOSED.items() if enclosures.window}
+WINDOWS = {window.name: window for window in _WINDOWED.values()}
 
 
 @lru_cache(maxsize=4096)
 def compiled(formula: Node) -> Node:
-    """An expanded formula, ready for an Evaluator: constants are folded, and F, p and ∂F/∂v share one "window"."""
+    """An expanded formula, ready for an Evaluator: constants are folded, and functions share their windows."""
     enclosed = written_out(affordable(folded(formula)), lambda function: function.enclosures is None)
-    return rewrite(enclosed, lambda n: node(n.op, node("window", *n.args)) if n.op in _WINDOWED and n.args[1:] else n)
+    return rewrite(enclosed, _through_window)
+
+
+def _through_window(call: Node) -> Node:
+    window = _WINDOWED.get(call.op)
+    return node(call.op, node(window.name, *call.args)) if window and call.args[0].op != window.name else call
 
 
 @lru_cache(maxsize=4096)
@@ -100,7 +105,7 @@ class Balls(Evaluator):
     operations = {  # noqa: RUF012
         **RING,  # these keep balls finite
         "pi": arb.pi,
-        "window": window,
+        **{op: window.ball for op, window in WINDOWS.items()},
         "/": _finitely(divide),
         "^": _finitely(power),
         **{op: _finitely(enclosures.ball) for op, enclosures in ENCLOSED.items()},

@@ -1,7 +1,17 @@
 """The built-in functions, one record for each."""
 
-from verify.functions import circular, distributions, elementary, exponential, gamma, normal, ramp
+from collections.abc import Iterable
+
+from verify.functions import circular, distributions, elementary, exponential, gamma, normal
 from verify.functions.record import Function
 
-_FAMILIES = elementary, circular, exponential, normal, gamma, distributions, ramp
+_FAMILIES = elementary, circular, exponential, normal, gamma, distributions
 FUNCTIONS: dict[str, Function] = {function.name: function for family in _FAMILIES for function in family.RECORDS}
+PRIVATE: set[str] = set()  # the names of those that a paper supplied. Only a paper with `Code` sees them
+
+
+def supply(records: Iterable[Function]) -> None:
+    """Add a paper's functions. This must come before `verify.formula` loads, which derives its tables on import."""
+    for function in records:
+        FUNCTIONS[function.name] = function
+        PRIVATE.add(function.name)

@@ -5,6 +5,7 @@ that every formula be defined, so these extra values never matter.
 """
 
 from verify.claims.claim import Statement
+from verify.functions import FUNCTIONS
 
 # Given with every application of an operator to x and y. A function's facts are in its record.
 OPERATORS = {
@@ -20,7 +21,7 @@ def _fact(variables: str, show: str, *assume: str) -> Statement:
 
 # Given only to a step that uses them.
 NAMED = {
-    "fact.zero-variance": _fact("gamma nu", "F(gamma, nu, 0) == ramp(gamma, nu)", "gamma > 0"),
+    **{f.id: _fact(f.variables, f.show, *f.assume) for function in FUNCTIONS.values() for f in function.named_facts},
     "fact.density": _fact("x", "phi(x) == exp(-x^2/2)/sqrt(2*pi)"),
     "fact.gaussian-tail": _fact("x", "x*Phi(x) + phi(x) > 0"),
     "fact.exp-sum": _fact("x y", "exp(x + y) == exp(x)*exp(y)"),

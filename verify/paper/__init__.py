@@ -1,7 +1,9 @@
 """The bundled paper, arXiv:2609.23688: its TOML, and the Python that no file could hold.
 
-Every command imports this module, so each part of that Python loads only when it is called.
+This module loads before the engine does, on the way to `functions/`. So all else loads only when it is called.
 """
+
+from __future__ import annotations
 
 from functools import cache
 from pathlib import Path
@@ -9,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import structs
 
-from verify.claims.claim import Claim, Statement
-from verify.claims.library import Library, Overrides, library_of
-from verify.claims.paper import APPENDIX, Code, Paper, toml_files
 from verify.errors import located
 
 if TYPE_CHECKING:
     from verify.certificate.model import Certificate, Result
     from verify.certificate.recheck.remarks import Remarks
+    from verify.claims.claim import Claim, Statement
+    from verify.claims.library import Library, Overrides
+    from verify.claims.paper import Paper
 
 FOLDER = Path(__file__).parent
 _FIRST = "settings.toml"  # which has the [paper] table
@@ -25,6 +27,8 @@ _FIRST = "settings.toml"  # which has the [paper] table
 @cache
 def bundled() -> Paper:
     """The default of every command."""
+    from verify.claims.paper import APPENDIX, Code, Paper, toml_files
+
     texts = {path.name: path.read_text(encoding="utf-8") for path in toml_files(FOLDER)}
     first, appendix = ((name, texts.pop(name)) for name in (_FIRST, APPENDIX))
     code = Code(
@@ -41,10 +45,12 @@ def bundled() -> Paper:
 
 
 def bundled_library(overrides: Overrides | None = None) -> Library:
+    from verify.claims.library import library_of
+
     return library_of(bundled(), overrides)
 
 
-def _checked(result: "Result", claim: Claim, seed: str) -> "Result":
+def _checked(result: Result, claim: Claim, seed: str) -> Result:
     check, statement = claim.check, claim.statement
     if check.vectors or check.ranges:
         from verify.paper.checks.vectors import against_vectors
@@ -75,7 +81,7 @@ def _model_at(statement: Statement, values: Overrides, overrides: Overrides) -> 
     return model_at(statement, values, overrides)
 
 
-def _confirm_experiments(certificate: "Certificate", trees: Path | None) -> "Remarks":
+def _confirm_experiments(certificate: Certificate, trees: Path | None) -> Remarks:
     from verify.paper.experiments.recheck import confirm
 
     return confirm(certificate, trees)

@@ -14,9 +14,9 @@ from matplotlib.figure import Figure
 from verify.claims.crosschecks import Comparison, Quadrature
 from verify.claims.evidence import point_of
 from verify.formula.calls import USAGE
-from verify.functions import ramp
 from verify.paper import bundled
 from verify.paper.experiments import figures, listings
+from verify.paper.functions.records import RECORDS
 from verify.reports import plots
 from verify.reports.mathml import math
 from verify.reports.plots import MISSED, SPAN, STYLE, digits_of
@@ -47,7 +47,7 @@ def with_symbols(words: str) -> Markup:
 
 def agreement(record: Quadrature) -> Figure:
     """Over the (ν, v) plane, if the call is one of the ramp's functions."""
-    on_plane = any(set(function.parameters) == record.comparisons[0].point.keys() for function in ramp.RECORDS)
+    on_plane = any(set(function.parameters) == record.comparisons[0].point.keys() for function in RECORDS)
     return over_plane(record) if on_plane and not record.of_expectation else plots.agreement(record)
 
 
@@ -96,5 +96,5 @@ PARTS: dict[str, Any] = {
     "agreement_plot": agreement,
     "figures": figures,
     "listings": listings,
-    "BUILT_IN": {USAGE[function.name]: function.definition for function in ramp.RECORDS},
+    "BUILT_IN": {USAGE[function.name]: function.definition for function in RECORDS},
 }

@@ -31,8 +31,8 @@ SHORTLIST, MAX_CANDIDATES = 6, 14  # instances that are tried, and that are look
 MAX_INSTANCES = 4  # of one theorem
 MAX_SIZE = 5_000  # of the goal
 PATIENCE, MAX_UNANSWERED = 3, 120  # problems that the solver may give up on: for one obligation, and in all
-_MARGIN = ("F", "p", "dF_dnu", "dF_dv")  # a theorem about one of these says something of the others
-_INNERMOST = (*_MARGIN, "radial_slope", "Phi", "phi")  # what stands inside these does not make a theorem relevant
+_FAMILY = {op: function.family for op, function in FUNCTIONS.items() if function.family}
+_INNERMOST = {op for op, function in FUNCTIONS.items() if function.innermost}
 _MATCHED = FUNCTIONS.keys() - {"sqrt", "abs", "min", "max"}  # their arguments suggest values for a theorem's variables
 
 
@@ -186,10 +186,10 @@ class Search:
 
     @cached_property
     def hiding(self) -> set[str]:
-        """The quantities whose own definitions apply a function, other than to a margin."""
+        """The quantities whose own definitions apply a function that is in no family."""
         definitions = self.start.scope.definitions
         bodies = {word: walk(definitions[word].body) for word in self.names.keys() & definitions.keys()}
-        return {word for word, parts in bodies.items() if any(p.op in FUNCTIONS.keys() - {*_MARGIN} for p in parts)}
+        return {word for word, parts in bodies.items() if any(p.op in FUNCTIONS.keys() - _FAMILY for p in parts)}
 
     @cached_property
     def names(self) -> dict[str, Node]:
@@ -215,7 +215,7 @@ def _matches(
         yield bound
         return
     first, *rest = patterns
-    alike = [call for call in calls if call.op == first.op or {call.op, first.op} <= {*_MARGIN}]
+    alike = [call for call in calls if _FAMILY.get(call.op, call.op) == _FAMILY.get(first.op, first.op)]
     if first.names <= bound.keys() or not alike:
         yield from _matches(rest, calls, bound)
         return

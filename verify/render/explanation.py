@@ -10,14 +10,13 @@ from click import style
 from msgspec import structs
 
 from verify.claims.claim import Claim, Statement
-from verify.claims.scope import replaces_loss, signature
+from verify.claims.scope import FOR_ANY_LOSS, replaces_loss, signature
 from verify.claims.script import Script, Step, every_step, numbered
 from verify.formula.calls import USAGE
 from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import conjuncts, walk
 from verify.functions import FUNCTIONS
-from verify.functions.ramp import FOR_ANY_LOSS
 from verify.kernel.cite import cited_in, side_conditions
 from verify.kernel.facts import NAMED
 from verify.kernel.record import Proof
@@ -135,7 +134,8 @@ def _built_in(statement: Statement, steps: Script) -> Iterator[str]:
         sources = [meanings[op] for op in new & meanings.keys()]
     for op, meaning in meanings.items():
         if op in used:
-            yield f"{USAGE[op]} = {meaning}" + ("; at v = 0, the ramp" if op == "F" and op not in own else "")
+            remark = "" if op in own else FUNCTIONS[op].remark
+            yield f"{USAGE[op]} = {meaning}" + (remark and f"; {remark}")
     yield from dict.fromkeys(words for op, words in _NOTATION.items() if op in used - own)
 
 

@@ -8,9 +8,8 @@ from functools import lru_cache, reduce
 from flint import arb, fmpq
 from msgspec import structs
 
-from verify.arithmetic.adaptive_quadrature import exactly, gaussian_means
+from verify.arithmetic.adaptive_quadrature import Estimate, exactly, gaussian_means
 from verify.arithmetic.pointwise import Truth, decide
-from verify.arithmetic.quadrature import INTEGRALS, Estimate, integrate
 from verify.arithmetic.rounding import bits_for, correctly_rounded, enclose, ends, hull
 from verify.claims.claim import Statement
 from verify.claims.crosschecks import Comparison, Quadrature
@@ -31,10 +30,11 @@ from verify.kernel.algebra.signs import Signs
 from verify.symbolic.expectations import Expectation, expectation, in_closed_form, score, under_the_integral
 from verify.symbolic.proposals import closed_form
 
+QUADRATURES = {op: function.quadrature for op, function in FUNCTIONS.items() if function.quadrature}
 CLOSED_FORM = "SymPy's closed form"
 MAX_DIGITS = 1000
 _CALLS = "expect(LOSS(m + s*Z), Z), where the loss has neither the variable m nor the one variable in s; or one of "
-_CALLS += f"{', '.join(USAGE[function] for function in INTEGRALS)}, with a different plain name for each argument"
+_CALLS += f"{', '.join(USAGE[function] for function in QUADRATURES)}, with a different plain name for each argument"
 EXTRA_DIGITS = 10  # recorded beyond those that must agree
 
 
@@ -52,7 +52,9 @@ class Subject:
         if of := self.expectation:
             exact = tuple((word, str(value)) for word, value in point.items())
             return _means(of, exact, digits)[["", of.mean, of.spread].index(self.function)]
-        return integrate(self.function, *(point[word] for word in self.parameters.values()), digits=digits)
+        arguments = [point[word] for word in self.parameters.values()]
+        found: Estimate = QUADRATURES[self.function].integrate(arguments, digits)
+        return found
 
     def admitted(self, point: Point) -> Point | None:
         """The point with the values that the hypotheses fix, if it is exact and meets them."""
@@ -77,7 +79,7 @@ def _means(of: Expectation, point: tuple[tuple[str, str], ...], digits: int) -> 
 def subjects(statement: Statement, call: str) -> list[Subject]:
     """One of the paper's functions; or a Gaussian expectation, and its derivatives in the mean and the spread."""
     statement = statement.pruned()  # as a certificate has it
-    if parse(call).op in INTEGRALS and parse(call).op not in statement.scope().definitions:
+    if parse(call).op in QUADRATURES and parse(call).op not in statement.scope().definitions:
         return [subject(statement, call)]
     scope = statement.scope()
     if not (of := expectation(whole := scope.quantity(call))):
@@ -115,7 +117,7 @@ def subject(statement: Statement, call: str) -> Subject:
     """The arguments of `call` become the variables. A hypothesis or a side that involves any other is left out."""
     target = parse(call)
     words = [argument.label for argument in target.args if argument.op == "name"]
-    if target.op not in INTEGRALS or len(set(words)) != len(target.args):
+    if target.op not in QUADRATURES or len(set(words)) != len(target.args):
         raise InputError(f"check.quadrature takes {_CALLS}")
     opened = structs.replace(
         statement,

@@ -37,7 +37,6 @@ from verify.symbolic.proposals import proposal
 
 DECADES = (10, 30, 100, 300)  # how far out it looks, beyond the longest number in the formula
 SETTLED = 1e-6  # values have settled if they move by less than this share of their distance from the estimate
-_PIECEWISE = ("F", "ramp")
 MAX_PLAIN_SIZE = 12  # SymPy gets a larger constant as a symbol with its sign
 
 
@@ -108,7 +107,7 @@ class _Question:
     symbols: dict[Node, Node] = field(default_factory=dict)  # for large constants, and for what rounding changes
 
     def value(self, limit: Node) -> Node | None:
-        plain = self._plain(folded(written_out(limit, lambda function: function.name in _PIECEWISE)), ())
+        plain = self._plain(folded(written_out(limit, lambda function: function.piecewise)), ())
         return self._asked(plain)
 
     def _asked(self, formula: Node) -> Node | None:

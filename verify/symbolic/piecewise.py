@@ -26,6 +26,7 @@ from verify.formula.tree import (
     walk,
 )
 from verify.functions import FUNCTIONS
+from verify.functions.record import Function
 from verify.kernel.algebra.integrals import NoClosedFormError
 from verify.kernel.algebra.normal_form import identical, simplified
 from verify.kernel.algebra.signs import Signs
@@ -35,7 +36,7 @@ MAX_BRANCHES, MAX_DEGREE = 64, 12
 
 def gaussian_mean(formula: Node, weight: Node, z: str, signs: Signs) -> Node:
     """Of formula·weight for a standard normal z, wherever it is defined and the signs hold. `weight` has no kinks."""
-    cases = rewrite(written_out(formula, lambda function: function.name == "ramp"), _as_cases)
+    cases = rewrite(written_out(formula, _is_defined_by_cases), _as_cases)
 
     def sign(gap: Node) -> int:
         if len(found := signs.of(simplified(gap))) != 1:
@@ -55,6 +56,10 @@ def gaussian_mean(formula: Node, weight: Node, z: str, signs: Signs) -> Node:
             if (factor := simplified(jump)) is not ZERO:
                 terms.append(node(function, kink) if factor is ONE else factor * node(function, kink))
     return reduce(add, [term for term in terms if term is not ZERO] or [ZERO])
+
+
+def _is_defined_by_cases(function: Function) -> bool:
+    return function.piecewise and function.definition == function.closed_form
 
 
 def _as_cases(part: Node) -> Node:

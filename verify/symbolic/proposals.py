@@ -24,7 +24,7 @@ def proposal(formula: Node, signs: Mapping[str, int]) -> Node | None:
 
 @cache
 def closed_form(op: str) -> Node:
-    """A function in Φ and φ, as SymPy derives it from its definition: for F's derivatives, from eq. 4."""
+    """A function in Φ and φ, as SymPy derives it from its definition."""
     function = FUNCTIONS[op]
     call, smooth = node(op, *map(name, function.parameters)), Signs().given(parse(function.smooth))
     found = proposal(call, {word: 1 for word in function.parameters if smooth.of(name(word)) == {1}})

@@ -27,7 +27,7 @@ def integral(formula: Node, variable: str, start: Node, end: Node) -> Node:
     """∫ formula, for an expanded formula. Every antiderivative here is smooth on the whole line."""
     if variable in defined(formula).names:
         raise NoClosedFormError
-    terms = _terms(written_out(formula, lambda function: function.name in ("p", "dF_dnu", "dF_dv")), variable)
+    terms = _terms(written_out(formula, lambda function: function.integrable), variable)
     primitive = reduce(add, (_antiderivative(kernel, weight, variable) for kernel, weight in terms.items()))
     if not identical(slope(primitive, variable), formula, Signs().given(defined(formula))):
         raise NoClosedFormError

@@ -40,7 +40,7 @@ class Writer:
 
     def __init__(self, ring: Laws, signs: Signs, deep: bool) -> None:
         self.ring, self.signs = ring, signs
-        self.deep = deep  # whether to write out functions such as F, and to take cases on the sign of a power's base
+        self.deep = deep  # whether to write out defined functions, and to take cases on the sign of a power's base
         self.written: dict[Node, Quotient] = {}
         self.calls: list[tuple[object, list[Quotient], Quotient]] = []  # a function, its arguments and its atom
         self.circle = Circle(ring)

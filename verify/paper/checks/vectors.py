@@ -14,7 +14,6 @@ from typing import NamedTuple
 import numpy as np
 from flint import arb, fmpq
 
-from verify.arithmetic.quadrature import integrate
 from verify.claims.claim import Statement
 from verify.claims.crosschecks import Measurement, Vectors
 from verify.enclosures.balls import Undefined, Unsettled, ball, precision
@@ -22,6 +21,7 @@ from verify.errors import InputError, located, suggestion
 from verify.formula.evaluator import Balls, compiled
 from verify.formula.parser import excerpt
 from verify.formula.tree import Node
+from verify.paper.functions.quadrature import integrate
 from verify.paper.samples import Array, margins, ramp
 
 SHAPES = ((1, 1), (1, 512), (2, 8), (16, 1), (16, 512))  # (r, k); the other models have random shapes

@@ -59,7 +59,7 @@ def _atom_derivative(atom: Node, variable: str) -> Form:
 
 
 def normal(formula: Node) -> Node:
-    """A quantity or a condition with every sum collected. `-`, `where` and the paper's functions but F are gone."""
+    """A quantity or a condition with every sum collected. `-`, `where` and the functions without a range are gone."""
     return rewrite(formula, _step)
 
 
@@ -68,8 +68,8 @@ def _step(formula: Node) -> Node:
     op, args = formula.op, formula.args
     if op in FUNCTIONS and op not in Ranges.operations:
         return normal(instance(FUNCTIONS[op].closed_form, formula))
-    if op == "F" and args[0] is not ONE:  # so that equal risks at different scales cancel
-        return normal(instance("F(1, nu/gamma, v/gamma^2)", formula))
+    if op in FUNCTIONS and FUNCTIONS[op].rescaled and args[0] is not ONE:  # so that equals at different scales cancel
+        return normal(instance(FUNCTIONS[op].rescaled, formula))
     if op in ("+", "-", "neg"):
         signs = {"+": (1, 1), "-": (1, -1), "neg": (-1,)}[op]
         return _formula(combined(*zip(signs, map(_terms, args), strict=True)))

@@ -14,7 +14,7 @@ estimates, as their errors are worked out in floating point. Bounds come from Ar
 import math
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import mpmath
 from flint import arb, fmpq
@@ -22,23 +22,13 @@ from mpmath import mpf
 from mpmath.libmp import MPZ, from_rational, ln2_fixed, to_fixed
 from mpmath.libmp.libelefun import exp_fixed
 
+from verify.arithmetic.adaptive_quadrature import Estimate
 from verify.enclosures.balls import precision
 
 GUARD_DIGITS = 4
 GUARD_BITS = 24
 ZERO, ONE = fmpq(0), fmpq(1)
 ELLIPSES = [0.3 * 1.25**i for i in range(27)]  # log ρ of the Bernstein ellipses on which a rule's error is judged
-
-
-class Estimate(NamedTuple):
-    value: Any  # an mpf
-    error: Any  # an estimate of |value − the true value|
-
-    def plus(self, other: "Estimate") -> "Estimate":
-        return Estimate(self.value + other.value, self.error + other.error)
-
-    def times(self, factor: Any) -> "Estimate":
-        return Estimate(self.value * factor, self.error * abs(factor))
 
 
 def integrate(function: str, *arguments: fmpq, digits: int = 50) -> Estimate:

@@ -6,16 +6,16 @@ import mpmath
 import pytest
 from flint import arb, fmpq
 
-from verify.arithmetic import quadrature
-from verify.arithmetic.quadrature import INTEGRALS, integrate
 from verify.arithmetic.rounding import correctly_rounded, hull
 from verify.enclosures.balls import precision
-from verify.falsifier.hard_points import points
 from verify.formula.evaluator import compiled
 from verify.formula.parser import rational
 from verify.formula.tree import node, number
+from verify.paper.functions import quadrature
+from verify.paper.functions.hard_points import points
+from verify.paper.functions.quadrature import INTEGRALS, integrate
 
-POINTS = json.loads((Path(__file__).parents[1] / "data" / "points.json").read_text())
+POINTS = json.loads((Path(__file__).parents[2] / "data" / "points.json").read_text())
 
 
 def assert_accurate(function, arguments, true, digits):

@@ -1,0 +1,1 @@
+"""The paper's own functions: their records, their enclosures and their quadrature."""

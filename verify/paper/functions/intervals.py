@@ -1,0 +1,39 @@
+"""The ramp, F, p and ∂F/∂v at many points at once."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from verify.enclosures.intervals import ONE, TWO, ZERO, Interval, Phi, choose, maximum, minimum, normal_tail, phi, sqrt
+
+
+class Window(NamedTuple):
+    gamma: Interval
+    s: Interval
+    start: Interval
+    end: Interval
+
+
+def window(gamma: Interval, nu: Interval, v: Interval) -> Window:
+    s = sqrt(v)
+    return Window(gamma.only(gamma.mid > gamma.rad), s, -nu / s, (gamma - nu) / s)
+
+
+def F(w: Window) -> Interval:
+    def Psi(z: Interval) -> Interval:  # z₊ + L(|z|), and z₊ has slope at most 1
+        return Interval(np.maximum(z.mid, 0), z.rad * (z.mid > -z.rad)) + normal_tail("loss", z)
+
+    return w.s / w.gamma * (Psi(w.end) - Psi(w.start))
+
+
+def p(w: Window) -> Interval:
+    left = w.start.mid > 0  # reflect into the lower tail, where Φ does not cancel
+    return (Phi(choose(left, -w.start, w.end)) - Phi(choose(left, -w.end, w.start))).only(w.gamma.finite)
+
+
+def dF_dv(w: Window) -> Interval:
+    return (phi(w.end) - phi(w.start)) / (TWO * w.gamma * w.s)
+
+
+def ramp(gamma: Interval, t: Interval) -> Interval:
+    return minimum(ONE, maximum(ZERO, ONE - t / gamma.only(gamma.mid > gamma.rad)))
