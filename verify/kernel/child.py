@@ -103,8 +103,10 @@ class Child:
 
 def _started(module: str, *args: str, stdout: int) -> "Popen[str]":
     """The child finds this very package, and hashes alike in every run. SymPy's own settings are not passed on."""
-    path = os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])])
+    root = Path(__file__).parents[2]
+    path = os.pathsep.join([str(root), *filter(None, [os.environ.get("PYTHONPATH")])])
     inherited = {key: value for key, value in os.environ.items() if not key.startswith("SYMPY_")}
     environment = inherited | {"PYTHONPATH": path, "PYTHONHASHSEED": "0"}
-    command = [sys.executable, "-P", "-m", module, *args]
+    script = root.joinpath(*module.split(".")).with_suffix(".py")  # -m would load the package, which no solver needs
+    command = [sys.executable, "-P", str(script), *args]
     return Popen(command, stdin=PIPE, stdout=stdout, stderr=DEVNULL, text=True, env=environment)
