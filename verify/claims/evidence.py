@@ -11,7 +11,7 @@ from verify.arithmetic.pointwise import CLOSURE_BITS, Truth, decide, decision, r
 from verify.arithmetic.rounding import Real, bits_for, enclose
 from verify.claims.problem import Part, Problem
 from verify.enclosures.balls import Undefined, Unsettled, Value, ball, sign
-from verify.formula.evaluator import Balls, Point
+from verify.formula.evaluator import Balls, Point, Unmet
 from verify.formula.parser import rational
 from verify.formula.text import exact_text, text
 from verify.formula.tree import Node, is_costly
@@ -128,5 +128,5 @@ def why_undefined(problem: Problem, point: Point) -> str:
     try:
         refine(point, lambda balls: balls.truth(problem.implication), start=starting_bits(point))
     except Undefined as error:
-        return str(error)
+        return error.reason(problem.dummy) if isinstance(error, Unmet) else str(error)
     return "a formula has no value"

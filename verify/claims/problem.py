@@ -45,6 +45,7 @@ class Problem:
     parts: tuple[Part, ...]
     # What has a limit is left out of all the above, and stands here as an implication at the admissible points.
     limits: Node | None = None
+    dummy: str | None = None  # for messages: what the claim calls its bound variable, if it has just one
 
     @property
     def rigorous(self) -> bool:
@@ -101,6 +102,7 @@ def problem(statement: Statement) -> Problem:
         hypotheses=tuple(conjuncts(conjunction(*map(ready, conditions)))),
         show=ready(show),
         parts=tuple(parts),
+        dummy=scope.only_dummy(*map(parse, (*statement.hypotheses, statement.show))),
     )
     return _limits_apart(whole) if scope.has_limit(*statement.hypotheses, statement.show) else whole
 

@@ -35,6 +35,12 @@ def quantities(
     return found
 
 
+def only_dummy(paper: Paper, formula: str, overrides: Overrides, *, setting: str | None = None) -> str | None:
+    """What one of the `quantities` calls its bound variable, if it has just one."""
+    scope, values = _scope_and_values(_setting(paper, setting) if setting else paper.model, overrides, ())
+    return scope.only_dummy(*map(parse, (formula, *values.values())))
+
+
 def refuse_unseen(
     paper: Paper, base: Setting, formulas: Iterable[str], overrides: Overrides, inputs: Iterable[str] = ()
 ) -> None:

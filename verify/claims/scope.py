@@ -102,6 +102,12 @@ class Scope:
             pending += [(d.body, frozenset(d.parameters)) for head in new if (d := self.definitions.get(head))]
         return found
 
+    def only_dummy(self, *formulas: Node) -> str | None:
+        """The name that all sums, integrals and roots in the formulas and their definitions bind, if there is one."""
+        bodies = [self.definitions[head].body for head in self.uses(*formulas) if head in self.definitions]
+        words = {word for n in walk(*formulas, *bodies) if n.op not in ("at", "diff", "limit") for word in n.bound}
+        return words.pop() if len(words) == 1 else None
+
     def _own(self, formula: Node) -> Node:
         """What looks like a built-in is a call of the definition that has its name and as many parameters."""
         for head in (formula.op, f".{formula.op}") if formula.op in USAGE else ():

@@ -13,15 +13,29 @@ from verify.enclosures.balls import (
     Undefined,
     Unsettled,
     Value,
+    ball,
     divide,
     finite,
     power,
     sign,
 )
+from verify.formula.closures import DUMMY
 from verify.formula.constants import affordable, folded
 from verify.formula.domain import written_out
 from verify.formula.text import text
-from verify.formula.tree import COMPARISONS, FALSE, Closure, Node, conjuncts, is_costly, node, rewrite
+from verify.formula.tree import (
+    COMPARISONS,
+    FALSE,
+    Closure,
+    Node,
+    conjuncts,
+    is_costly,
+    name,
+    node,
+    number,
+    rewrite,
+    substitute,
+)
 from verify.functions import FUNCTIONS
 
 Point = Mapping[str, fmpq]
@@ -96,6 +110,22 @@ def _finitely(operation: Callable[..., Value]) -> Callable[..., Value]:
     return checked
 
 
+class Unmet(Undefined):
+    """A condition of the domain fails. The one argument is that condition, in which a closure's dummy has no name."""
+
+    def __str__(self) -> str:
+        return self.reason(None)
+
+    def reason(self, dummy: str | None) -> str:
+        [condition] = self.args
+        needs = f"it needs {text(substitute(condition, {DUMMY: name(dummy or 't')}))[:200]}"
+        return needs if dummy or DUMMY not in condition.names else f"{needs}, where t stands for a bound variable"
+
+
+def _shown(value: Value) -> Node:
+    return number(value) if type(value) is fmpq else name(ball(value).str(6, radius=False))
+
+
 class Balls(Evaluator):
     """Evaluation at one point, at the current precision. A condition is True, False, or None if it is defined but open.
 
@@ -141,7 +171,8 @@ class Balls(Evaluator):
             raise Undefined(
                 "it is at a kink of a diff, or a sum, an integral or a root in it has no value or derivative"
             )
-        raise Undefined(f"it needs {text(decompiled(args[1]))[:200]}")
+        captured = {word: _shown(self.point[word]) for word in args[1].names - {DUMMY} if word.startswith(DUMMY)}
+        raise Unmet(substitute(decompiled(args[1]), captured))
 
     def difference(self, left: Node, right: Node) -> Value:
         values = self.values

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from verify.arithmetic.rounding import correctly_rounded
 from verify.claims.python_values import whole_number
-from verify.claims.quantities import quantities
+from verify.claims.quantities import only_dummy, quantities
 from verify.claims.setting import overrides_of
 from verify.enclosures.balls import Undefined
 from verify.errors import InputError, UndecidedError, located
-from verify.formula.evaluator import decompiled
+from verify.formula.evaluator import Unmet, decompiled
 from verify.formula.parser import excerpt
 from verify.formula.tree import Node, walk
 from verify.jobs.papers import chosen_paper
@@ -46,14 +46,17 @@ def evaluate_all(
 ) -> list[str]:
     """`evaluate` for several formulas."""
     values, digits = [], whole_number("digits", digits)
-    compiled = quantities(chosen_paper(paper=paper), formulas, overrides_of(set), setting=setting)
+    chosen, overrides = chosen_paper(paper=paper), overrides_of(set)
+    compiled = quantities(chosen, formulas, overrides, setting=setting)
     for source, formula in zip(formulas, compiled, strict=True):
         try:
             with located(excerpt(source)):
                 _refuse_limits(formula)
                 values.append(str(correctly_rounded(formula, {}, digits)[0]))
         except Undefined as error:
-            raise InputError(f"{excerpt(source)} has no value here: {error}") from None
+            dummy = only_dummy(chosen, source, overrides, setting=setting)
+            reason = error.reason(dummy) if isinstance(error, Unmet) else error
+            raise InputError(f"{excerpt(source)} has no value here: {reason}") from None
         except UndecidedError as error:
             raise UndecidedError(f"{excerpt(source)} is undecided: {error}") from None
     return values

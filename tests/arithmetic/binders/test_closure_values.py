@@ -88,6 +88,10 @@ def test_derivatives(formula, known):
     [
         ("sum(k, k, 1, 2.5)", "must be integers"),
         ("sum(1/k, k, -3, 3)", "division by zero"),
+        ("sum(factorial(j), j, -3, 2)", "it needs j > -1$"),
+        ("integral(factorial(u + z), u, -3, 2)", r"it needs u \+ 0 > -1$"),
+        ("sum(factorial(j + exp(z + 1)), j, -9, 2)", r"it needs j \+ 2.71828 > -1$"),
+        ("sum(sum(factorial(j), j, -3, k), k, 1, 2)", "it needs t > -1, where t stands for a bound variable$"),
         ("integral(1/t, t, 1, inf)", "diverges"),
         ("integral(1/t, t, 0, 1)", "diverges"),
         ("integral(t, t, -inf, inf)", "diverges"),
@@ -173,6 +177,11 @@ def test_a_closure_is_the_same_whatever_its_dummy_is_called():
     call = scope.quantity("f(k)")
     assert call is scope.quantity("sum(k/j, j, 1, 3)") is scope.quantity(text(call)) is pickle.loads(pickle.dumps(call))
     assert call.op == scope.quantity("sum(2*x/j, j, 1, 3)").op != scope.quantity("sum(j/k, j, 1, 3)").op
+
+
+def test_a_verdict_names_the_dummy_as_the_claim_does(claim_file):
+    claim = claim_file('real = ["x"]\nshow = "sum(factorial(j), j, -3, 2) > x"')
+    assert verify.audit(claim, points=10).results[0].reason == "it needs j > -1"
 
 
 def test_an_interrupt_passes_through_arb(monkeypatch):
