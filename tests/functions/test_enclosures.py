@@ -122,13 +122,19 @@ def test_a_finite_continuation_holds_the_real_values(function):
     with precision(100):
         for _ in range(100):
             *others, x = [rng.choice([1.0, 2.0, draw(rng, 1)]) for _ in function.parameters]
-            radius = rng.choice([2.0**-20, 0.125, 1.0])
+            x, radius = rng.choice([x, rng.random()]), rng.choice([2.0**-20, 0.125, 1.0])
             found = function.enclosures.analytic(*map(acb, others), acb(arb(x, radius), arb(0, radius)))
             finite += found.is_finite()
             for step in (-1, 0, 1) if found.is_finite() else ():
                 true = value(function, [*map(exact, others), exact(x) + step * exact(radius)])
                 assert true is not None and found.overlaps(acb(true)), (others, x, radius)
     assert finite > 10
+
+
+@pytest.mark.parametrize("w", [0.3 + 0.05j, -4 + 0.01j, 2.5 - 0.02j])
+def test_phi_inv_is_continued_off_the_real_axis(w):
+    with precision(100):
+        assert FUNCTIONS["Phi_inv"].enclosures.analytic(FUNCTIONS["Phi"].enclosures.analytic(acb(w))).contains(acb(w))
 
 
 @pytest.mark.parametrize(
@@ -139,6 +145,7 @@ def test_a_finite_continuation_holds_the_real_values(function):
         *(("atan", centre, ()) for centre in (2j, -2j)),
         ("log_Gamma", -1.5, ()),
         ("chi2_cdf", 0, (2,)),
+        *(("Phi_inv", centre, ()) for centre in (0, 1)),
         *(("beta_cdf", centre, (1, 1)) for centre in (0, 1)),
     ],
 )

@@ -29,6 +29,22 @@ def phi(z: acb) -> acb:
     return (z * z / -2).exp() * (2 * arb.pi()).rsqrt()
 
 
+def Phi_inv(z: acb) -> acb:
+    """The fixed point of w ↦ w − (Φ(w) − z)/φ(c) in a disc around a real c, on which that map is a contraction.
+
+    If r·(|c| + r/2) < 0.4, then |φ(w)/φ(c) − 1| < 1/2 for |w − c| ≤ r. So r = 2·|Φ(c) − z|/φ(c) will do.
+    """
+    upper = z.real.mid() > 0.5
+    p = 1 - z if upper else z
+    if not p.real > 0:
+        return NAN
+    centre = (-(2 * p.real.mid()).erfcinv() * arb(2).sqrt()).mid()
+    radius = (2 * abs(Phi(acb(centre)) - p) / phi(acb(centre)).real).upper()
+    if not radius * (abs(centre) + radius / 2) < 0.4:
+        return NAN
+    return acb(arb(-centre if upper else centre, radius), arb(0, radius))
+
+
 def _off_cuts(function: Callable[[acb], acb], allows: Callable[[arb], bool]) -> Callable[[acb], acb]:
     """A function whose cuts lie on the real axis, outside the part that it `allows`."""
     return lambda z: function(z) if allows(z.real) or not z.imag.contains(0) else NAN
@@ -67,5 +83,6 @@ def beta_cdf(z: acb, a: acb, b: acb) -> acb:
     if not _are_shapes(a, b):
         return NAN
     if 0 < z.real < 1:
-        return z.beta_lower(a, b, regularized=1)
+        near_one = z.real.mid() > 0.5  # where Arb is slow
+        return 1 - (1 - z).beta_lower(b, a, regularized=1) if near_one else z.beta_lower(a, b, regularized=1)
     return acb(0) if z.real < 0 else acb(1) if z.real > 1 else NAN

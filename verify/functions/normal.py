@@ -74,7 +74,7 @@ RECORDS = (
         smooth="0 < x < 1",
         partials=("1/phi(Phi_inv(x))",),
         signs=any_sign,
-        enclosures=Enclosures(distributions.Phi_inv, "Phi_inv", special_ranges.Phi_inv, None),
+        enclosures=Enclosures(distributions.Phi_inv, "Phi_inv", special_ranges.Phi_inv, analytic.Phi_inv),
         latex=r"\Phi^{-1}",
         fact="implies(0 < x < 1, Phi(Phi_inv(x)) == x)",
         pair_fact="implies(0 < x < y < 1, Phi_inv(x) < Phi_inv(y))"

@@ -22,6 +22,10 @@ from verify.formula.text import text
 from verify.formula.tree import name, node, number, substitute
 
 
+def quantile(p):
+    return mpmath.sqrt(2) * mpmath.erfinv(2 * p - 1)
+
+
 def value(formula, **values):
     return verify.evaluate(formula, digits=30, setting="none", set=values)
 
@@ -50,6 +54,14 @@ def value(formula, **values):
         ("integral(exp(-sqrt(t)), t, 0, inf)", "2"),
         ("integral(1 - Phi(t), t, 0, inf)", "phi(0)"),
         ("integral(beta_cdf(t, 2, 2), t, 0.25, 0.5)", "0.080078125"),
+        ("integral(beta_cdf(t, 1.5, 2.5), t, -1, 2)", "1.625"),
+        ("integral(1 - chi2_cdf(t, 3), t, 0, inf)", "3"),
+        ("integral(1 - erf(t), t, 0, inf)", "1/sqrt(pi)"),
+        ("integral(1 - tanh(t), t, 0, inf)", "log(2)"),
+        ("integral(1 + tanh(t), t, -inf, 0)", "log(2)"),
+        ("expect(log(abs(Z)), Z)", "(digamma(1) - log(2))/2"),
+        ("integral(1/sqrt(abs(3*t - 1)), t, 2/3, -1)", "-2"),
+        ("integral(Phi_inv(t), t, 1/4, 2/3)", "phi(Phi_inv(1/4)) - phi(Phi_inv(2/3))"),
         ("integral(abs(sin(t)), t, 0, 10)", "7 + cos(10)"),
         ("expect(cos(Z), Z)", "exp(-1/2)"),
         ("integral(floor(t), t, 0, 10.5)", "50"),
@@ -68,6 +80,25 @@ def test_known_values(formula, known):
 
 
 @pytest.mark.parametrize(
+    ("formula", "integrand", "stops"),
+    [
+        ("integral(chi2_cdf(t, 3), t, -1, 2)", lambda t: mpmath.gammainc(1.5, 0, t / 2, regularized=True), [0, 2]),
+        ("integral(sin(t)/t, t, -1, 2)", mpmath.sinc, [-1, 2]),
+        ("expect(sqrt(abs(Z - 1)), Z)", lambda t: mpmath.sqrt(abs(t - 1)) * mpmath.npdf(t), [-20, -5, 1, 5, 20]),
+        (
+            "integral(exp(Phi_inv(t)), t, 0.25, 0.75)",
+            lambda t: mpmath.exp(quantile(t)),
+            [0.25, 0.75],
+        ),
+        ("integral(1 - erf(t)^2, t, 0, inf)", lambda t: 1 - mpmath.erf(t) ** 2, [0, 3, 12]),
+    ],
+)
+def test_integrals_agree_with_mpmath(formula, integrand, stops):
+    with mpmath.workdps(45):
+        assert value(formula) == mpmath.nstr(mpmath.quad(integrand, stops), 30, strip_zeros=False)
+
+
+@pytest.mark.parametrize(
     ("formula", "known"),
     [
         ("expect(max(0, z + Z), Z)", "Phi(z)"),
@@ -76,6 +107,8 @@ def test_known_values(formula, known):
         ("sum(z^k, k, 1, 3)", "1 + 2*z + 3*z^2"),
         ("sum((z - 0.7)^k, k, 0, 3)", "1 + 0*z"),
         ("integral(abs(t - z), t, 0, z)", "z"),
+        ("integral(t^z, t, 0, 1)", "-1/(z + 1)^2"),
+        ("integral(t^z, t, 1, 2)", "2^(z + 1)*log(2)/(z + 1) - (2^(z + 1) - 1)/(z + 1)^2"),
         ("root(x^3 - z, x, 0, 5)", "z^(-2/3)/3"),
     ],
 )
@@ -89,8 +122,13 @@ def test_derivatives(formula, known):
         ("sum(k, k, 1, 2.5)", "must be integers"),
         ("sum(1/k, k, -3, 3)", "division by zero"),
         ("sum(factorial(j), j, -3, 2)", "it needs j > -1$"),
-        ("integral(factorial(u + z), u, -3, 2)", r"it needs u \+ 0 > -1$"),
-        ("sum(factorial(j + exp(z + 1)), j, -9, 2)", r"it needs j \+ 2.71828 > -1$"),
+        ("integral(factorial(u), u, -3, 2)", "it needs u > -1$"),
+        ("sum(sum(factorial(j - 3*k*pi), j, 1, 2), k, 1, 2)", "it needs t - 9.42478 > -1, where"),
+        ("integral(1/t, t, -1, 2)", "diverges"),
+        ("expect(1/abs(Z - 1), Z)", "diverges"),
+        ("integral(Phi_inv(t), t, 0.5, 2)", "between 0 and 1"),
+        ("integral(sqrt(t), t, -1e-100, 1)", "negative"),
+        ("integral(exp(-1/max(t - 1e-60, 0)), t, 0, 1)", "division by zero"),
         ("sum(sum(factorial(j), j, -3, k), k, 1, 2)", "it needs t > -1, where t stands for a bound variable$"),
         ("integral(1/t, t, 1, inf)", "diverges"),
         ("integral(1/t, t, 0, 1)", "diverges"),
@@ -118,9 +156,10 @@ def test_no_value(formula, reason):
     "formula",
     [
         "sum(k, k, 1, 10^130)",
-        "integral(1/t, t, -1, 2)",
-        "integral(sqrt(t), t, -1e-100, 1)",
-        "integral(exp(-1/max(t - 1e-60, 0)), t, 0, 1)",
+        "integral(tanh(t) - 1/2, t, 0, inf)",
+        "integral(1/(t^2 - 2), t, -1, 2)",
+        "integral(sqrt(t^3 - 2e-300), t, 0, 1)",
+        "integral(exp(-1/max(t - pi*1e-60, 0)), t, 0, 1)",
         "root(1/x, x, -1, 2)",
         "root(floor(x) - 1/2, x, 0, 2)",
     ],
@@ -177,6 +216,11 @@ def test_a_closure_is_the_same_whatever_its_dummy_is_called():
     call = scope.quantity("f(k)")
     assert call is scope.quantity("sum(k/j, j, 1, 3)") is scope.quantity(text(call)) is pickle.loads(pickle.dumps(call))
     assert call.op == scope.quantity("sum(2*x/j, j, 1, 3)").op != scope.quantity("sum(j/k, j, 1, 3)").op
+
+
+def test_phi_inv_is_integrated_to_the_end_of_its_domain():
+    known = mpmath.nstr(mpmath.npdf(quantile(0.95)), 6)
+    assert verify.evaluate("integral(Phi_inv(t), t, 0.95, 1)", digits=6, setting="none") == known
 
 
 def test_a_verdict_names_the_dummy_as_the_claim_does(claim_file):

@@ -6,10 +6,12 @@ before an infinite or singular end by an envelope.
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import pairwise
 
 from flint import acb, arb, ctx
 
 from verify.arithmetic.binders.pieces import Piece, holomorphic, pieces
+from verify.arithmetic.binders.singularities import singular_points
 from verify.arithmetic.binders.tails import tail
 from verify.arithmetic.binders.work import METER
 from verify.arithmetic.binders.zeros import Curve
@@ -34,7 +36,9 @@ def integral(formula: Node, point: Mapping[str, Value], ends: Sequence[Value], i
     start, end = [None if far else value for value, far in zip(ends, infinite, strict=True)][::direction]
     tolerance = arb((1, GUARD_BITS - ctx.prec))
     with precision(ctx.prec + GUARD_BITS):
-        return direction * _Integral(formula, point, tolerance).between(start, end)
+        stops = [start, *singular_points(formula, point, start, end), end]
+        parts = (_Integral(formula, point, tolerance).between(*pair) for pair in pairwise(stops))
+        return direction * sum(parts, arb(0))
 
 
 class _Integral:
@@ -42,6 +46,7 @@ class _Integral:
         self.formula, self.point, self.tolerance = formula, point, tolerance
         self.fixed, self.curve = Balls(point), Curve(formula, point)
         self.size = arb(0)  # of its largest part so far; an estimate, which only sets the accuracy
+        self.blur = arb(0)  # the error at its finite ends, beside which far smaller ones do not matter
 
     def between(self, start: Value | None, end: Value | None) -> arb:
         """Upwards. None is an infinite end."""
@@ -51,6 +56,7 @@ class _Integral:
         self._probe(-reach if start is None else ball(start), reach if end is None else ball(end))
         low, left = self._cut(-1, reach) if start is None else self._inside(start, 1, width)
         high, right = self._cut(1, reach) if end is None else self._inside(end, -1, width)
+        self.blur = sum((rest.rad() for rest, x in ((left, start), (right, end)) if x is not None), arb(0))
         total = self._over(low, high)
         total += self._extended(low, left) if start is None else left
         return total + (self._extended(high, right) if end is None else right)
@@ -137,7 +143,7 @@ class _Integral:
             low,
             high,
             rel_tol=self.tolerance,
-            abs_tol=max(LEAST, (self.size * self.tolerance).mid()),
+            abs_tol=max(LEAST, (self.size * self.tolerance).mid(), (self.blur / 4096).mid()),
             eval_limit=METER.left // cost + 1,
             depth_limit=50_000,
             use_heap=True,

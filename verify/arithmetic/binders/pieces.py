@@ -13,14 +13,28 @@ from verify.arithmetic.binders.zeros import Curve, zeros
 from verify.enclosures import analytic
 from verify.enclosures.balls import TooCostly, Value, ball, finite, known_sign, sign
 from verify.formula.closures import DUMMY, body_at
-from verify.formula.domain import instance, is_total, requirement, restricted
+from verify.formula.domain import defined, instance, requirement, restricted
 from verify.formula.evaluator import ENCLOSED, RING, Balls, compiled
-from verify.formula.tree import COMPARISONS, FALSE, ZERO, Closure, Node, conjunction, name, node, number, truth, walk
+from verify.formula.tree import (
+    COMPARISONS,
+    FALSE,
+    ZERO,
+    Closure,
+    Node,
+    conjunction,
+    conjuncts,
+    name,
+    node,
+    number,
+    truth,
+    walk,
+)
 from verify.functions import FUNCTIONS
 from verify.kernel.algebra.normal_form import simplified
 from verify.kernel.algebra.signs import POSITIVE, Signs
 
 MAX_STEPS, MAX_TERMS = 300, 100  # of a floor, and of a sum, inside an integrand
+_COSTS = {"Phi_inv": 15, "chi2_cdf": 15, "beta_cdf": 30}  # in operations, for those that are far slower than one
 _ANALYTIC: dict[str, Callable[..., acb]] = {**RING, "-": operator.sub, "/": operator.truediv}
 _ANALYTIC |= {op: enclosures.analytic for op, enclosures in ENCLOSED.items() if enclosures.analytic}
 AS_CASES = {"abs": "x if x >= 0 else -x", "min": "x if x <= y else y", "max": "x if x >= y else y"}
@@ -68,7 +82,9 @@ def _of_the_same_sign(gap: Node, positive: frozenset[str]) -> Node:
     dense = all(
         signs.of(side) <= POSITIVE and any(p.op in ("exp", "phi") for p in walk(side)) for side in (left, right)
     )
-    return simplified(node("log", left) - node("log", right)) if dense and is_total(gap) else gap
+    needs = conjuncts(defined(gap))
+    has_value = all(n.op == "!=" and n.args[1] is ZERO and signs.of(n.args[0]) <= POSITIVE for n in needs)
+    return simplified(node("log", left) - node("log", right)) if dense and has_value else gap
 
 
 class _Branches:
@@ -150,7 +166,7 @@ def holomorphic(formula: Node, fixed: Balls) -> tuple[Callable[[acb, bool], acb]
                 return analytic.NAN
         return values[-1]
 
-    return integrand, len(program) + 2
+    return integrand, 2 + sum(_COSTS.get(part.op, 1) for part in parts if part.args and DUMMY in part.names)
 
 
 def _operation(part: Node, fixed: Balls) -> Callable[..., acb]:

@@ -5,6 +5,7 @@ There the dummy is t = ±u or t = end ± 1/u, and each part of the integrand get
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 
 from flint import arb
 
@@ -20,19 +21,25 @@ from verify.formula.closures import DUMMY
 from verify.formula.derivative import slope
 from verify.formula.domain import instance, requirement, restricted
 from verify.formula.evaluator import Balls, compiled
-from verify.formula.tree import COMPARISONS, Node, node, walk
+from verify.formula.tree import COMPARISONS, FALSE, TRUE, Node, node, number, rewrite, walk
 from verify.functions import FUNCTIONS
+from verify.kernel.algebra.normal_form import simplified
 
 MAX_ORDER = 4  # of a zero at a finite end
+
+_simplified = lru_cache(maxsize=256)(simplified)
 
 
 def tail(formula: Node, point: Mapping[str, Value], end: Value | None, side: int, start: arb) -> arb:
     """∫ formula over side·t ≥ start, or else over 0 < side·(t − end) ≤ 1/start."""
     stretch = Stretch(point, end, side, Beyond(start))
     found = stretch.of(formula)
-    return stretch.beyond.integral(
-        found if end is None else stretch.beyond.multiply(found, constant(ONE, Shape(k=-TWO)))
-    )
+    if end is not None:
+        return stretch.beyond.integral(stretch.beyond.multiply(found, constant(ONE, Shape(k=-TWO))))
+    try:
+        return stretch.beyond.integral(found)
+    except Unsettled:  # its terms may cancel, as in 1 − tanh(t). The first envelope has shown that it has a value
+        return stretch.beyond.integral(stretch.of(_simplified(formula)))
 
 
 class Stretch:
@@ -86,6 +93,9 @@ class Stretch:
                 return beyond.add(of(x), of(y))
             case "-", (tree.ONE, y) if y.op == "Phi":
                 return of(node("Phi", -y.args[0]))
+            case "-", (tree.ONE, y) if y.op == "chi2_cdf" and self._grows(y.args[0]):  # Chernoff's bound
+                of(y)
+                return NOTHING, of(node("exp", y.args[1] / tree.TWO - y.args[0] / number(4)))[1]
             case "-", (x, y):
                 return beyond.add(of(x), neg(of(y)))
             case "neg", (x,):
@@ -114,12 +124,19 @@ class Stretch:
                 return beyond.add(of(x), (Term(arb(-1)), NOTHING))
             case "Phi", (x,) if of(x)[1].c < 0:
                 return NOTHING, of(node("exp", -(x**tree.TWO) / tree.TWO))[1]
+            case "Phi_inv", (x,) if not self.box.truth(for_ranges(requirement(formula))):  # as Φ(−z) ≤ exp(−z²/2)
+                most = beyond.power(beyond.absolute(of(tree.TWO * node("log", x * (tree.ONE - x)))), HALF)[1]
+                return -most, most
             case "where", (x, condition) if self._truth(condition):
                 return of(x)
             case "if", (condition, then, otherwise):
                 taken = self._truth(condition)
                 return beyond.hull(of(then), of(otherwise)) if taken is None else of(then if taken else otherwise)
         return self._of_function(formula)
+
+    def _grows(self, formula: Node) -> bool:
+        low = self.of(formula)[0]
+        return bool(low.c > 0) and low.shape > Shape()
 
     def _of_function(self, call: Node) -> Envelope:
         """By its closed form, which keeps a decay; or else by its range."""
@@ -137,7 +154,15 @@ class Stretch:
 
     def _truth(self, condition: Node) -> bool | None:
         """Raises Unsettled unless the condition has a value all along."""
-        for part in walk(condition, into=lambda part: part.is_condition):
-            if part.op in COMPARISONS:
-                self.of(part.args[0]), self.of(part.args[1])
-        return self.box.truth(for_ranges(condition))
+        comparisons = (part for part in walk(condition, into=lambda part: part.is_condition) if part.op in COMPARISONS)
+        decided = {comparison: self._decided(comparison) for comparison in comparisons}
+        return self.box.truth(for_ranges(rewrite(condition, lambda part: decided.get(part, part))))
+
+    def _decided(self, comparison: Node) -> Node:
+        """True or False if the envelopes keep its sides apart. Unlike the box, they leave out the end itself."""
+        left, right = map(self.of, comparison.args)
+        with suppress(Unsettled):
+            low, high = self.beyond.add(left, neg(right))
+            if low.c > 0 or high.c < 0:
+                return TRUE if (1 if low.c > 0 else -1) in COMPARISONS[comparison.op] else FALSE
+        return comparison
