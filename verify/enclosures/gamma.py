@@ -1,6 +1,6 @@
 """Γ and its relatives in ball arithmetic. Factorials and binomial coefficients are exact while they are short."""
 
-from math import comb, prod
+from math import prod
 
 from flint import acb, arb, fmpq, fmpz
 
@@ -84,7 +84,7 @@ def binomial(n: Value, k: Value) -> Value:
         if (count := min(whole).p) <= 0:
             return ZERO if count else ONE
         if _is_integer(n) and count * n.height_bits() <= MAX_EXACT_BITS // 8:
-            return fmpq(comb(int(n.p), int(count)))
+            return fmpq((n.p - count + 1).rising(int(count)) // fmpz.fac_ui(int(count)))
         if count <= MAX_FACTORS:
             top = n if type(n) is fmpq and count * n.height_bits() <= MAX_EXACT_BITS else ball(n)
             return prod((top - j for j in range(int(count))), start=ONE) / fmpz.fac_ui(int(count))
