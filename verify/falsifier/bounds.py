@@ -76,14 +76,15 @@ class Axis:
 
 def axes(problem: Problem) -> tuple[Axis, ...]:
     """The free variables in order, with compiled bounds. The last variable's bounds constrain the earlier ones."""
-    found = _axes(problem.variables, problem.integers, problem.hypotheses, problem.show)
+    found = solved_axes(problem.variables, problem.integers, problem.hypotheses, problem.show)
     return tuple(replace(axis, reach=COSTLY_REACH) for axis in found) if problem.costly else found
 
 
 @lru_cache(maxsize=64)
-def _axes(
+def solved_axes(
     variables: Sequence[str], integers: frozenset[str], conditions: Sequence[Node], show: Node
 ) -> tuple[Axis, ...]:
+    """`axes` for variables in any order."""
     hypotheses = [decompiled(h) for h in conditions]
     pending = [pair for h in hypotheses for pair in _inequalities(h)]
     positive = _nonnegative(pending)

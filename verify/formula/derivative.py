@@ -17,6 +17,7 @@ from verify.formula.domain import (
     requirement,
     restricted,
 )
+from verify.formula.parser import parse
 from verify.formula.tree import (
     COMPARISONS,
     FALSE,
@@ -120,6 +121,18 @@ def _may_jump(part: Node) -> bool:
 
 def _times(x: Node, y: Node) -> Node:
     return ZERO if x is ZERO else y if x is ONE else x if y is ONE else -y if x is -ONE else x * y
+
+
+def continuous(formula: Node, variable: str) -> Node:
+    """If this holds on a whole interval of the variable, an expanded formula is defined and continuous on it."""
+    moving = [part for part in walk(formula) if variable in part.names]
+    if any(part.op == "if" or _may_jump(part) or isinstance(part.op, Closure) for part in moving):
+        return smooth(formula, variable)
+    powers = (part.args for part in moving if part.op == "^" and not is_whole(part.args[1]))
+    fixed = parse("x != 0 or y > 0")
+    free = parse("x > 0 or (x >= 0 and y > 0)")
+    rules = (substitute(free if variable in y.names else fixed, {"x": x, "y": y}) for x, y in powers)
+    return conjunction(defined(formula), *rules)
 
 
 def smooth(formula: Node, *variables: str) -> Node:

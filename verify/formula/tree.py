@@ -181,6 +181,11 @@ def has_limit(*formulas: Node) -> bool:
     return any(part.op == "limit" for part in walk(*formulas))
 
 
+def outer_limits(formula: Node) -> list[Node]:
+    """The limits in it that stand inside no other."""
+    return [part for part in walk(formula, into=lambda part: part.op != "limit") if part.op == "limit"]
+
+
 @lru_cache(maxsize=4096)
 def is_costly(formula: Node) -> bool:
     """Whether it has a closure other than a plain sum of constants."""

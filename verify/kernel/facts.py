@@ -4,6 +4,9 @@ To a solver every function is total: outside its domain its value is 0, and so i
 that every formula be defined, so these extra values never matter.
 """
 
+from collections.abc import Iterator
+from itertools import accumulate
+
 from verify.claims.claim import Statement
 from verify.functions import FUNCTIONS
 
@@ -18,6 +21,22 @@ OPERATORS = {
 def _fact(variables: str, show: str, *assume: str) -> Statement:
     return Statement(variables=tuple(variables.split()), assume=assume, show=show)
 
+
+def _enveloping(function: str, head: str, *terms: str) -> Iterator[Statement]:
+    """For x > 0, a function lies strictly between any two successive partial sums of its series."""
+    sums = list(accumulate(terms, initial=head))
+    for shorter, longer, term in zip(sums[::2], sums[1::2], terms[::2], strict=True):
+        op = "<" if term.startswith(" +") else ">"
+        yield _fact("x", f"{shorter} {op} {function} {op} {longer}", "x > 0")
+
+
+# The asymptotic series of the Γ family, with their remainder bounds: DLMF 5.11.1, 5.11.2, 5.11(ii) and 5.15.8.
+_STIRLING = " + 1/(12*x)", " - 1/(360*x^3)", " + 1/(1260*x^5)", " - 1/(1680*x^7)", " + 1/(1188*x^9)"
+_SERIES = {
+    "stirling": _enveloping("log_Gamma(x)", "(x - 1/2)*log(x) - x + log(2*pi)/2", *_STIRLING),
+    "digamma": _enveloping("digamma(x)", "log(x) - 1/(2*x)", " - 1/(12*x^2)", " + 1/(120*x^4)", " - 1/(252*x^6)"),
+    "trigamma": _enveloping("polygamma(1, x)", "1/x + 1/(2*x^2)", " + 1/(6*x^3)", " - 1/(30*x^5)", " + 1/(42*x^7)"),
+}
 
 # Given only to a step that uses them.
 NAMED = {
@@ -36,6 +55,8 @@ NAMED = {
     "fact.sin-sum": _fact("x y", "sin(x + y) == sin(x)*cos(y) + cos(x)*sin(y)"),
     "fact.cos-sum": _fact("x y", "cos(x + y) == cos(x)*cos(y) - sin(x)*sin(y)"),
     "fact.lambertw-inverse": _fact("x", "x*exp(x) >= -exp(-1) and lambertw(x*exp(x)) == x", "x > -1"),
+    "fact.atan-reciprocal": _fact("x", "atan(x) + atan(1/x) == pi/2", "x > 0"),
+    **{f"fact.{key}-{n}": fact for key, facts in _SERIES.items() for n, fact in enumerate(facts, 1)},
     "fact.binomial": _fact("x y", "binomial(x, y)*factorial(y)*factorial(x - y) == factorial(x)", "0 <= y <= x"),
     "fact.pascal": _fact("x y", "binomial(x + 1, y + 1) == binomial(x, y) + binomial(x, y + 1)", "x > -1"),
     "fact.chi2-increasing": _fact("x y k", "chi2_cdf(x, k) <= chi2_cdf(y, k)", "k > 0", "x <= y"),

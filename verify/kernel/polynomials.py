@@ -66,7 +66,7 @@ class Expansion:
         match term.op, term.args:
             case "number", _:
                 return collected([((), term.label)])
-            case "name" | "if", _:
+            case "name" | "if" | "limit", _:
                 return self._atom(term, None)
             case "where", (x, _):
                 return self.of(x)

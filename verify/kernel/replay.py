@@ -19,7 +19,8 @@ MAX_DEPTH = 100
 
 def used(steps: Script) -> list[str]:
     """The lemmas that the steps name."""
-    return list(dict.fromkeys(step.use for step in every_step(steps) if step.use and step.use not in NAMED))
+    named = (key for step in every_step(steps) for key in (step.use, *step.lemmas))
+    return list(dict.fromkeys(key for key in named if key and key not in NAMED))
 
 
 @dataclass

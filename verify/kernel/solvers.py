@@ -1,10 +1,11 @@
-"""Meeting obligations: an identity by the normal form, and any other by z3 or cvc5."""
+"""Meeting obligations: an identity by the normal form, a box by its checker, and any other by z3 or cvc5."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
 from verify.kernel.algebra.normal_form import identical
+from verify.kernel.boxes.check import holds_on
 from verify.kernel.child import Service
 from verify.kernel.rules import Obligation
 from verify.kernel.smt import problems
@@ -26,6 +27,10 @@ class Solver:
         if obligation.is_identity:
             left, right = obligation.goal.args
             yield "unsat" if identical(left, right, obligation.signs) else "unknown"
+            return
+        if obligation.cover:
+            box, tree = obligation.cover
+            yield "unsat" if holds_on(box, obligation.context, obligation.goal, tree) else "unknown"
             return
         hopeless: set[str] = set()
         for effort in efforts:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
+from math import factorial
 
 from flint import fmpq
 
@@ -116,6 +117,8 @@ class Writer:
                 return self._lambertw(self.of(args[0]))
             case "Gamma":
                 return self._gamma(self.of(args[0]))
+            case "digamma" | "polygamma":
+                return self._polygamma(formula)
         closed_form = FUNCTIONS[formula.op].closed_form if formula.op in FUNCTIONS else ""
         return (
             self.of(instance(closed_form, formula)) if closed_form and (self.deep or not has_depth(formula)) else None
@@ -199,6 +202,20 @@ class Writer:
             if (n := rational(ring.subtract(x, start))) is not None and n.q == 1 and abs(n) <= MAX_SHIFT:
                 factors = (ring.add(start if n > 0 else x, ring.constant(j)) for j in range(abs(int(n.p))))
                 return (ring.multiply if n > 0 else ring.divide)(value, reduce(ring.multiply, factors, ring.one))
+        return None
+
+    def _polygamma(self, formula: Node) -> Quotient | None:
+        """By ψ⁽ⁿ⁾(x + 1) = ψ⁽ⁿ⁾(x) + (−1)ⁿ·n!/xⁿ⁺¹, from a value that has been met."""
+        ring, [*order, x] = self.ring, map(self.of, formula.args)
+        if (n := rational(order[0]) if order else fmpq(0)) is None or n.q > 1 or not 0 <= n <= MAX_SHIFT:
+            return None
+        weight = (-1) ** int(n.p) * factorial(int(n.p))
+        for function, args, value in self.calls:
+            if function == formula.op and all(map(ring.equal, args, order)):
+                if (k := rational(ring.subtract(x, args[-1]))) is not None and k.q == 1 and abs(k) <= MAX_SHIFT:
+                    places = (ring.add(args[-1] if k > 0 else x, ring.constant(j)) for j in range(abs(int(k.p))))
+                    steps = (ring.multiply(ring.constant(weight), ring.power(z, -int(n.p) - 1)) for z in places)
+                    return reduce(ring.add if k > 0 else ring.subtract, steps, value)
         return None
 
     def _floor(self, x: Quotient) -> Quotient | None:
