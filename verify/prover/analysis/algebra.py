@@ -1,0 +1,168 @@
+"""Reducing an inequality by algebra: to its factors, its logarithms or its squares, or by a bound on a function."""
+
+from collections.abc import Iterator
+
+from verify.claims.script import Step
+from verify.formula.constants import folded
+from verify.formula.text import text
+from verify.formula.tree import ONE, TWO, ZERO, Node, conjuncts, name, node, substitute, walk
+from verify.kernel.facts import NAMED
+from verify.prover.analysis.cases import at_sign_change, by_cases
+from verify.prover.analysis.goals import INEQUALITIES, Board, Draft, Goal, as_difference, equal, hence, use
+from verify.prover.analysis.regions import as_written
+from verify.prover.analysis.terms import Product, Sum, exponent, factored, negated
+
+MAX_PLAIN_POWER = 12
+BOUNDS_TRIED = 2
+
+
+def is_irreducible(goal: Goal, product: Product) -> bool:
+    """Whether the goal is about one irreducible polynomial, however it is written."""
+    return product.scale > 0 and [n for _, n in product.factors] == [1]
+
+
+def by_factors(goal: Goal, board: Board) -> Iterator[Draft]:
+    """The sign of a product, from those of its factors."""
+    region = goal.region
+    if (product := factored(goal.gap, region)) is None:
+        return
+    if is_irreducible(goal, product) and len((only := product.factors[0][0]).terms) > 1:
+        if only.formula.names == goal.show.names and only.formula.size * 3 > goal.gap.size:
+            return
+    steps = []
+    for factor, n in product.factors:
+        strict = goal.strict or n < 0
+        if not region.sign(factor.formula) and (n % 2 or strict):
+            if strict and n % 2 == 0:
+                steps.append(use(board.goal(region.given, node("!=", factor.formula, ZERO))))
+                continue
+            yield from _by_sign_of(goal, board, product)
+            return
+        need = board.positive(region.given, factor.formula, strict)
+        if (n % 2 or strict) and not region.signs.settle(need.show):
+            steps.append(use(need))
+    idea = f"`{text(goal.gap)}` is `{text(product.formula)}`." if product.formula is not goal.gap else "Factor by factor."
+    yield Draft(idea, (*steps, *as_difference(goal, product.formula)))
+
+
+def _by_sign_of(goal: Goal, board: Board, product: Product) -> Iterator[Draft]:
+    """Several factors change sign together, so take cases on the simplest."""
+    changing = [factor.formula for factor, n in product.factors if n % 2 and not goal.region.sign(factor.formula)]
+    if len(changing) > 1:
+        simplest = min(changing, key=lambda formula: formula.size)
+        yield from at_sign_change(goal, board, simplest)
+        yield by_cases(goal, board, node(">=", simplest, ZERO), node("<=", simplest, ZERO))
+
+
+def by_logarithms(goal: Goal, board: Board) -> Iterator[Draft]:
+    """Between two products of powers, exponentials or values of Γ."""
+
+    def is_steep(part: Node) -> bool:
+        power = folded(part.args[1]) if part.op == "^" else ONE
+        high = power.op != "number" or max(abs(power.label.p), power.label.q) > MAX_PLAIN_POWER
+        return bool(part.names) and (high or part.op in ("Gamma", "factorial", "binomial"))
+
+    factors = walk(*goal.sides, into=lambda part: part.op in ("*", "/", "sqrt"))
+    if any(map(is_steep, factors)):
+        yield from _through("log", goal, board, *goal.sides)
+
+
+def by_two_parts(goal: Goal, board: Board, polynomial: Sum) -> Iterator[Draft]:
+    """Where one root, or one ratio of exponentials, parts the terms in two: by their signs, squares or logarithms."""
+    region, several = goal.region, len(goal.region.variables) > 1
+    outermost = [atom for word in region.variables for atom in polynomial.outermost(word)]
+    roots = [atom for atom in outermost if atom.op == "sqrt" and exponent(atom) is None and atom.args[0].op != "name"]
+    steep = {atom for atom in polynomial.atoms if atom.names and (exponent(atom) is not None or atom.op == "Gamma")}
+    nested = any(atom.op == "Gamma" or any(p.op == "log" and p.names for p in walk(atom)) for atom in steep)
+    largest = max(outermost, key=lambda atom: atom.size, default=None)
+    for how, chosen in [("square", {largest} & {*roots}), ("log", steep if several or nested else set())]:
+        groups = [part.times(key) for key, part in polynomial.grouped(chosen.__contains__).items()]
+        if len(groups) == 2:
+            first, second = sorted(groups, key=lambda part: -region.sign(part.formula))
+            if region.sign(second.formula) > 0:
+                yield _by_sum(goal, board, polynomial, first.formula, second.formula)
+            elif region.sign(first.formula) > 0:
+                greater, lesser = first.formula, (-second).formula
+                if how == "square" and not region.sign(lesser):
+                    yield from at_sign_change(goal, board, lesser)
+                yield from _through(how, goal, board, greater, lesser, _scale(goal))
+            elif how == "square":
+                yield from at_sign_change(goal, board, first.formula)
+
+
+def _scale(goal: Goal) -> Node:
+    """The gap of an irreducible goal, over its polynomial."""
+    product = factored(goal.gap, goal.region)
+    assert product
+    return Product(product.scale, ()).formula
+
+
+def scaled(goal: Goal, formula: Node) -> Node:
+    """The gap of an irreducible goal, from a formula for its polynomial."""
+    return formula if (scale := _scale(goal)) is ONE else scale * formula
+
+
+def _by_sum(goal: Goal, board: Board, polynomial: Sum, *parts: Node) -> Draft:
+    region = goal.region
+    needs = [board.positive(region.given, part, goal.strict and bool(region.strict_sign(part))) for part in parts]
+    return Draft("Term by term.", (*map(use, needs), *as_difference(goal, scaled(goal, parts[0] + parts[1]))))
+
+
+def _through(how: str, goal: Goal, board: Board, greater: Node, lesser: Node, scale: Node = ONE) -> Iterator[Draft]:
+    """The goal, whose gap is scale·(greater − lesser), from the same order between their logarithms or squares."""
+    given, op = goal.region.given, ">" if goal.strict else ">="
+    if how == "log":
+        needs, images = [board.positive(given, side, True) for side in (greater, lesser)], (node("log", greater), node("log", lesser))
+    else:
+        needs, images = [board.positive(given, greater, False)], (greater**TWO, lesser**TWO)
+    steps = [use(need) for need in needs if not goal.region.signs.settle(need.show)]
+    order = use(board.goal(given, node(op, *images)), "order")
+    steps += [order, hence(node(op, greater, lesser), [order], (greater, lesser))]
+    if (greater, lesser) != goal.sides:
+        steps += as_difference(goal, greater - lesser if scale is ONE else scale * (greater - lesser))
+    yield Draft("By the logarithms of its sides." if how == "log" else "By the squares of its sides.", tuple(steps))
+
+
+def by_standard_bound(goal: Goal, board: Board, polynomial: Sum) -> Iterator[Draft]:
+    """Put a bound in the place of a function in which the polynomial is linear."""
+    region, tried = goal.region, 0
+    for atom in sorted({a: 0 for word in region.variables for a in polynomial.outermost(word)}, key=lambda a: -a.size):
+        groups = polynomial.grouped(lambda other: other is atom)  # noqa: B023
+        weight = groups.get(((atom, 1),))
+        if not weight or len(groups) > 2 or (len(groups) == 2 and () not in groups) or not region.sign(weight.formula):
+            continue
+        size = (weight if region.sign(weight.formula) > 0 else -weight).formula
+        for id, place, hypotheses, bound in _bounds_on(atom, board):
+            excess = bound.args[0] - bound.args[1] if ">" in bound.op else bound.args[1] - bound.args[0]
+            rest, strict = polynomial.formula - size * excess, bound.op in ("<", ">") and bool(region.strict_sign(size))
+            if not all(board.goal(region.given, h).plausible for h in hypotheses):
+                continue
+            if not board.positive(region.given, rest, goal.strict and not strict).plausible:
+                continue
+            product = factored(rest, region)
+            if product is None or any(atom in factor.atoms for factor, _ in product.factors):
+                continue
+            steps = [
+                Step(use=id, at={"x": text(place)}, by=()),
+                use(board.positive(region.given, size, goal.strict and strict)),
+                use(board.positive(region.given, product.formula, goal.strict and not strict)),
+                *as_difference(goal, scaled(goal, product.formula + size * excess)),
+            ]
+            yield Draft(f"By {id}, `{text(bound)}`.", tuple(steps))
+            if (tried := tried + 1) == BOUNDS_TRIED:
+                return
+
+
+def _bounds_on(atom: Node, board: Board) -> Iterator[tuple[str, Node, list[Node], Node]]:
+    """Instances of theorems in x with the atom's function alone on one side: id, x, hypotheses and inequality."""
+    x, argument = name("x"), atom.args[-1]
+    places = [argument, negated(argument)] if atom.op in ("Phi", "atan") else [argument]
+    places += [argument - ONE, argument + ONE, argument + TWO] if "amma" in atom.op else []
+    for id, theorem in {**board.theorems, **NAMED}.items():
+        if theorem.variables == ("x",) and f"{atom.op}(" in theorem.show:
+            scope = theorem.scope()
+            for bound in conjuncts(scope.condition(theorem.show)):
+                if bound.op in INEQUALITIES and any(s.op == atom.op and s.args[-1] in (x, -x) for s in bound.args):
+                    for place in places:
+                        hypotheses = [substitute(scope.condition(h), {"x": place}) for h in theorem.hypotheses]
+                        yield id, place, hypotheses, substitute(bound, {"x": place})

@@ -1,0 +1,183 @@
+"""A formula for large y, as a scale times a smooth function of quantities that tend to 0.
+
+A scale is exp(Σ c·B), for rationals c and formulas B that grow without bound: y^2·exp(−y) is exp(2·log(y) − y).
+"""
+
+from dataclasses import dataclass, field
+from functools import reduce
+from operator import add, mul
+from typing import NamedTuple
+
+from flint import arb, fmpq
+
+from verify.formula.constants import folded
+from verify.formula.domain import instance
+from verify.formula.parser import parse
+from verify.formula.tree import ONE, ZERO, Node, name, node, number, rewrite, substitute
+from verify.functions import FUNCTIONS
+from verify.kernel.algebra.normal_form import simplified
+from verify.prover.analysis.regions import as_written, value_of
+
+FAR = number(fmpq(10) ** 300)  # where scales are compared
+MAX_LARGE_TERMS = 8  # in one exponent
+Scale = dict[Node, fmpq]
+
+# At a large argument x, a function is its main part plus or minus a rest r > 0 that tends to 0: (formula, r).
+_AT_INFINITY = {
+    "Phi": ("1 - r", "Phi(-x)"),
+    "atan": ("pi/2 - r", "pi/2 - atan(x)"),
+    "log_Gamma": ("(x - 1/2)*log(x) - x + log(2*pi)/2 + r", "log_Gamma(x) - ((x - 1/2)*log(x) - x + log(2*pi)/2)"),
+    "digamma": ("log(x) - r", "log(x) - digamma(x)"),
+    "polygamma": ("r", "polygamma(n, x)"),
+}
+_AT_MINUS_INFINITY = {"Phi": ("r", "Phi(x)"), "atan": ("r - pi/2", "pi/2 + atan(x)")}
+_AT_ZERO = {"log_Gamma": "log_Gamma(x + 1) - log(x)", "Gamma": "Gamma(x + 1)/x", "digamma": "digamma(x + 1) - 1/x"}
+
+
+class NoFormError(Exception):
+    """Its leading terms cancel where that matters, or it has a function whose growth is not known."""
+
+
+class Form(NamedTuple):
+    scale: Scale
+    unit: Node  # in the names of the small quantities
+
+
+@dataclass
+class Expansion:
+    word: str
+    small: dict[Node, Node] = field(default_factory=dict)  # for each quantity that tends to 0 from above, a name
+
+    def bounded(self, formula: Node) -> Node:
+        """The formula, in the names of small quantities alone."""
+        return self._within(self.of(formula), {})
+
+    def at_zero(self, unit: Node) -> Node:
+        return substitute(unit, {symbol.label: ZERO for symbol in self.small.values()})
+
+    def of(self, formula: Node) -> Form:
+        if self.word not in formula.names:
+            return Form({}, formula)
+        match formula.op, formula.args:
+            case "name", _:
+                return Form({node("log", formula): fmpq(1)}, ONE)
+            case "where", (x, _):
+                return self.of(x)
+            case "neg", (x,):
+                return Form((found := self.of(x)).scale, -found.unit)
+            case "+" | "-", args:
+                forms = list(map(self.of, args))
+                top = forms[self._size(_over(forms[1].scale, forms[0].scale)) > 0].scale
+                return Form(top, node(formula.op, *(self._within(form, top) for form in forms)))
+            case "*", (x, y):
+                left, right = self.of(x), self.of(y)
+                return Form(_over(left.scale, _power(right.scale, -1)), left.unit * right.unit)
+            case "/", (x, y):
+                left, right = self.of(x), self._nonzero(self.of(y))
+                return Form(_over(left.scale, right.scale), left.unit / right.unit)
+            case "sqrt", (x,):
+                base = self._nonzero(self.of(x))
+                return Form(_power(base.scale, fmpq(1, 2)), node("sqrt", base.unit))
+            case "^", (x, y) if (n := folded(y)).op == "number":
+                base = self.of(x) if n.label.q == 1 and n.label > 0 else self._nonzero(self.of(x))
+                return Form(_power(base.scale, n.label), base.unit**y)
+            case "^", (x, y):
+                return self._exp(y * node("log", x))
+            case "exp", (x,):
+                return self._exp(x)
+            case "log", (x,):
+                scale, unit = self._nonzero(self.of(x))
+                if scale:
+                    return self._plus(self.of(reduce(add, (number(c) * b for b, c in scale.items()))), node("log", unit))
+                return Form({}, node("log", unit))
+            case "abs", (x,):
+                scale, unit = self._nonzero(self.of(x))
+                return Form(scale, unit if value_of(self.at_zero(unit)) > 0 else -unit)
+        return self._function(formula)
+
+    def _function(self, call: Node) -> Form:
+        if call.op not in FUNCTIONS:
+            raise NoFormError
+        function, argument = FUNCTIONS[call.op], self.of(call.args[-1])
+        if call.op in _AT_ZERO and self._size(argument.scale) < 0:
+            return self.of(instance(_AT_ZERO[call.op], call))
+        if self._size(argument.scale) <= 0 and not any(self.word in a.names for a in call.args[:-1]):
+            return Form({}, call.with_args(*call.args[:-1], self._within(argument, {})))
+        if function.closed_form and call.op != "log_Gamma":
+            return self.of(instance(function.closed_form, call))
+        if call.op == "Gamma":
+            return self._exp(node("log_Gamma", *call.args))
+        table = _AT_INFINITY if value_of(self.at_zero(self._nonzero(argument).unit)) > 0 else _AT_MINUS_INFINITY
+        if call.op not in table:
+            raise NoFormError
+        whole, rest = table[call.op]
+        return self.of(substitute(parse(whole), {"x": call.args[-1], "r": self._named(instance(rest, call))}))
+
+    def _exp(self, power: Node) -> Form:
+        """Take the terms that grow out of the power, one by one."""
+        scale: Scale = {}
+        for _ in range(MAX_LARGE_TERMS):
+            form = self.of(power)
+            if self._size(form.scale) <= 0:
+                return Form(scale, node("exp", self._within(form, {})))
+            lead = simplified(self.at_zero(self._nonzero(form).unit))
+            if (c := folded(lead)).op == "number":
+                weight, growing = c.label, _formula(form.scale)
+            else:
+                weight = fmpq(1 if value_of(lead) > 0 else -1)
+                growing = (lead if weight > 0 else -lead) * _formula(form.scale)
+            scale, power = _over(scale, {growing: -weight}), self._tidy(simplified(power - number(weight) * growing))
+        raise NoFormError
+
+    def _tidy(self, formula: Node) -> Node:
+        def rule(part: Node) -> Node:
+            if part.op != "abs" or not part.names <= {self.word}:
+                return part
+            return part.args[0] if value_of(substitute(part.args[0], {self.word: FAR})) > 0 else -part.args[0]
+
+        return rewrite(formula, rule)
+
+    def _plus(self, form: Form, unit: Node) -> Form:
+        return Form(form.scale, form.unit + self._within(Form({}, unit), form.scale))
+
+    def _within(self, form: Form, scale: Scale) -> Node:
+        """The form over a scale that is at least its own."""
+        if not (ratio := _over(form.scale, scale)):
+            return form.unit
+        if not self._size(ratio) < 0:
+            raise NoFormError
+        if ratio.keys() == {logarithm := node("log", name(self.word))}:  # powers of y share one name
+            order = ratio[logarithm]
+            return folded(self._named(_formula({logarithm: fmpq(-1, order.q)})) ** number(-order.p)) * form.unit
+        return self._named(_formula(ratio)) * form.unit
+
+    def _named(self, quantity: Node) -> Node:
+        return self.small.setdefault(as_written(quantity), name(f"{self.word}_{len(self.small) + 1}"))
+
+    def _nonzero(self, form: Form) -> Form:
+        if not abs(value_of(self.at_zero(form.unit))) > 0:
+            raise NoFormError
+        return form
+
+    def _size(self, scale: Scale) -> arb:
+        """Its logarithm, far out."""
+        return sum((value_of(substitute(b, {self.word: FAR}), 2500) * c for b, c in scale.items()), arb(0))
+
+
+def _over(top: Scale, bottom: Scale) -> Scale:
+    return {b: c for b in top | bottom if (c := top.get(b, 0) - bottom.get(b, 0))}
+
+
+def _power(scale: Scale, n: int | fmpq) -> Scale:
+    return {b: c * n for b, c in scale.items() if n}
+
+
+def _formula(scale: Scale) -> Node:
+    def factor(b: Node, c: fmpq) -> Node:
+        if b.op != "log":
+            return node("exp", b if c == 1 else -b if c == -1 else number(c) * b)
+        return b.args[0] if c == 1 else node("sqrt", b.args[0]) if c == fmpq(1, 2) else b.args[0] ** number(c)
+
+    top = [factor(b, c) for b, c in scale.items() if c > 0 or b.op != "log"]
+    bottom = [factor(b, -c) for b, c in scale.items() if c < 0 and b.op == "log"]
+    return reduce(mul, top or [ONE]) / reduce(mul, bottom) if bottom else reduce(mul, top or [ONE])

@@ -1,0 +1,133 @@
+"""Taking a goal apart: by its connectives, by a hypothesis that allows two cases, and at kinks."""
+
+from collections.abc import Iterator
+
+from verify.claims.script import Step
+from verify.formula.derivative import smooth
+from verify.formula.text import text
+from verify.formula.tree import ZERO, Node, conjuncts, name, node, rewrite, walk
+from verify.prover.analysis.goals import INEQUALITIES, Board, Draft, Goal, equal, hence, use
+from verify.prover.analysis.numbers import zeros
+from verify.prover.analysis.regions import End
+
+_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+
+
+def opposite(condition: Node) -> Node:
+    if condition.op in _OPPOSITE:
+        return node(_OPPOSITE[condition.op], *condition.args)
+    return condition.args[0] if condition.op == "not" else node("not", condition)
+
+
+def by_cases(goal: Goal, board: Board, *cases: Node, without: Node | None = None) -> Draft:
+    """The goal in each of some cases that together cover all."""
+    given = [h for h in goal.region.given if h is not without]
+    parts = [board.goal(_tightened(given, case, board), goal.show) for case in cases]
+    steps = [
+        Step(id=f"case{index}", suppose=text(case), steps=(use(part),))
+        for index, (case, part) in enumerate(zip(cases, parts, strict=True), 1)
+    ]
+    idea = f"In the cases {' and '.join(f'`{text(case)}`' for case in cases)}."
+    sides = goal.show.args if goal.show.op in INEQUALITIES else ()
+    return Draft(idea, (*steps, hence(goal.show, steps, sides)))
+
+
+def _tightened(given: list[Node], case: Node, board: Board) -> list[Node]:
+    """With the case, and without the constant bounds that it makes idle."""
+    region = board.region([*given, case])
+    kept = {end.condition for end in region.ends()}
+
+    def is_idle(h: Node) -> bool:
+        plain = h.op in INEQUALITIES and any(a.op == "name" and not b.names for a, b in (h.args, h.args[::-1]))
+        return plain and len(region.variables) == 1 and h not in kept
+
+    return [*(h for h in region.given if not is_idle(h)), *(e.condition for e in region.ends() if len(region.variables) == 1)]
+
+
+def by_logic(goal: Goal, board: Board) -> Iterator[Draft]:
+    given, show = goal.region.given, goal.show
+    match show.op, show.args:
+        case "and", _:
+            yield Draft("Part by part.", tuple(use(board.goal(given, part)) for part in conjuncts(show)))
+        case "implies", (condition, conclusion):
+            inner = use(board.goal([*given, condition], conclusion))
+            yield Draft("Under its condition.", (Step(suppose=text(condition), have=text(conclusion), steps=(inner,)),))
+        case "or", (first, *rest):
+            for part in show.args:
+                yield Draft(f"Since `{text(part)}`.", (use(board.goal(given, part)),))
+            otherwise = node("implies", opposite(first), node("or", *rest) if rest[1:] else rest[0])
+            yield Draft("Where its first part fails, the rest holds.", (use(board.goal(given, otherwise)),))
+        case "iff", (first, second):
+            ways = node("implies", first, second), node("implies", opposite(first), opposite(second))
+            yield Draft("In both directions.", tuple(use(board.goal(given, way)) for way in ways))
+        case "not", (inner,) if inner.op in _OPPOSITE:
+            yield Draft("By its opposite.", (use(board.goal(given, opposite(inner))),))
+        case "==", (left, right):
+            yield Draft("By calculation.", (equal(left, right),))
+            both = (use(board.goal(given, node(op, left, right))) for op in ("<=", ">="))
+            yield Draft("By two inequalities.", tuple(both))
+        case "!=", (left, right):
+            for op in ("<", ">"):
+                yield Draft(f"Since `{text(node(op, left, right))}`.", (use(board.goal(given, node(op, left, right))),))
+            yield from by_hypothesis(goal, board)
+
+
+def by_hypothesis(goal: Goal, board: Board) -> Iterator[Draft]:
+    """The first hypothesis that leaves a gap in the region."""
+    for h in goal.region.given:
+        if h.op in ("!=", "or") and h.names & goal.show.names:
+            cases = h.args if h.op == "or" else (node("<", *h.args), node(">", *h.args))
+            yield by_cases(goal, board, *cases, without=h)
+            return
+
+
+def switch(part: Node) -> tuple[Node, Node, Node] | None:
+    """Of a formula with a kink or a jump: a condition, and its formulas where that holds and where it does not."""
+    match part.op, part.args:
+        case "abs", (x,) if part.names:
+            return node(">=", x, ZERO), x, -x
+        case "max" | "min", (x, y) if part.names:
+            return (node(">=", x, y), x, y) if part.op == "max" else (node(">=", x, y), y, x)
+        case "if", (condition, then, otherwise):
+            return condition, then, otherwise
+    return None
+
+
+def by_kink(goal: Goal, board: Board) -> Iterator[Draft]:
+    """Remove the innermost kink if the region lies on one side of it, and otherwise cut the region there."""
+    region = goal.region
+    kink, (condition, then, otherwise) = next((part, found) for part in walk(goal.show) if (found := switch(part)))
+    other = opposite(condition) if kink.op == "if" else node("<=", *condition.args)
+    for side, branch in ((condition, then), (other, otherwise)):
+        if (known := board.goal(region.given, side)).plausible:
+            plain = rewrite(goal.show, lambda part: branch if part is kink else part)  # noqa: B023
+            steps = [use(board.goal(region.given, plain), "plain"), equal(node("-", *goal.show.args), node("-", *plain.args), "same")]
+            last = hence(goal.show, steps, (*goal.show.args, *plain.args))
+            yield Draft(f"Here `{text(kink)}` is `{text(branch)}`.", (use(known), *steps, last))
+            break
+    else:
+        if condition.op in INEQUALITIES:
+            yield from at_sign_change(goal, board, node("-", *condition.args), exact=kink.op == "if")
+    if condition not in region.given and opposite(condition) not in region.given:
+        yield by_cases(goal, board, condition, opposite(condition))
+
+
+def at_sign_change(goal: Goal, board: Board, formula: Node, *, exact: bool = False) -> Iterator[Draft]:
+    """Cut the region where a formula changes its sign, if a variable has a simple value there."""
+    for word, value in zeros(formula, goal.region):
+        below, above = End(word, -1, value, False), End(word, 1, value, False)
+        for ends in [(below._replace(strict=True), above), (below, above._replace(strict=True))] if exact else [(below, above)]:
+            yield by_cases(goal, board, *(end.condition for end in ends))
+        return
+
+
+def off_a_closed_end(goal: Goal, board: Board) -> Iterator[Draft]:
+    """Treat an end by itself, if the goal is not smooth there."""
+    region = goal.region
+    if region.signs_seen(regular := smooth(goal.gap, *region.variables)) <= {1}:
+        return
+    for end in region.ends():
+        on_end = region.seen(name(end.word) - end.value)
+        if any(gap == 0 and found != 1 for gap, found in zip(on_end, region.seen(regular), strict=True)):
+            yield by_cases(goal, board, node("==", name(end.word), end.value), end._replace(strict=True).condition)
+            return

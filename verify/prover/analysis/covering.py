@@ -1,0 +1,90 @@
+"""Goals that hold with room to spare, on boxes; and Arb's bounds on constants, for the solver."""
+
+from collections.abc import Iterator
+
+from flint import arb, fmpq
+
+from verify.arithmetic.ranges import Ranges, for_ranges
+from verify.claims.script import Step
+from verify.enclosures.balls import precision
+from verify.enclosures.ranges import EVERYTHING, around
+from verify.formula.constants import folded
+from verify.formula.text import exact_text, text
+from verify.formula.tree import Node, conjunction, node, number, substitute, walk
+from verify.kernel.boxes.cells import Box
+from verify.prover.analysis.goals import Board, Draft, Goal, hence, is_algebraic
+from verify.prover.analysis.regions import Region, as_written, value_of
+from verify.prover.boxes.search import find_tree
+
+QUICK, THOROUGH = 15_000, 2_500_000
+CONSTANT_DIGITS = 12
+
+
+def box_of(region: Region) -> Box:
+    """A box with short rational ends around the region."""
+    box: dict[str, list[fmpq | None]] = {word: [None, None] for word in region.variables}
+    for word in region.variables:
+        for end in region.ends(last=set(region.variables) - {word}):
+            if end.word == word and not end.value.names:
+                box[word][end.side < 0] = _outside(end.value, end.side)
+    return {word: (low, high) for word, (low, high) in box.items()}
+
+
+def _outside(constant: Node, side: int, digits: int = 6) -> fmpq | None:
+    """The constant if it is rational; otherwise a decimal just below it, or for side −1 just above."""
+    if (exact := folded(constant)).op == "number":
+        return exact.label
+    if not 1e-300 < abs(value := value_of(constant)) < 1e300:
+        return fmpq(-side, 10**digits) if abs(value) < 1e-200 else None
+    unit = fmpq(10) ** (int(float(abs(value).log() / arb(10).log())) - digits)
+    return ((value.lower().fmpq() / unit).floor() if side > 0 else (value.upper().fmpq() / unit).ceil()) * unit
+
+
+def effort(goal: Goal) -> int:
+    """Boxes get nowhere near a tie, and seldom far at an end that is infinite or singular."""
+    region = goal.region
+    ends = region.ends()
+    if None in region.seen(goal.gap) or 0 in region.seen(goal.gap):
+        return 0
+    if any(None in side for side in box_of(region).values()):
+        return QUICK
+    faces = [substitute(goal.gap, {end.word: end.value}) for end in ends]
+    if len(region.variables) == 1:
+        values = [value_of(face) for face in faces]
+        return 0 if any(v.is_finite() and not v > 0 for v in values) else THOROUGH if all(v > 0 for v in values) else QUICK
+    return THOROUGH if all(region.signs_seen(face) == {1} for face in faces) else QUICK
+
+
+def by_boxes(goal: Goal, board: Board, budget: int) -> Iterator[Draft]:
+    if not budget:
+        return
+    box = box_of(goal.region)
+    found = find_tree(box, goal.region.given, goal.show, min(budget, board.work.left // 2))
+    board.work.spend(found.operations)
+    if found.tree is not None:
+        over = {word: (_end(low, "-inf"), _end(high, "inf")) for word, (low, high) in box.items()}
+        idea = "By ball arithmetic" + " on boxes." * bool(box) + "." * (not box)
+        yield Draft(idea, (Step(boxes=text(goal.show), over=over, tree=found.tree),))
+
+
+def _end(value: fmpq | None, otherwise: str) -> str:
+    return otherwise if value is None else exact_text(value)
+
+
+def with_constants(goal: Goal, board: Board) -> Iterator[Draft]:
+    """The solver knows next to nothing of log(2), until it is told two decimals on either side."""
+    parts = walk(goal.show, *goal.region.given, into=lambda part: bool(part.names) or _is_arithmetic(part))
+    constants = [part for part in parts if not (part.names or _is_arithmetic(part))]
+    steps = []
+    for index, constant in enumerate(constants, 1):
+        low, high = (_outside(constant, side, CONSTANT_DIGITS) for side in (1, -1))
+        if low is not None and high is not None:
+            between = as_written(conjunction(node("<=", number(low), constant), node("<=", constant, number(high))))
+            if (tree := find_tree({}, (), between, QUICK).tree) is not None:
+                steps.append(Step(id=f"c{index}", boxes=text(between), tree=tree))
+    if steps:
+        yield Draft("By algebra, with bounds on its constants.", (*steps, hence(goal.show, steps)))
+
+
+def _is_arithmetic(part: Node) -> bool:
+    return part.is_condition or part.op in ("+", "-", "*", "/", "neg", "number") or folded(part).op == "number"

@@ -1,0 +1,131 @@
+"""One variable: cutting its interval so that each piece has one difficulty, and an end at which h only has a limit."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from flint import fmpq
+
+from verify.claims.script import Step
+from verify.formula.constants import folded
+from verify.formula.derivative import has_slope, slope
+from verify.formula.text import text
+from verify.formula.tree import ONE, ZERO, Node, name, node, number, substitute
+from verify.prover.analysis.calculus import Quotient, monotone, quotients
+from verify.prover.analysis.cases import by_cases
+from verify.prover.analysis.goals import Board, Draft, Goal, use
+from verify.prover.analysis.limits import Approach, approach
+from verify.prover.analysis.numbers import crossings
+from verify.prover.analysis.regions import UNDEFINED, End, Region, as_written, value_of
+from verify.prover.analysis.terms import Sum, factored
+from verify.prover.analysis.variables import substituted
+from verify.prover.boxes.splitting import simplest
+
+CUTS_TRIED = 2
+
+
+def interval(region: Region) -> dict[int, End | None]:
+    """By side."""
+    return {1: None, -1: None} | {end.side: end for end in region.ends()}
+
+
+def is_easy(goal: Goal, end: End | None) -> bool:
+    """Whether the gap is positive at this end."""
+    return end is not None and bool(value_of(substitute(goal.gap, {end.word: end.value})) > 0)
+
+
+def cut(goal: Goal, board: Board, place: Node) -> Draft:
+    x = name(goal.region.variables[0])
+    return by_cases(goal, board, node("<=", x, place), node(">=", x, place))
+
+
+def at_inner_zero(goal: Goal, board: Board) -> Iterator[Draft]:
+    """Cut where the gap touches 0."""
+    [word] = goal.region.variables
+    if has_slope(goal.gap, word) and not goal.strict:
+        for place in crossings(slope(goal.gap, word), goal.region, rising=True):
+            if abs(value_of(substitute(goal.gap, {word: place}))) < 1e-80:
+                yield cut(goal, board, place)
+                return
+
+
+def by_limit(goal: Goal, board: Board, polynomial: Sum) -> Iterator[Draft]:
+    """h falls to a limit that is not negative."""
+    [word], ends = goal.region.variables, interval(goal.region)
+    for quotient in quotients(goal, polynomial, word) if ends[-1] is None else ():
+        rate = (-quotient.slope).formula
+        if goal.region.sign(rate) > 0 and (found := approach(quotient.h, word, board)):
+            if not goal.strict or value_of(found.limit) > 0:
+                yield _falls(quotient, board, found)
+            else:  # h(x) > h(x + 1) ≥ 0
+                weak, further = board.positive(goal.region.given, quotient.h, False), name(word) + ONE
+                board.drafts[weak] = _falls(Quotient(weak, word, quotient.h, ONE, quotient.slope), board, found)
+                falling, known = board.positive(goal.region.given, rate, True), use(weak, at={word: further})
+                yield monotone(quotient, board, End(word, -1, further, True), known, falling, ">= 0")
+            return
+
+
+def _falls(quotient: Quotient, board: Board, found: Approach) -> Draft:
+    goal, x = quotient.goal, name(quotient.word)
+    y, here = name(goal.fresh("y")), quotient.call(x)
+    falling = board.positive(goal.region.given, (-quotient.slope).formula, False)
+    if (strictly := board.positive(goal.region.given, falling.gap, True)).plausible:
+        falling = strictly  # which the strict goal needs anyway
+    change, derivative = quotient.mean_value(x, y, falling, True)
+    below = Step(have=f"{quotient.call(y)} <= {here}", by=("rise",), opaque=(quotient.call(y), here, derivative))
+    inner = (use(found.bound, at={quotient.word: y}), *change, below)
+    tends = found.step(quotient.call(y), y, inner, start=node("max", x, found.start), at_most=here)
+    sign = [] if found.limit is ZERO else [use(board.positive((), found.limit, goal.strict))]
+    last = quotient.conclusion(board, (tends.id,), (text(found.limit),) * bool(sign))
+    idea = f"{quotient.introduction} It falls, and tends to `{text(found.limit)}`."
+    return Draft(idea, (quotient.definition, *sign, tends, *last))
+
+
+def by_splitting(goal: Goal, board: Board, polynomial: Sum) -> Iterator[Draft]:
+    """Cut off a piece at a hard end on which h is monotone; or move a singular end to infinity."""
+    region, ends = goal.region, interval(goal.region)
+    [word], hard = region.variables, [side for side, end in ends.items() if not is_easy(goal, end)]
+    if len(hard) == 2:
+        inner = sorted((point[word] for point in region.points[1:-1]), key=lambda x: (x.height_bits(), abs(x - 1)))
+        yield from (cut(goal, board, as_written(number(x))) for x in inner[:1])
+    elif hard:
+        [side] = hard
+        places = [_monotone_up_to(quotient, side) for quotient in islice(quotients(goal, polynomial, word), 3)]
+        if None in places and (side > 0 or ends[side]):
+            yield _at_infinity(goal, board, ends[side], ends[-side], side)
+        for place in islice(dict.fromkeys(place for place in places if place is not None), CUTS_TRIED):
+            yield cut(goal, board, as_written(number(place)))
+        if places == [None] * len(places) and not ends[side] and side < 0:  # for a bound that holds only far out
+            yield from _far_out(goal, board)
+
+
+def _monotone_up_to(quotient: Quotient, side: int) -> fmpq | None:
+    """A place between an end and the nearest turn of h. None if h does not turn."""
+    region = quotient.goal.region
+    signs = zip(region.points, region.seen(quotient.slope.formula), strict=True)
+    path = [(point[quotient.word], sign) for point, sign in signs if sign and sign != UNDEFINED][::side]
+    turn = next((index for index, (_, sign) in enumerate(path) if sign != path[0][1]), None)
+    if turn is None:
+        return None
+    return simplest(*sorted((path[max(turn - 2, 0)][0], path[turn - 1][0])))
+
+
+def _far_out(goal: Goal, board: Board) -> Iterator[Draft]:
+    start = goal.region.points[0][goal.region.variables[0]]
+    if start < 8:
+        yield cut(goal, board, number(16))
+
+
+def _at_infinity(goal: Goal, board: Board, hard: End | None, easy: End | None, side: int) -> Draft:
+    """The same goal in a variable that grows without bound towards the hard end."""
+    assert easy
+    x = name(easy.word)
+    if hard is None:
+        old, new = -x, -x
+    else:
+        old, new = (hard.value + ONE / x, ONE / (x - hard.value)) if side > 0 else (hard.value - ONE / x, ONE / (hard.value - x))
+    old, new = as_written(folded(old)), as_written(folded(new))
+    start = End(easy.word, 1, as_written(folded(substitute(new, {easy.word: easy.value}))), easy.strict)
+    gap = substitute(goal.gap, {easy.word: old})
+    product = factored(gap, board.region([start.condition]))
+    general = board.positive([start.condition], product.formula if product else gap, goal.strict)
+    return substituted(goal, general, {easy.word: new}, f"In terms of `{text(new)}`, which grows without bound.")

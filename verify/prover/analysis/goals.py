@@ -1,0 +1,128 @@
+"""What is to be proved, and the drafts of scripts that reduce one goal to others."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, count
+
+from verify.claims.claim import Statement
+from verify.claims.script import Script, Step
+from verify.formula.text import text
+from verify.formula.tree import ONE, ZERO, Node, conjuncts, name, node, walk
+from verify.kernel.rules import Theorems
+from verify.prover.analysis.regions import UNDEFINED, Region, as_written
+from verify.prover.analysis.work import Work
+
+INEQUALITIES = ("<", "<=", ">=", ">")
+_RATIONAL = frozenset({"+", "-", "*", "/", "neg", "number", "name"})
+
+
+@dataclass(frozen=True, eq=False)
+class Goal:
+    """`show` is defined and true wherever the region's hypotheses hold. `Board.goal` makes each one once."""
+
+    id: str
+    region: Region
+    show: Node
+
+    @cached_property
+    def statement(self) -> Statement:
+        return Statement(
+            variables=self.region.variables, assume=tuple(map(text, self.region.given)), show=text(self.show)
+        )
+
+    @property
+    def strict(self) -> bool:
+        return self.show.op in ("<", ">")
+
+    @property
+    def sides(self) -> tuple[Node, Node]:
+        """Of an inequality, the greater and the lesser."""
+        left, right = self.show.args
+        return (left, right) if ">" in self.show.op else (right, left)
+
+    @property
+    def gap(self) -> Node:
+        """What an inequality says is positive, or not negative."""
+        greater, lesser = self.sides
+        return greater if lesser is ZERO else greater - lesser
+
+    @property
+    def plausible(self) -> bool:
+        """Whether no sample speaks against it."""
+        if self.show.op not in INEQUALITIES:
+            return self.region.signs_seen(self.show) <= {1}
+        return self.region.signs_seen(self.gap).isdisjoint({-1, UNDEFINED, *[0] * self.strict})
+
+    def fresh(self, word: str) -> str:
+        """A name like this one that the goal does not use."""
+        return next(w for w in chain([word], (f"{word}{n}" for n in count(1))) if w not in self.region.variables)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A script that proves a goal if the goals that it uses hold."""
+
+    idea: str  # for the reader; formulas stand between backticks
+    steps: Script = ()
+
+
+@dataclass
+class Board:
+    """The goals of one search."""
+
+    theorems: Theorems  # the standard inequalities that it may use
+    work: Work = field(default_factory=Work)
+    goals: dict[str, Goal] = field(default_factory=dict)
+    drafts: dict[Goal, Draft] = field(default_factory=dict)  # to be tried first
+    _regions: dict[object, Region] = field(default_factory=dict)
+    _made: dict[tuple[Region, Node], Goal] = field(default_factory=dict)
+
+    def region(self, given: Iterable[Node], *formulas: Node) -> Region:
+        """In the variables of the hypotheses and of the formulas."""
+        parts = tuple(dict.fromkeys(as_written(part) for hypothesis in given for part in conjuncts(hypothesis)))
+        key = tuple(sorted(frozenset().union(*(formula.names for formula in (*parts, *formulas))))), parts
+        return self._regions.setdefault(key, Region(*key, self.work))
+
+    def goal(self, given: Iterable[Node], show: Node) -> Goal:
+        key = self.region(given, show), as_written(show)
+        if key not in self._made:
+            id = f"?{len(self.goals)}"
+            self._made[key] = self.goals[id] = Goal(id, *key)
+        return self._made[key]
+
+    def positive(self, given: Iterable[Node], formula: Node, strict: bool) -> Goal:
+        return self.goal(given, node(">" if strict else ">=", formula, ZERO))
+
+
+def use(goal: Goal, id: str = "", at: Mapping[str, Node] | None = None, by: Iterable[str] = ()) -> Step:
+    moved = {word: text(value) for word, value in (at or {}).items() if value is not name(word)}
+    return Step(id=id, use=goal.id, at={w: v for w, v in moved.items() if w in goal.region.variables}, by=tuple(by))
+
+
+def equal(left: Node, right: Node, id: str = "") -> Step:
+    return Step(id=id, identity=text(node("==", left, right)))
+
+
+def hence(conclusion: Node, steps: Iterable[Step], opaque: Iterable[Node] = ()) -> Step:
+    """The conclusion from those of the steps that have an id, with formulas that need not be looked into."""
+    hidden = dict.fromkeys(text(part) for part in opaque if part.args and part is not -ONE)
+    return Step(have=text(conclusion), by=tuple(step.id for step in steps if step.id), opaque=tuple(hidden))
+
+
+def as_difference(goal: Goal, gap: Node) -> Iterator[Step]:
+    """The step that lets the rule of signs conclude the goal from the sign of a formula that equals its gap."""
+    left, right = goal.show.args
+    if gap is not goal.gap or ZERO is not goal.sides[1]:
+        yield equal(left if right is ZERO else left - right, gap if ">" in goal.show.op else -gap)
+
+
+def is_algebraic(*formulas: Node, roots: bool = False) -> bool:
+    """Whether the variables meet only arithmetic and whole powers; with `roots`, square roots and kinks too."""
+
+    def passes(part: Node) -> bool:
+        whole = part.op == "^" and part.args[1].op == "number" and part.args[1].label.q == 1
+        kinked = part.op in ("sqrt", "abs", "min", "max", "if", "where")
+        return part.op in _RATIONAL or whole or part.is_condition or (roots and kinked)
+
+    return all(passes(part) for part in walk(*formulas) if part.names)

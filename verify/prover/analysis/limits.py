@@ -1,0 +1,120 @@
+"""Limits at infinity, each with the bound |f(y) − L| ≤ C/g(y) from which the kernel's `tends` rule gives it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
+
+from flint import fmpq
+
+from verify.arithmetic.ranges import Ranges, for_ranges
+from verify.claims.script import Script, Step
+from verify.enclosures.balls import precision
+from verify.enclosures.ranges import NIL, absolute, around
+from verify.formula.constants import folded
+from verify.formula.derivative import has_slope, slope
+from verify.formula.parser import parse
+from verify.formula.text import text
+from verify.formula.tree import ONE, ZERO, Node, conjunction, name, node, number, substitute
+from verify.prover.analysis.asymptotics import Expansion, NoFormError
+from verify.prover.analysis.covering import QUICK, by_boxes
+from verify.prover.analysis.goals import Board, Draft, Goal, equal, hence, use
+from verify.prover.analysis.regions import as_written, value_of
+from verify.prover.analysis.terms import factored
+
+GROWTHS = tuple(map(parse, ("y", "sqrt(y)", "y^(1/4)", "y^(1/12)", "y^(1/100)", "log(y)", "log(log(y))")))
+STARTS = (1, 2, 3, 6, 12, 25, 60, 200)  # in decades
+RADII = (fmpq(1, 4), fmpq(1, 64), fmpq(1, 10**4), fmpq(1, 10**10))  # of the box around 0
+
+
+@dataclass(frozen=True)
+class Approach:
+    """From `start` on, a formula lies within `within` of its limit, as the goal `bound` says."""
+
+    word: str
+    limit: Node
+    start: Node
+    within: Node
+    bound: Goal
+
+    def step(self, formula: str, y: Node, steps: Script, *, start: Node | None = None, at_most: str = "") -> Step:
+        within = text(substitute(self.within, {self.word: y}))
+        start = start or self.start
+        return Step(
+            id="limit", tends=formula, point=y.label, to=text(self.limit), within=within, start=text(start),
+            at_most=at_most, steps=steps, by=(),
+        )
+
+
+def near(formula: Node, word: str, limit: Node, start: Node, within: Node, board: Board) -> Approach:
+    limit, within = as_written(limit), as_written(within)
+    show = conjunction(node("<=", -within, formula - limit), node("<=", formula - limit, within))
+    return Approach(word, limit, start, within, board.goal([node(">=", name(word), start)], show))
+
+
+def growths(word: str) -> Iterator[tuple[Node, Node]]:
+    """Functions g, the fastest first, each with places from which a bound C/g might hold."""
+    for growth in GROWTHS:
+        yield from ((substitute(growth, {"y": name(word)}), number(10**decades)) for decades in STARTS)
+
+
+def approach(formula: Node, word: str, board: Board) -> Approach | None:
+    """Write the formula as H(m₁, m₂, …), where each m ≤ 1/g(y). Then it is within K·Σm of H(0), for H is smooth."""
+    region = board.region([node(">=", name(word), number(10**STARTS[-1]))])
+    product = factored(formula, region)
+    for written in dict.fromkeys([formula, product.formula if product else formula]):
+        board.work.spend(40 * written.size)
+        with suppress(NoFormError):
+            expansion = Expansion(word)
+            unit = as_written(folded(expansion.bounded(written)))
+            if found := _by_small_parts(formula, unit, expansion, board):
+                return found
+    return None
+
+
+def _by_small_parts(formula: Node, unit: Node, expansion: Expansion, board: Board) -> Approach | None:
+    word, small = expansion.word, {m.label: value for value, m in expansion.small.items() if m.label in unit.names}
+    centre = expansion.at_zero(unit)
+    if not small or (exact := factored(centre, board.region(()))) is None or not (steep := _steepness(unit)):
+        return None
+    radius, rate = steep
+    reach = number(rate) * reduce(add, map(name, small))
+    inside = [c for m in small for c in (node(">=", name(m), ZERO), node("<=", name(m), number(radius)))]
+    smooth = board.goal(inside, conjunction(node("<=", unit - centre, reach), node("<=", centre - unit, reach)))
+    for growth, start in growths(word):
+        if not value_of(substitute(growth, {word: start}) * number(radius)) > 1:
+            continue
+        far = [node(">=", name(word), start)]
+        if not all(value_of(substitute(m * growth, {word: start})) < 1.001 for m in small.values()):
+            continue
+        needs = [node(">=", m, ZERO) for m in small.values()]
+        needs += [node("<=", m, ONE / growth) for m in small.values() if m is not as_written(ONE / growth)]
+        goals = [board.goal(far, need) for need in (*needs, node("<=", ONE / growth, number(radius)))]
+        if all(goal.plausible for goal in goals) and (boxes := next(by_boxes(smooth, board, 10 * QUICK), None)):
+            board.drafts[smooth] = boxes
+            found = near(formula, word, exact.formula, start, number(rate * len(small)) / growth, board)
+            steps = [use(goal, f"small{n}") for n, goal in enumerate(goals, 1) if not goal.region.signs.settle(goal.show)]
+            hidden = [*small.values(), as_written(ONE / growth)]
+            smooth_step = use(smooth, "smooth", small, [step.id for step in steps])
+            steps += [Step(**{**{k: getattr(smooth_step, k) for k in ("id", "use", "at", "by")}, "opaque": tuple(map(text, hidden))})]
+            whole = substitute(unit, small)
+            steps += [equal(formula - found.limit, whole - centre, "same")]
+            steps += [equal(found.within, number(rate * len(small)) * (ONE / growth), "rate")]
+            last = hence(found.bound.show, steps, [formula - found.limit, whole, centre, found.within, *hidden])
+            board.drafts[found.bound] = Draft("It is a smooth function of quantities that tend to 0.", (*steps, last))
+            return found
+    return None
+
+
+def _steepness(unit: Node) -> tuple[fmpq, int] | None:
+    """A radius, and a whole number above the slopes of the formula while its variables lie between 0 and that."""
+    if not all(has_slope(unit, word) for word in unit.names):
+        return None
+    for radius in RADII:
+        with precision(64):
+            ranges = Ranges(dict.fromkeys(unit.names, (NIL, around(radius)[1])))
+            steepest = max(absolute(ranges.value(for_ranges(slope(unit, word))))[1] for word in unit.names)
+            if steepest < 1e30 and ranges.is_continuous(for_ranges(unit)):
+                return radius, 2 * int(float(steepest)) + 2
+    return None

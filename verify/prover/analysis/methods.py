@@ -1,0 +1,62 @@
+"""The order in which the methods are tried on a goal: the cheap and the safe ones first."""
+
+from collections.abc import Iterator
+
+from verify.formula.tree import walk
+from verify.prover.analysis import algebra, calculus, cases, covering, ends, variables
+from verify.prover.analysis.goals import INEQUALITIES, Board, Draft, Goal, is_algebraic
+from verify.prover.analysis.terms import factored
+
+BY_SIGNS = Draft("By the rule of signs.")
+BY_ALGEBRA = Draft("By algebra and the fixed facts.")
+
+
+def drafts(goal: Goal, board: Board) -> Iterator[Draft]:
+    region = goal.region
+    if goal in board.drafts:
+        yield board.drafts[goal]
+    if region.signs.settle(goal.show):
+        yield BY_SIGNS
+    if goal.show.op not in INEQUALITIES:
+        yield from cases.by_logic(goal, board)
+        yield BY_ALGEBRA
+        yield from covering.by_boxes(goal, board, covering.QUICK)
+        return
+    if not region.variables:
+        yield from covering.by_boxes(goal, board, covering.QUICK)
+        yield from algebra.by_factors(goal, board)
+        return
+    yield from variables.by_equation(goal, board)
+    yield from variables.by_fewer_hypotheses(goal, board)
+    several, algebraic = len(region.variables) > 1, is_algebraic(goal.show, *region.given, roots=True)
+    if several or algebraic or not region.points:
+        yield BY_ALGEBRA
+        yield from covering.with_constants(goal, board)
+    if not region.points:
+        return
+    yield from cases.by_hypothesis(goal, board)
+    yield from covering.by_boxes(goal, board, covering.effort(goal))
+    if not several:
+        yield from ends.at_inner_zero(goal, board)
+    if any(map(cases.switch, walk(goal.show))):
+        yield from cases.by_kink(goal, board)
+        return
+    yield from algebra.by_logarithms(goal, board)
+    yield from algebra.by_factors(goal, board)
+    product = factored(goal.gap, region)
+    if product and algebra.is_irreducible(goal, product):
+        polynomial = product.factors[0][0]
+        yield from algebra.by_two_parts(goal, board, polynomial)
+        yield from variables.by_combination(goal, board, polynomial)
+        yield from calculus.by_slope(goal, board, polynomial)
+        yield from algebra.by_standard_bound(goal, board, polynomial)
+        if not several:
+            yield from ends.by_limit(goal, board, polynomial)
+            yield from ends.by_splitting(goal, board, polynomial)
+    elif product and several:
+        yield from calculus.by_slope(goal, board, None)
+    if several:
+        yield from calculus.by_concavity(goal, board)
+    yield from cases.off_a_closed_end(goal, board)
+    if not several and not algebraic:
+        yield BY_ALGEBRA

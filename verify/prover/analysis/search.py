@@ -1,0 +1,137 @@
+"""Proving a goal: try each method's drafts, prove the goals that a draft uses, and let the kernel judge the script.
+
+Nothing here is trusted. Samples only choose what to try.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from hashlib import sha256
+
+import msgspec
+from msgspec import structs
+
+from verify.claims.claim import Statement
+from verify.claims.script import Script, Step
+from verify.errors import InputError
+from verify.formula.tree import Node, conjuncts, has_limit, is_costly, walk
+from verify.kernel.algebra.ring import TooLargeError
+from verify.kernel.record import FOUND, Lemma
+from verify.kernel.replay import used
+from verify.kernel.rules import Obligation, Theorems, obligations
+from verify.kernel.solvers import Solver
+from verify.prover.analysis.goals import Board, Draft, Goal
+from verify.prover.analysis.methods import drafts
+
+MAX_DEPTH = 45  # lemmas under one another
+MAX_SIZE, MAX_VARIABLES = 3000, 9  # of a goal
+PATIENCE = 3  # problems of one obligation that the solver may give up on
+_COSTS = {"unsat": 4000, "sat": 4000, "unknown": 25_000, "stuck": 3_000_000}
+
+
+@dataclass
+class Search:
+    board: Board
+    solver: Solver
+    lemmas: dict[str, Lemma] = field(default_factory=dict)  # all that are proved, whether or not they are needed
+    _proved: dict[Goal, str | None] = field(default_factory=dict)
+    _trail: list[Goal] = field(default_factory=list)
+
+    def prove(self, goal: Goal) -> str | None:
+        """The id of a lemma that states the goal, if one is found. Raises OutOfWorkError."""
+        if goal in self._trail or len(self._trail) > MAX_DEPTH:
+            return None
+        if goal not in self._proved:
+            self._trail.append(goal)
+            try:
+                self._proved[goal] = self._first_proof(goal) if _within_reach(goal) and goal.plausible else None
+            finally:
+                self._trail.pop()
+        return self._proved[goal]
+
+    def _first_proof(self, goal: Goal) -> str | None:
+        share = 0.6 if len(goal.region.variables) > 1 and len(self._trail) < 3 else 1
+        with suppress(InputError, TooLargeError, RecursionError):
+            for draft in drafts(goal, self.board):
+                with self.board.work.share(share):
+                    if (id := self._lemma(goal, draft)) is not None:
+                        return id
+        return None
+
+    def _lemma(self, goal: Goal, draft: Draft) -> str | None:
+        needs = [self.board.goals[key] for key in used(draft.steps) if key in self.board.goals]
+        if not all(need.plausible for need in needs) or not all(map(self.prove, needs)):
+            return None
+        steps = _renamed(draft.steps, {need.id: self._proved[need] or "" for need in needs})
+        if (script := self.completed(goal.statement, steps, self.board.theorems, goal.show)) is None:
+            return None
+        lemma = Lemma(statement=goal.statement, steps=script, title=draft.idea)
+        id = FOUND + sha256(msgspec.json.encode(lemma)).hexdigest()[:10]
+        self.lemmas[id] = lemma
+        return id
+
+    def completed(
+        self, statement: Statement, steps: Script, theorems: Theorems, circular: Node | None = None
+    ) -> Script | None:
+        """The script, with a lemma for each obligation that the solver does not meet at once; None if one is missing.
+
+        No lemma is sought for the `circular` condition.
+        """
+        theorems = {**theorems, **{id: self.lemmas[id].statement for id in used(steps) if id in self.lemmas}}
+        self.board.work.spend(600 + 500 * len(steps))
+        try:
+            owed = obligations(statement, steps, theorems)
+        except InputError:
+            return None
+        ids = []
+        for obligation in sorted(owed, key=lambda o: o.goal is not circular):
+            if not self.confirms(obligation):
+                if obligation.goal is circular or (id := self.supplied(obligation)) is None:
+                    return None
+                ids.append(id)
+        return (Step(lemmas=tuple(dict.fromkeys(ids))), *steps) if ids else steps
+
+    def supplied(self, obligation: Obligation) -> str | None:
+        """A lemma whose conclusion is the obligation's goal, and whose hypotheses are known where that is needed."""
+        if obligation.is_identity or obligation.cover:
+            return None
+        premises = tuple(part for premise in obligation.premises for part in conjuncts(premise))
+        for known in dict.fromkeys([obligation.context, obligation.context + premises]):
+            if id := self.prove(self.board.goal(_bearing_on(obligation.goal, known), obligation.goal)):
+                return id
+        return None
+
+    def confirms(self, obligation: Obligation) -> bool:
+        """Whether the kernel meets it at its least effort."""
+        self.board.work.spend(20 * sum(1 for _ in walk(obligation.goal, *obligation.premises)))
+        unknown = 0
+        for answer in self.solver.answers(obligation, self.solver.efforts[:1]):
+            self.board.work.spend(1000 if obligation.is_identity or obligation.cover else _COSTS[answer])
+            if answer == "unsat" or (unknown := unknown + (answer == "unknown")) >= PATIENCE:
+                return answer == "unsat"
+        return False
+
+    def reached(self, steps: Script) -> Iterator[tuple[str, Lemma]]:
+        """The found lemmas that the steps rest on."""
+        for id in used(steps):
+            if id in self.lemmas:
+                yield id, self.lemmas[id]
+                yield from self.reached(self.lemmas[id].steps)
+
+
+def _within_reach(goal: Goal) -> bool:
+    formulas = (goal.show, *goal.region.given)
+    small = len(goal.region.variables) <= MAX_VARIABLES and all(formula.size <= MAX_SIZE for formula in formulas)
+    return small and not has_limit(*formulas) and not any(is_costly(formula) for formula in formulas)
+
+
+def _bearing_on(goal: Node, known: tuple[Node, ...]) -> list[Node]:
+    """Those of the conditions that a chain of shared variables links to the goal."""
+    words, known = goal.names, tuple(h for h in known if not has_limit(h) and not is_costly(h))
+    for _ in known:
+        words = words.union(*(h.names for h in known if h.names & words))
+    return [h for h in known if h.names & words]
+
+
+def _renamed(steps: Script, ids: dict[str, str]) -> Script:
+    return tuple(structs.replace(s, use=ids.get(s.use, s.use), steps=_renamed(s.steps, ids)) for s in steps)
