@@ -18,8 +18,9 @@ from verify.formula.evaluator import Balls, compiled
 from verify.formula.parser import parse
 from verify.formula.tree import name, node
 from verify.functions import FUNCTIONS
-from verify.sharpness.search.cells import Cell, nonnegative
-from verify.sharpness.search.forms import form_of
+from verify.kernel.boxes.cells import Cell
+from verify.kernel.boxes.forms import form_of
+from verify.sharpness.search.bound import nonnegative
 
 every_function = pytest.mark.parametrize("function", FUNCTIONS.values(), ids=FUNCTIONS)
 ANALYTIC = {op: f for op, f in FUNCTIONS.items() if f.enclosures and f.enclosures.analytic}

@@ -1,8 +1,8 @@
 """The hyperbolic functions and Lambert's W."""
 
-from flint import acb
+from flint import acb, arb_series
 
-from verify.enclosures import analytic, elementary, special_ranges
+from verify.enclosures import analytic, elementary, series, special_ranges
 from verify.functions.record import Enclosures, Function, positive, same_sign, same_sign_or_zero
 
 RECORDS = (
@@ -14,7 +14,7 @@ RECORDS = (
         smooth="True",
         partials=("cosh(x)",),
         signs=same_sign,
-        enclosures=Enclosures(elementary.sinh, "sinh", special_ranges.sinh, acb.sinh),
+        enclosures=Enclosures(elementary.sinh, "sinh", special_ranges.sinh, acb.sinh, series=series.sinh),
         latex=r"\sinh",
         closed_form="(exp(x) - exp(-x))/2",
         fact="2*sinh(x) == exp(x) - exp(-x) and exp(x)*exp(-x) == 1"
@@ -30,7 +30,7 @@ RECORDS = (
         smooth="True",
         partials=("sinh(x)",),
         signs=positive,
-        enclosures=Enclosures(elementary.cosh, "cosh", special_ranges.cosh, acb.cosh),
+        enclosures=Enclosures(elementary.cosh, "cosh", special_ranges.cosh, acb.cosh, series=series.cosh),
         latex=r"\cosh",
         closed_form="(exp(x) + exp(-x))/2",
         fact="2*cosh(x) == exp(x) + exp(-x) and exp(x)*exp(-x) == 1 and cosh(x) >= 1 + x^2/2",
@@ -45,7 +45,7 @@ RECORDS = (
         smooth="True",
         partials=("1/cosh(x)^2",),
         signs=same_sign,
-        enclosures=Enclosures(elementary.tanh, "tanh", special_ranges.tanh, acb.tanh),
+        enclosures=Enclosures(elementary.tanh, "tanh", special_ranges.tanh, acb.tanh, series=series.tanh),
         latex=r"\tanh",
         closed_form="sinh(x)/cosh(x)",
         fact="-1 < tanh(x) < 1 and tanh(x)*cosh(x) == sinh(x) and iff(x > 0, tanh(x) < x) and iff(x < 0, tanh(x) > x)",
@@ -60,7 +60,7 @@ RECORDS = (
         smooth="-1 < x < 1",
         partials=("1/(1 - x^2)",),
         signs=same_sign_or_zero,
-        enclosures=Enclosures(elementary.atanh, "atanh", special_ranges.atanh, analytic.atanh),
+        enclosures=Enclosures(elementary.atanh, "atanh", special_ranges.atanh, analytic.atanh, series=series.atanh),
         latex=r"\operatorname{artanh}",
         closed_form="(log(1 + x) - log(1 - x))/2",
         fact="implies(-1 < x < 1, tanh(atanh(x)) == x)",
@@ -75,7 +75,9 @@ RECORDS = (
         smooth="x > -exp(-1)",
         partials=("exp(-lambertw(x))/(1 + lambertw(x))",),
         signs=lambda x: [x] if x >= 0 else [-1, 0],
-        enclosures=Enclosures(elementary.lambertw, "lambertw", special_ranges.lambertw, analytic.lambertw),
+        enclosures=Enclosures(
+            elementary.lambertw, "lambertw", special_ranges.lambertw, analytic.lambertw, series=arb_series.lambertw
+        ),
         latex="W",
         fact="implies(x >= -exp(-1), lambertw(x)*exp(lambertw(x)) == x and lambertw(x) >= -1)",
         pair_fact="implies(-exp(-1) <= x < y, lambertw(x) < lambertw(y))",

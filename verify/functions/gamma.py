@@ -1,8 +1,8 @@
 """Γ, its logarithmic derivatives, factorials and binomial coefficients."""
 
-from flint import acb
+from flint import acb, arb_series
 
-from verify.enclosures import analytic, gamma, special_ranges
+from verify.enclosures import analytic, gamma, series, special_ranges
 from verify.functions.record import Enclosures, Function, any_sign
 
 _OFF_POLES = "x > 0 or floor(x) != x"
@@ -18,7 +18,7 @@ RECORDS = (
         smooth=_OFF_POLES,
         partials=("Gamma(x)*digamma(x)",),
         signs=lambda x: [x] if x >= 0 else any_sign(),
-        enclosures=Enclosures(gamma.Gamma, "Gamma", special_ranges.Gamma, acb.gamma),
+        enclosures=Enclosures(gamma.Gamma, "Gamma", special_ranges.Gamma, acb.gamma, series=arb_series.gamma),
         latex=r"\Gamma",
         fact="implies(x > 0, Gamma(x) > 0.88 and iff(1 < x < 2, Gamma(x) < 1))"
         " and implies(x == 1 or x == 2, Gamma(x) == 1)",
@@ -34,7 +34,9 @@ RECORDS = (
         smooth="x > 0",
         partials=("digamma(x)",),
         signs=any_sign,
-        enclosures=Enclosures(gamma.log_Gamma, "log_Gamma", special_ranges.log_Gamma, analytic.log_Gamma),
+        enclosures=Enclosures(
+            gamma.log_Gamma, "log_Gamma", special_ranges.log_Gamma, analytic.log_Gamma, series=arb_series.lgamma
+        ),
         latex=r"\log\Gamma",
         closed_form="log(Gamma(x))",
         fact="implies(x > 0, log_Gamma(x) == log(Gamma(x)))",
@@ -48,7 +50,7 @@ RECORDS = (
         smooth=_OFF_POLES,
         partials=("polygamma(1, x)",),
         signs=any_sign,
-        enclosures=Enclosures(gamma.digamma, "digamma", special_ranges.digamma, acb.digamma),
+        enclosures=Enclosures(gamma.digamma, "digamma", special_ranges.digamma, acb.digamma, series=series.digamma),
         latex=r"\psi",
         fact="implies(x > 0, log(x) - 1/x < digamma(x) < log(x) - 1/(2*x))",
         pair_fact="implies(0 < x < y, digamma(x) < digamma(y))"

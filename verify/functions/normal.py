@@ -1,8 +1,8 @@
 """The standard normal law."""
 
-from flint import acb
+from flint import acb, arb_series
 
-from verify.enclosures import analytic, distributions, gaussian, ranges, special_ranges
+from verify.enclosures import analytic, distributions, gaussian, ranges, series, special_ranges
 from verify.functions.record import Enclosures, Function, any_sign, positive, same_sign
 
 RECORDS = (
@@ -14,7 +14,7 @@ RECORDS = (
         smooth="True",
         partials=("phi(x)",),
         signs=positive,
-        enclosures=Enclosures(gaussian.Phi, "Phi", ranges.Phi, analytic.Phi),
+        enclosures=Enclosures(gaussian.Phi, "Phi", ranges.Phi, analytic.Phi, series=series.Phi),
         latex=r"\Phi",
         fact="Phi(x) < 1 and iff(x < 0, Phi(x) < 1/2) and iff(x > 0, Phi(x) > 1/2)",
         pair_fact="implies(x < y, Phi(x) < Phi(y)) and implies(x == -y, Phi(x) + Phi(y) == 1)",
@@ -28,7 +28,7 @@ RECORDS = (
         smooth="True",
         partials=("-x*phi(x)",),
         signs=positive,
-        enclosures=Enclosures(gaussian.phi, "phi", ranges.phi, analytic.phi),
+        enclosures=Enclosures(gaussian.phi, "phi", ranges.phi, analytic.phi, series=series.phi),
         latex=r"\varphi",
         closed_form="exp(-x^2/2)/sqrt(2*pi)",
         fact="phi(x) < 0.4",
@@ -43,7 +43,7 @@ RECORDS = (
         smooth="True",
         partials=("2*exp(-x^2)/sqrt(pi)",),
         signs=same_sign,
-        enclosures=Enclosures(distributions.erf, "erf", special_ranges.erf, acb.erf),
+        enclosures=Enclosures(distributions.erf, "erf", special_ranges.erf, acb.erf, series=arb_series.erf),
         latex=r"\operatorname{erf}",
         closed_form="1 - 2*Phi(-sqrt(2)*x)",
         fact="erf(x) == 1 - 2*Phi(-sqrt(2)*x)",

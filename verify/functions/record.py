@@ -17,6 +17,8 @@ class Enclosures:
     range: Callable[..., Range] | None  # None: that of the closed form
     analytic: Callable[..., Any] | None  # as in enclosures/analytic.py. None: by the closed form, or piece by piece
     windowed: bool = False  # `ball` and `intervals` take one `window` of the arguments, which other functions share
+    # For one argument, as in enclosures/series.py. It must be analytic where it is smooth. None: it has no Taylor form
+    series: Callable[..., Any] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -28,6 +28,7 @@ from verify.falsifier.survey import counterexample, shortened, survey
 from verify.formula.evaluator import Point
 from verify.formula.parser import parse, rational
 from verify.formula.text import exact_text
+from verify.kernel.boxes.forms import derivative, form_of, names
 from verify.parallel import Progress, workers
 from verify.sharpness.instance import (
     chosen,
@@ -42,7 +43,6 @@ from verify.sharpness.instance import (
 from verify.sharpness.model import Ceiling, Dropped, Sharpness, Survey, is_narrow, without
 from verify.sharpness.search.bound import bounds
 from verify.sharpness.search.ceilings import ceiling, tightest
-from verify.sharpness.search.forms import derivative, form_of, names
 from verify.sharpness.search.holds import decision
 
 MAX_DIGITS, MAX_BUDGET, BUDGET = 100, 10**11, 5_000_000

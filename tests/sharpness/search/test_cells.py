@@ -9,8 +9,10 @@ from verify.enclosures.balls import Undefined, Unsettled, ball, precision
 from verify.formula.evaluator import Balls, compiled
 from verify.formula.parser import parse
 from verify.formula.tree import ONE
-from verify.sharpness.search.cells import Cell, Spot, negative, nonnegative
-from verify.sharpness.search.forms import combined, derivative, form_of
+from verify.kernel.boxes.cells import Cell, Spot
+from verify.kernel.boxes.forms import combined, derivative, form_of
+from verify.kernel.boxes.steps import Inequality
+from verify.prover.boxes.leaves import directly
 
 SHAPES = [
     *["{} + {}", "{} - {}", "{}*{}"] * 3,
@@ -25,6 +27,14 @@ ENDS = [fmpq(n, 2) for n in range(-4, 5)]
 def _bits():
     with precision(128):
         yield
+
+
+def nonnegative(form, cell):
+    return bool(directly(Inequality(form), cell))
+
+
+def negative(form, cell):
+    return bool(directly(Inequality(combined((-1, form)), strict=True), cell))
 
 
 def formula(rng, depth=3):

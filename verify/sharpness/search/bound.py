@@ -20,12 +20,14 @@ from verify.enclosures.balls import precision
 from verify.errors import InternalError
 from verify.formula.evaluator import Point
 from verify.formula.tree import Node
+from verify.kernel.boxes.cells import Box, Cell, Spot
+from verify.kernel.boxes.forms import Form, combined
+from verify.kernel.boxes.steps import Goal, Inequality, cut
+from verify.prover.boxes.leaves import by_constraints, directly
+from verify.prover.boxes.linear import Vertex, corner, vertices
+from verify.prover.boxes.splitting import best_cut, close_up, plain_corners
 from verify.sharpness.model import is_admissible, ratio_at
-from verify.sharpness.search.cells import Box, Cell, Spot, inward, negative, nonnegative, zero_faces
-from verify.sharpness.search.forms import Form, combined
-from verify.sharpness.search.linear import Vertex, corner, multipliers, vertices
 from verify.sharpness.search.region import Region, region
-from verify.sharpness.search.splitting import close_up, halves, plain_corners
 
 # If the first attempt fails, these share the other half of the budget. Until one succeeds, they aim at so many digits.
 RETREAT = (2, 0.5, 0, -1, -6)
@@ -190,26 +192,18 @@ def variables_at(space: Region, coordinates: Point) -> Point:
     return {word: _root(x) if word in space.squared else x for word, x in coordinates.items()}
 
 
+def nonnegative(form: Form, cell: Cell) -> bool:
+    return bool(directly(Inequality(form), cell))
+
+
 def follows(form: Form, constraints: Sequence[Form], duals: Sequence[Vertex], cell: Cell) -> bool:
-    """True only if the form is at least 0 wherever the constraints are."""
-    return _by_multipliers(form, constraints, duals, cell) or _by_paths(form, constraints, cell)
+    return bool(by_constraints(Inequality(form), dict(enumerate(map(Inequality, constraints))), duals, cell))
 
 
-def _by_multipliers(form: Form, constraints: Sequence[Form], duals: Sequence[Vertex], cell: Cell) -> bool:
-    return any(
-        nonnegative(combined((1, form), *((-x, constraints[j]) for j, x in weights.items())), cell)
-        for weights in multipliers(duals)
-    )
-
-
-def _by_paths(form: Form, constraints: Sequence[Form], cell: Cell) -> bool:
-    """The form rises from a face where it is 0. A constraint that falls on the way holds all the way."""
-    for word, end in zero_faces(form, cell) if constraints and cell.is_continuous(form) else ():
-        slope = inward(form, word, end)
-        falling = [h for h in constraints if cell.is_continuous(h) and nonnegative(inward(h, word, 1 - end), cell)]
-        if _by_multipliers(slope, falling, vertices(slope, falling, cell), cell):
-            return True
-    return False
+def halves(cell: Cell, margin: Form, constraints: Sequence[Form], integers: frozenset[str]) -> list[Box]:
+    word, at = best_cut(cell, list(cell.radii), margin, constraints)
+    goal = Goal(Inequality(margin), cell, integers=integers)
+    return [part.cell.box for part in cut(goal, fmpq(cell.words.index(word)), at)]
 
 
 def _root(x: fmpq) -> fmpq:
@@ -219,7 +213,7 @@ def _root(x: fmpq) -> fmpq:
 def narrowed(task: Task, cell: Cell) -> Task | None:
     """The task without the hypotheses that hold on all of its cell; None if one holds nowhere on it."""
     truths = [cell.ranges.truth(condition) for condition in task.conditions]
-    if False in truths or any(negative(form, cell) for form in task.constraints):
+    if False in truths or any(directly(Inequality(combined((-1, form)), True), cell) for form in task.constraints):
         return None
     return replace(
         task,

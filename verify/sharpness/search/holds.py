@@ -16,12 +16,12 @@ from verify.claims.problem import Problem
 from verify.enclosures.balls import precision
 from verify.formula.evaluator import Point, decompiled
 from verify.formula.tree import ONE
-from verify.sharpness.search.bound import Task, follows, narrowed, variables_at
-from verify.sharpness.search.cells import Cell, Spot, nonnegative
-from verify.sharpness.search.forms import Form, combined, form_of
-from verify.sharpness.search.linear import corner, vertices
+from verify.kernel.boxes.cells import Cell, Spot
+from verify.kernel.boxes.forms import Form, combined, form_of
+from verify.prover.boxes.linear import corner, vertices
+from verify.prover.boxes.splitting import plain_corners
+from verify.sharpness.search.bound import Task, follows, halves, narrowed, nonnegative, variables_at
 from verify.sharpness.search.region import Region, region
-from verify.sharpness.search.splitting import halves, plain_corners
 
 DIGITS = 120
 DEPTH = 200  # cuts for each variable

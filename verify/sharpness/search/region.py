@@ -8,8 +8,8 @@ from verify.claims.problem import Problem
 from verify.formula.domain import defined, is_whole
 from verify.formula.evaluator import decompiled
 from verify.formula.tree import TWO, Node, conjuncts, name, node, substitute, walk
-from verify.sharpness.search.cells import Box, Cell, Side
-from verify.sharpness.search.forms import Form, combined, form_of, names, normal
+from verify.kernel.boxes.cells import Box, Cell, Side
+from verify.kernel.boxes.forms import Form, combined, form_of, names, normal
 
 _SIGNS = {">": (1,), ">=": (1,), "<": (-1,), "<=": (-1,), "==": (1, -1)}
 

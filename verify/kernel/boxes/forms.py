@@ -3,7 +3,7 @@
 A form equals its formula wherever the formula has a value. It may have a value at more points.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache, reduce
 
@@ -39,8 +39,14 @@ def derivative(form: Form, variable: str) -> Form:
     return combined(*((c, _atom_derivative(atom, variable)) for atom, c in form.items() if variable in atom.names))
 
 
-def replaced(form: Form, variable: str, value: Node) -> Form:
-    return combined(*((c, _atom_replaced(atom, variable, value)) for atom, c in form.items()))
+def inward(form: Form, variable: str, end: int) -> Form:
+    """The slope away from the lower (0) or upper (1) end of a variable."""
+    return combined((-1 if end else 1, derivative(form, variable)))
+
+
+def replaced(form: Form, values: Mapping[str, Node]) -> Form:
+    pairs = tuple(values.items())
+    return combined(*((c, _atom_replaced(atom, pairs)) for atom, c in form.items())) if pairs else form
 
 
 def names(forms: Iterable[Form]) -> frozenset[str]:
@@ -48,8 +54,8 @@ def names(forms: Iterable[Form]) -> frozenset[str]:
 
 
 @lru_cache(maxsize=16384)
-def _atom_replaced(atom: Node, variable: str, value: Node) -> Form:
-    return form_of(substitute(atom, {variable: value}))
+def _atom_replaced(atom: Node, values: tuple[tuple[str, Node], ...]) -> Form:
+    return form_of(substitute(atom, dict(values)))
 
 
 @lru_cache(maxsize=16384)
@@ -72,7 +78,7 @@ def _step(formula: Node) -> Node:
         return normal(instance("F(1, nu/gamma, v/gamma^2)", formula))
     if op in ("+", "-", "neg"):
         signs = {"+": (1, 1), "-": (1, -1), "neg": (-1,)}[op]
-        return _formula(combined(*zip(signs, map(_terms, args), strict=True)))
+        return formula_of(combined(*zip(signs, map(_terms, args), strict=True)))
     if op in ("*", "/"):
         return _product(formula)
     if op == "where" or (op == "^" and args[1] is ONE):
@@ -108,7 +114,7 @@ def _product(formula: Node) -> Node:
         rest = _terms(x if y is ONE else y)
     else:
         rest = {formula.with_args(x, y): fmpq(1)}
-    return _formula(combined((a * b if formula.op == "*" else a / b, rest)))
+    return formula_of(combined((a * b if formula.op == "*" else a / b, rest)))
 
 
 def _factored(formula: Node) -> tuple[fmpq, Node]:
@@ -127,7 +133,7 @@ def _terms(formula: Node) -> Form:
     return {atom: coefficient} if coefficient else {}
 
 
-def _formula(form: Form) -> Node:
+def formula_of(form: Form) -> Node:
     terms = [
         number(c) if atom is ONE else atom if c == 1 else number(c) * atom
         for atom, c in sorted(form.items(), key=lambda term: _fingerprint(term[0]))

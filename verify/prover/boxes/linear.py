@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from flint import arb, arb_mat, fmpq
 
-from verify.sharpness.model import HUGE
-from verify.sharpness.search.cells import Cell, Spot
-from verify.sharpness.search.forms import Form, derivative
+from verify.kernel.boxes.cells import Cell, Spot
+from verify.kernel.boxes.forms import Form, derivative
 
 MAX_BASES = 60
+HUGE = fmpq(10) ** 1000
 
 
 class Vertex(NamedTuple):

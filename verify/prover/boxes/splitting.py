@@ -6,26 +6,26 @@ from itertools import islice, product
 from flint import arb, fmpq
 
 from verify.formula.evaluator import Point
-from verify.sharpness.search.cells import Box, Cell, Side
-from verify.sharpness.search.forms import Form, derivative
+from verify.kernel.boxes.cells import Cell, Side
+from verify.kernel.boxes.forms import Form, derivative
 
 MAX_ASPECT = 1000
 
 
-def halves(cell: Cell, margin: Form, constraints: Sequence[Form], integers: frozenset[str]) -> list[Box]:
-    """Two boxes that cover the cell, which must be more than a point."""
-    word = _most_doubtful(cell, margin, constraints)
+def best_cut(cell: Cell, words: Sequence[str], margin: Form, constraints: Sequence[Form]) -> tuple[str, fmpq]:
+    """One of these variables, whose sides must be more than a point, and a value inside its side."""
+    word = _most_doubtful(cell, words, margin, constraints) if words[1:] else words[0]
     low, high = cell.box[word]
-    cut = cell.spot.point[word] if low is None or high is None else simplest((2 * low + high) / 3, (low + 2 * high) / 3)
-    end, start = (fmpq(cut.floor()), fmpq(cut.floor() + 1)) if word in integers else (cut, cut)
-    return [{**cell.box, word: side} for side in ((low, end), (start, high))]
+    if low is None or high is None:
+        return word, cell.spot.point[word]
+    return word, simplest((2 * low + high) / 3, (low + 2 * high) / 3)
 
 
-def _most_doubtful(cell: Cell, margin: Form, constraints: Sequence[Form]) -> str:
+def _most_doubtful(cell: Cell, words: Sequence[str], margin: Form, constraints: Sequence[Form]) -> str:
     """The variable in which the margin's slope is least certain and the constraints move most; else the widest."""
-    extents = {word: _extent(cell.box[word], cell.whole[word]) for word in cell.radii}
+    extents = {word: _extent(cell.box[word], cell.whole[word]) for word in words}
     widest = max(extents, key=extents.__getitem__)
-    slopes = {word: cell.range(derivative(margin, word)) for word in cell.radii}
+    slopes = {word: cell.range(derivative(margin, word)) for word in words}
     scores = _shares({word: high - low for word, (low, high) in slopes.items()}, cell)
     if not scores:
         return widest

@@ -1,0 +1,1 @@
+"""The untrusted search for the trees that the box checker replays."""
