@@ -44,6 +44,8 @@ class Enclosures:
     range: Callable[..., Range] | None  # None: that of the closed form
     analytic: Callable[..., Any] | None  # as in enclosures/analytic.py. None: by the closed form, or piece by piece
     window: Window | None = None  # `ball` and `intervals` take its value in place of the arguments
+    # For one argument, as in enclosures/series.py. It must be analytic where it is smooth. None: it has no Taylor form
+    series: Callable[..., Any] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -29,9 +29,9 @@ OTHER_LOSS = "the cited theorems were applied to the paper's own loss, and not t
 
 
 class _Trusting(Replay):
-    def _own(self, lemma: Lemma, theorems: dict[str, Statement]) -> Failure | None:
+    def own(self, lemma: Lemma, theorems: dict[str, Statement]) -> Failure | None:
         if not lemma.cited:
-            return super()._own(lemma, theorems)
+            return super().own(lemma, theorems)
         if lemma.statement.scope().has_limit(*lemma.statement.hypotheses, lemma.statement.show):
             return Failure(message="a limit is not rigorous, so no proof may rest on one, even if it is cited")
         return None

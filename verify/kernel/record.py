@@ -5,6 +5,8 @@ from msgspec import Struct
 from verify.claims.claim import Statement
 from verify.claims.script import Script
 
+FOUND = "found."  # begins the id of a lemma that the search has made
+
 
 class Lemma(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     statement: Statement
@@ -18,6 +20,8 @@ class Failure(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
 
     message: str  # the step, and what it needed
     lemma: str = ""  # the lemma that has the step, if it is not the claim's own
+    derivative: str = ""  # that the kernel used in the last mean value step before it
+    false_at: dict[str, str] = {}  # a point of the hypotheses in force, at which what it needed is false
 
     def __str__(self) -> str:
         return f"in {self.lemma}, which it uses, {self.message}" if self.lemma else self.message

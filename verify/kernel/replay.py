@@ -43,12 +43,13 @@ class Replay:
                 if key not in done and (failed := check(lemmas[key], (*trail, key))):
                     return failed
                 done.add(key)
-            failed = self._own(lemma, {key: lemmas[key].statement for key in names})
+            failed = self.own(lemma, {key: lemmas[key].statement for key in names})
             return Failure(message=failed.message, lemma=trail[-1]) if failed and trail else failed
 
         return check(Lemma(statement=statement, steps=steps), ())
 
-    def _own(self, lemma: Lemma, theorems: dict[str, Statement]) -> Failure | None:
+    def own(self, lemma: Lemma, theorems: dict[str, Statement]) -> Failure | None:
+        """None if the lemma's steps prove it from these theorems."""
         key = msgspec.json.encode((lemma.statement, lemma.steps, theorems))
         if key not in self._outcomes:
             try:

@@ -36,13 +36,24 @@ _INNERMOST = {op for op, function in FUNCTIONS.items() if function.innermost}
 _MATCHED = FUNCTIONS.keys() - {"sqrt", "abs", "min", "max"}  # their arguments suggest values for a theorem's variables
 
 
+def direct_scripts(statement: Statement, solver: Solver) -> Iterator[Script]:
+    """Scripts that use no theorem: identities, the solver alone, or an induction."""
+    with suppress(InputError, TooLargeError, RecursionError):
+        if search := _started(statement, {}, solver):
+            yield from search.directly()
+
+
 def scripts(statement: Statement, theorems: Theorems, background: Sequence[str], solver: Solver) -> Iterator[Script]:
     """Scripts that work if the theorems hold. Those in `background` prepare the ground for the others."""
     with suppress(InputError, TooLargeError, RecursionError):
-        start = begin(statement, theorems)
-        search = Search(start, start, start.scope.condition(statement.show), {**NAMED, **theorems}, solver)
-        if search.goal.size <= MAX_SIZE and all(map(search.confirms, start.found)):
+        if search := _started(statement, theorems, solver):
             yield from search.run(background)
+
+
+def _started(statement: Statement, theorems: Theorems, solver: Solver) -> "Search | None":
+    start = begin(statement, theorems)
+    search = Search(start, start, start.scope.condition(statement.show), {**NAMED, **theorems}, solver)
+    return search if search.goal.size <= MAX_SIZE and all(map(search.confirms, start.found)) else None
 
 
 @dataclass
@@ -55,13 +66,15 @@ class Search:
     steps: list[Step] = field(default_factory=list)
     unanswered: int = 0
 
-    def run(self, background: Sequence[str]) -> Iterator[Script]:
+    def directly(self) -> Iterator[Script]:
         identities = [Step(identity=text(part)) for part in conjuncts(parse(self.start.show)) if part.op == "=="]
         if identities and all(self.take(self.start, step) for step in identities):
             yield tuple(identities)
         if self.take(self.start, Step(have=self.start.show)):
             yield ()
         yield from ((step,) for step in self.inductions() if self.take(self.start, step))
+
+    def run(self, background: Sequence[str]) -> Iterator[Script]:
         ground: list[Step] = []
         for id in background:
             candidates = [step for step, _ in self.instances(id)]

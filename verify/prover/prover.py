@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, takewhile
 
 from msgspec import structs
 
@@ -17,7 +18,9 @@ from verify.kernel.cite import cited_in, failure_given_cited, on_side, side_cond
 from verify.kernel.facts import NAMED
 from verify.kernel.record import Failure, Lemma, Proof
 from verify.kernel.replay import replay, used
-from verify.prover.finder import scripts
+from verify.prover.automatic import automatic, completed
+from verify.prover.finder import direct_scripts, scripts
+from verify.prover.standard import STANDARD, standard_claims
 
 PAPER = "paper:"  # before an id, the paper's claim even if a user's file has one with that id
 
@@ -68,34 +71,70 @@ class UsableClaims:
     """The claims that a script may use, each under the name that it has in a certificate."""
 
     library: Library
+    reach: str = ""  # how far the search got with the first claim, if it gave up
     _lemmas: dict[str, Lemma] = field(default_factory=dict)
     _searching: set[str] = field(default_factory=set)
 
     @cached_property
     def claims(self) -> dict[str, Claim]:
         own = self.library.usable
-        if all(claim.of_paper for claim in own.values()):
-            return own
-        lent = claims_in(self.library.paper.root, self.library.overrides).usable
-        return {PAPER + id if id in own else id: claim for id, claim in lent.items()} | own
+        lent = {} if all(claim.of_paper for claim in own.values()) else self._paper_claims
+        return standard_claims() | {PAPER + id if id in own else id: claim for id, claim in lent.items()} | own
+
+    @property
+    def _paper_claims(self) -> dict[str, Claim]:
+        return claims_in(self.library.paper.root, self.library.overrides).usable
 
     def lemma(self, claim: Claim) -> Lemma:
-        """The claim with its script, or with the first one found that works. Cited claims are tried last."""
-        if claim.proof or claim.cited or not claim.find_proof or claim.id in self._searching:
+        """The claim with its script and the lemmas that this needs, or with the first script found that works."""
+        if claim.cited or claim.id in self._searching or not (claim.proof or claim.find_proof):
             return self._written(claim, self._resolved(claim.proof, claim))
         self._searching.add(claim.id)
+        if claim.proof:
+            return self._completed(claim, self._written(claim, self._resolved(claim.proof, claim)))
+        for steps in self._scripts(claim):
+            with suppress(InputError):
+                found = self._written(claim, steps)
+                if not failure_given_cited(replay("z3"), found.statement, found.steps, self.closure(found.steps)):
+                    return found
+        raise InputError(f"no proof of {excerpt(claim.id)} was found; it needs a script")
+
+    def _completed(self, claim: Claim, lemma: Lemma) -> Lemma:
+        theorems = {key: self.claims[key].statement.pruned() for key in used(lemma.steps)}
+        if not replay("z3").own(lemma, theorems):
+            return lemma
+        found = completed(lemma.statement, lemma.steps, theorems, self._standard(claim))
+        self._lemmas |= found.lemmas
+        return structs.replace(lemma, steps=found.steps or lemma.steps)
+
+    def _scripts(self, claim: Claim) -> Iterator[Script]:
+        """A claim in a setting is likely to follow from its paper's theorems, and any other from analysis."""
+        yield from direct_scripts(claim.statement, replay("z3").solver)
+        searches = self._by_analysis(claim), self._from_theorems(claim)
+        yield from chain(*(reversed(searches) if claim.statement.ranges else searches))
+
+    def _by_analysis(self, claim: Claim) -> Iterator[Script]:
+        found = automatic(claim.statement.pruned(), self._standard(claim))
+        self._lemmas |= found.lemmas
+        self.reach = found.reach if not self._searching - {claim.id} else self.reach
+        yield from [] if found.steps is None else [found.steps]
+
+    def _from_theorems(self, claim: Claim) -> Iterator[Script]:
+        """The standard inequalities are tried after the others, and cited claims last."""
         known = {key: c for key, c in self.claims.items() if (c.proof or c.cited) and not c.statement.chance}
+        known = {key: c for key, c in known.items() if not key.startswith(STANDARD)}
         written = {key: Lemma(statement=c.statement, steps=c.proof, cited=c.cited) for key, c in known.items()}
         outright = {key: c for key, c in known.items() if not cited_in((Step(use=key),), written)}
-        for tried in [outright, known] if len(outright) < len(known) else [known]:
+        standard = {key: self.claims[key] for key in self._standard(claim)}
+        for tried in (outright, standard, *[known] * (len(outright) < len(known))):
             theorems = {key: c.statement for key, c in tried.items()}
             background = [key for key, c in tried.items() if c.background]
-            for steps in scripts(claim.statement, theorems, background, replay("z3").solver):
-                with suppress(InputError):
-                    found = self._written(claim, steps)
-                    if not failure_given_cited(replay("z3"), found.statement, found.steps, self.closure(found.steps)):
-                        return found
-        raise InputError(f"no proof of {excerpt(claim.id)} was found; it needs a script")
+            yield from scripts(claim.statement, theorems, background, replay("z3").solver)
+
+    def _standard(self, claim: Claim) -> dict[str, Statement]:
+        """The standard inequalities; for one of them, those before it."""
+        keys = takewhile(lambda key: key != claim.id, standard_claims())
+        return {key: self.claims[key].statement for key in keys}
 
     def closure(self, steps: Script) -> dict[str, Lemma]:
         found: dict[str, Lemma] = {}
@@ -120,7 +159,12 @@ class UsableClaims:
 
     def _resolved(self, steps: Script, user: Claim) -> Script:
         return tuple(
-            structs.replace(step, use=step.use and self._key(step.use, user), steps=self._resolved(step.steps, user))
+            structs.replace(
+                step,
+                use=step.use and self._key(step.use, user),
+                lemmas=tuple(self._key(id, user) for id in step.lemmas),
+                steps=self._resolved(step.steps, user),
+            )
             for step in steps
         )
 
@@ -140,5 +184,5 @@ class UsableClaims:
         for step in every_step(steps):
             yield from step.formulas
             if step.use:
-                theorem = NAMED.get(step.use) or self.claims[step.use].statement
+                theorem = NAMED.get(step.use) or (self._lemmas.get(step.use) or self.claims[step.use]).statement
                 yield from (word for word in theorem.variables if word not in map(in_ascii, step.at))

@@ -71,11 +71,11 @@ class Search:
         return id
 
     def completed(
-        self, statement: Statement, steps: Script, theorems: Theorems, circular: Node | None = None
+        self, statement: Statement, steps: Script, theorems: Theorems, circular: Node | None = None, *, patient: bool = False
     ) -> Script | None:
         """The script, with a lemma for each obligation that the solver does not meet at once; None if one is missing.
 
-        No lemma is sought for the `circular` condition.
+        No lemma is sought for the `circular` condition. If it is `patient`, the solver gets its full effort first.
         """
         theorems = {**theorems, **{id: self.lemmas[id].statement for id in used(steps) if id in self.lemmas}}
         self.board.work.spend(600 + 500 * len(steps))
@@ -85,7 +85,7 @@ class Search:
             return None
         ids = []
         for obligation in sorted(owed, key=lambda o: o.goal is not circular):
-            if not self.confirms(obligation):
+            if not (self.solver.confirms if patient else self.confirms)(obligation):
                 if obligation.goal is circular or (id := self.supplied(obligation)) is None:
                     return None
                 ids.append(id)
