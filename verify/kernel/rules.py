@@ -16,7 +16,19 @@ from verify.formula.derivative import continuous, derivative, smooth
 from verify.formula.domain import defined, is_integer
 from verify.formula.parser import excerpt, in_ascii, is_name, parse, rational
 from verify.formula.text import text
-from verify.formula.tree import ONE, TRUE, ZERO, Node, conjunction, conjuncts, has_limit, name, node, outer_limits, substitute
+from verify.formula.tree import (
+    ONE,
+    TRUE,
+    ZERO,
+    Node,
+    conjunction,
+    conjuncts,
+    has_limit,
+    name,
+    node,
+    outer_limits,
+    substitute,
+)
 from verify.kernel.algebra.signs import Signs
 from verify.kernel.boxes.cells import Box, Side
 from verify.kernel.facts import NAMED

@@ -8,7 +8,7 @@ from itertools import chain, takewhile
 
 from msgspec import structs
 
-from verify.claims.claim import Claim
+from verify.claims.claim import Claim, Statement
 from verify.claims.library import Library, claims_in
 from verify.claims.problem import Problem
 from verify.claims.script import Script, Step, every_step

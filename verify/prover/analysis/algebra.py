@@ -8,8 +8,7 @@ from verify.formula.text import text
 from verify.formula.tree import ONE, TWO, ZERO, Node, conjuncts, name, node, substitute, walk
 from verify.kernel.facts import NAMED
 from verify.prover.analysis.cases import at_sign_change, by_cases
-from verify.prover.analysis.goals import INEQUALITIES, Board, Draft, Goal, as_difference, equal, hence, use
-from verify.prover.analysis.regions import as_written
+from verify.prover.analysis.goals import INEQUALITIES, Board, Draft, Goal, as_difference, hence, use
 from verify.prover.analysis.terms import Product, Sum, exponent, factored, negated
 
 MAX_PLAIN_POWER = 12
@@ -41,7 +40,9 @@ def by_factors(goal: Goal, board: Board) -> Iterator[Draft]:
         need = board.positive(region.given, factor.formula, strict)
         if (n % 2 or strict) and not region.signs.settle(need.show):
             steps.append(use(need))
-    idea = f"`{text(goal.gap)}` is `{text(product.formula)}`." if product.formula is not goal.gap else "Factor by factor."
+    idea = (
+        f"`{text(goal.gap)}` is `{text(product.formula)}`." if product.formula is not goal.gap else "Factor by factor."
+    )
     yield Draft(idea, (*steps, *as_difference(goal, product.formula)))
 
 
@@ -112,7 +113,10 @@ def _through(how: str, goal: Goal, board: Board, greater: Node, lesser: Node, sc
     """The goal, whose gap is scale·(greater − lesser), from the same order between their logarithms or squares."""
     given, op = goal.region.given, ">" if goal.strict else ">="
     if how == "log":
-        needs, images = [board.positive(given, side, True) for side in (greater, lesser)], (node("log", greater), node("log", lesser))
+        needs, images = (
+            [board.positive(given, side, True) for side in (greater, lesser)],
+            (node("log", greater), node("log", lesser)),
+        )
     else:
         needs, images = [board.positive(given, greater, False)], (greater**TWO, lesser**TWO)
     steps = [use(need) for need in needs if not goal.region.signs.settle(need.show)]

@@ -50,7 +50,7 @@ class Expansion:
 
     def bounded(self, formula: Node) -> Node:
         """The formula, in the names of small quantities alone."""
-        return self._within(self.of(formula), {})
+        return self._within(self.of(self._cancelled(formula)), {})
 
     def at_zero(self, unit: Node) -> Node:
         return substitute(unit, {symbol.label: ZERO for symbol in self.small.values()})
@@ -87,35 +87,61 @@ class Expansion:
                 return self._exp(x)
             case "log", (x,):
                 scale, unit = self._nonzero(self.of(x))
-                if scale:
-                    return self._plus(self.of(reduce(add, (number(c) * b for b, c in scale.items()))), node("log", unit))
-                return Form({}, node("log", unit))
+                if len(scale) == 1 and unit is ONE and scale.get(formula) == 1:
+                    return Form({node("log", formula): fmpq(1)}, ONE)
+                return self.of(self._opened(formula)) if scale else Form({}, node("log", unit))
             case "abs", (x,):
                 scale, unit = self._nonzero(self.of(x))
                 return Form(scale, unit if value_of(self.at_zero(unit)) > 0 else -unit)
         return self._function(formula)
 
-    def _function(self, call: Node) -> Form:
-        if call.op not in FUNCTIONS:
-            raise NoFormError
-        function, argument = FUNCTIONS[call.op], self.of(call.args[-1])
-        if call.op in _AT_ZERO and self._size(argument.scale) < 0:
-            return self.of(instance(_AT_ZERO[call.op], call))
-        if self._size(argument.scale) <= 0 and not any(self.word in a.names for a in call.args[:-1]):
-            return Form({}, call.with_args(*call.args[:-1], self._within(argument, {})))
-        if function.closed_form and call.op != "log_Gamma":
-            return self.of(instance(function.closed_form, call))
+    def _cancelled(self, formula: Node) -> Node:
+        """With what grows taken out of each logarithm and special function, so that it can cancel exactly."""
+        return rewrite(simplified(rewrite(formula, self._opened)), self._without_size)
+
+    def _without_size(self, part: Node) -> Node:
+        if part.op != "abs":
+            return part
+        far = {self.word: FAR} | {symbol.label: ONE / FAR for symbol in self.small.values()}
+        return -part.args[0] if value_of(substitute(part.args[0], far)) < 0 else part.args[0]
+
+    def _opened(self, call: Node) -> Node:
+        """A logarithm or a special function as its main part and a bounded rest. Anything else stays."""
+        if self.word not in call.names or call.op not in ("log", *_AT_INFINITY, *_AT_ZERO):
+            return call
+        scale, unit = self.of(call.args[-1])
+        if call.op == "log":
+            self._nonzero(Form(scale, unit))
+            return folded(reduce(add, (number(c) * b for b, c in scale.items()), ZERO if unit is ONE else node("log", unit)))
+        if self._size(scale) < 0 and call.op in _AT_ZERO:
+            return rewrite(instance(_AT_ZERO[call.op], call), self._opened)
+        if not self._size(scale) > 0:
+            return call
         if call.op == "Gamma":
-            return self._exp(node("log_Gamma", *call.args))
-        table = _AT_INFINITY if value_of(self.at_zero(self._nonzero(argument).unit)) > 0 else _AT_MINUS_INFINITY
+            return node("exp", self._opened(node("log_Gamma", *call.args)))
+        table = _AT_INFINITY if value_of(self.at_zero(self._nonzero(Form(scale, unit)).unit)) > 0 else _AT_MINUS_INFINITY
         if call.op not in table:
             raise NoFormError
         whole, rest = table[call.op]
-        return self.of(substitute(parse(whole), {"x": call.args[-1], "r": self._named(instance(rest, call))}))
+        main = substitute(parse(whole), {"x": call.args[-1], "r": self._named(instance(rest, call))})
+        return rewrite(main, self._opened)
+
+    def _function(self, call: Node) -> Form:
+        if call.op not in FUNCTIONS:
+            raise NoFormError
+        if (opened := self._opened(call)) is not call:
+            return self.of(opened)
+        argument = self.of(call.args[-1])
+        if self._size(argument.scale) <= 0 and not any(self.word in a.names for a in call.args[:-1]):
+            return Form({}, call.with_args(*call.args[:-1], self._within(argument, {})))
+        if not FUNCTIONS[call.op].closed_form:
+            raise NoFormError
+        return self.of(instance(FUNCTIONS[call.op].closed_form, call))
 
     def _exp(self, power: Node) -> Form:
         """Take the terms that grow out of the power, one by one."""
         scale: Scale = {}
+        power = self._cancelled(power)
         for _ in range(MAX_LARGE_TERMS):
             form = self.of(power)
             if self._size(form.scale) <= 0:
@@ -126,19 +152,8 @@ class Expansion:
             else:
                 weight = fmpq(1 if value_of(lead) > 0 else -1)
                 growing = (lead if weight > 0 else -lead) * _formula(form.scale)
-            scale, power = _over(scale, {growing: -weight}), self._tidy(simplified(power - number(weight) * growing))
+            scale, power = _over(scale, {growing: -weight}), self._cancelled(power - number(weight) * growing)
         raise NoFormError
-
-    def _tidy(self, formula: Node) -> Node:
-        def rule(part: Node) -> Node:
-            if part.op != "abs" or not part.names <= {self.word}:
-                return part
-            return part.args[0] if value_of(substitute(part.args[0], {self.word: FAR})) > 0 else -part.args[0]
-
-        return rewrite(formula, rule)
-
-    def _plus(self, form: Form, unit: Node) -> Form:
-        return Form(form.scale, form.unit + self._within(Form({}, unit), form.scale))
 
     def _within(self, form: Form, scale: Scale) -> Node:
         """The form over a scale that is at least its own."""
@@ -152,6 +167,8 @@ class Expansion:
         return self._named(_formula(ratio)) * form.unit
 
     def _named(self, quantity: Node) -> Node:
+        for value, symbol in self.small.items():
+            quantity = substitute(quantity, {symbol.label: value})
         return self.small.setdefault(as_written(quantity), name(f"{self.word}_{len(self.small) + 1}"))
 
     def _nonzero(self, form: Form) -> Form:

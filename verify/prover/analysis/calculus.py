@@ -3,9 +3,11 @@
 The polynomial is first divided by what multiplies one of its functions, so that h′ no longer has that function.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+
+from flint import fmpq
 
 from verify.claims.script import Script, Step
 from verify.formula.derivative import has_slope, slope
@@ -15,7 +17,7 @@ from verify.prover.analysis.algebra import scaled
 from verify.prover.analysis.cases import by_cases
 from verify.prover.analysis.goals import Board, Draft, Goal, as_difference, use
 from verify.prover.analysis.numbers import solutions
-from verify.prover.analysis.regions import UNDEFINED, End, Region, as_written
+from verify.prover.analysis.regions import UNDEFINED, End, as_written
 from verify.prover.analysis.terms import Product, Sum, exponent, factored, inverse
 from verify.prover.analysis.variables import bounds_on
 
@@ -69,48 +71,42 @@ class Quotient:
         ), derivative
 
 
-def quotients(goal: Goal, polynomial: Sum | None, word: str) -> Iterator[Quotient]:
+def quotients(goal: Goal, polynomial: Sum | None, word: str, *, anywhere: bool = False) -> Iterator[Quotient]:
+    """With `anywhere`, also for divisors that are positive only on a part of the region."""
     region = goal.region
     if not has_slope(goal.gap, word):
         return
-    choices = _divisions(polynomial, word, region) if polynomial else [(goal.gap, ONE)]
-    for h, divisor in dict.fromkeys(choices):
+    divisors = dict.fromkeys(_divisors(polynomial, word)) if polynomial else ()
+    usable = (d for d in divisors if polynomial and (anywhere or region.strict_sign(d.formula)))
+    choices = (_divided(polynomial, d if region.sign(d.formula) >= 0 else -d) for d in usable if polynomial)
+    for h, divisor in choices if polynomial else [(goal.gap, ONE)]:
         if (rate := factored(slope(h := as_written(h), word), region)) is not None:
             whole = scaled(goal, divisor) if polynomial else ONE
-            yield Quotient(goal, word, h, whole.args[0] if whole.args[1:] == (ONE,) and whole.op == "*" else whole, rate)
+            yield Quotient(
+                goal, word, h, whole.args[0] if whole.args[1:] == (ONE,) and whole.op == "*" else whole, rate
+            )
 
 
-def _divisions(polynomial: Sum, word: str, region: Region) -> Iterator[tuple[Node, Node]]:
-    """Ways to write the polynomial as h times a positive divisor."""
+def _divisors(polynomial: Sum, word: str) -> Iterator[Sum]:
+    """The leading coefficients of outermost functions; exponentials that are left alone; and 1."""
 
     def is_exponential(atom: Node) -> bool:
         return word in atom.names and exponent(atom) is not None
 
-    outermost = polynomial.outermost(word)
-    for atom in [atom for atom in outermost if atom.op in _PRIMITIVES][:2]:
+    for atom in [atom for atom in polynomial.outermost(word) if atom.op in _PRIMITIVES][:2]:
         groups = polynomial.grouped(lambda other: other is atom)  # noqa: B023
-        top = max(groups, key=lambda key: key[0][1] if key else 0)
-        yield from _divided(polynomial, groups[top], region)
+        yield groups[max(groups, key=lambda key: key[0][1] if key else 0)]
     groups = polynomial.grouped(is_exponential)
-    if len(groups) > 1:
-        for key in sorted(groups, key=lambda key: (groups[key].formula.size, len(key)))[:2]:
-            yield from _divided(polynomial, Sum(((key, groups[key].terms[0][1] ** 0),)), region)
-    yield polynomial.formula, ONE
-    if len(groups) > 1:
-        key = max(groups, key=lambda key: groups[key].formula.size)
-        yield from _divided(polynomial, groups[key].times(key), region)
-        yield from _divided(polynomial, Sum(((key, groups[key].terms[0][1] ** 0),)), region)
+    keys = sorted(groups, key=lambda key: (groups[key].formula.size, len(key))) if len(groups) > 1 else []
+    yield from (Sum(((key, fmpq(1)),)) for key in [*keys[:2], (), *keys[2:]])
+    yield from (groups[key].times(key) for key in keys[-1:])
 
 
-def _divided(polynomial: Sum, divisor: Sum, region: Region) -> Iterator[tuple[Node, Node]]:
-    if not (sign := region.strict_sign(divisor.formula)):
-        return
-    divisor = divisor if sign > 0 else -divisor
-    if len(divisor.terms) == 1:
-        [(monomial, factor)] = divisor.terms
-        yield polynomial.times(inverse(monomial), 1 / factor).formula, divisor.formula
-    else:
-        yield polynomial.formula / divisor.formula, divisor.formula
+def _divided(polynomial: Sum, divisor: Sum) -> tuple[Node, Node]:
+    if len(divisor.terms) > 1:
+        return polynomial.formula / divisor.formula, divisor.formula
+    [(monomial, factor)] = divisor.terms
+    return polynomial.times(inverse(monomial), 1 / factor).formula, divisor.formula
 
 
 def by_slope(goal: Goal, board: Board, polynomial: Sum | None) -> Iterator[Draft]:
@@ -167,7 +163,11 @@ def monotone(quotient: Quotient, board: Board, near: End, known: Step, rising: G
     apart = [] if quotient.goal.region.signs.settle(order) else [Step(have=text(order), by=())]
     steps, derivative = quotient.mean_value(low, high, rising, near.side < 0)
     last = quotient.conclusion(board, ("rise",), (there, derivative))
-    moves = "does not " * (not rising.strict) + ("rise" if rising.strict == (near.side > 0) else "fall") + "s" * rising.strict
+    moves = (
+        "does not " * (not rising.strict)
+        + ("rise" if rising.strict == (near.side > 0) else "fall")
+        + "s" * rising.strict
+    )
     idea = f"{quotient.introduction} Then `{there} {relation.replace('= 0', '== 0') if relation == '= 0' else relation}`, and `{quotient.function}` {moves} between `{text(low)}` and `{text(high)}`."
     return Draft(idea, (quotient.definition, known, *apart, *steps, *last))
 

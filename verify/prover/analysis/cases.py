@@ -41,7 +41,10 @@ def _tightened(given: list[Node], case: Node, board: Board) -> list[Node]:
         plain = h.op in INEQUALITIES and any(a.op == "name" and not b.names for a, b in (h.args, h.args[::-1]))
         return plain and len(region.variables) == 1 and h not in kept
 
-    return [*(h for h in region.given if not is_idle(h)), *(e.condition for e in region.ends() if len(region.variables) == 1)]
+    return [
+        *(h for h in region.given if not is_idle(h)),
+        *(e.condition for e in region.ends() if len(region.variables) == 1),
+    ]
 
 
 def by_logic(goal: Goal, board: Board) -> Iterator[Draft]:
@@ -101,7 +104,10 @@ def by_kink(goal: Goal, board: Board) -> Iterator[Draft]:
     for side, branch in ((condition, then), (other, otherwise)):
         if (known := board.goal(region.given, side)).plausible:
             plain = rewrite(goal.show, lambda part: branch if part is kink else part)  # noqa: B023
-            steps = [use(board.goal(region.given, plain), "plain"), equal(node("-", *goal.show.args), node("-", *plain.args), "same")]
+            steps = [
+                use(board.goal(region.given, plain), "plain"),
+                equal(node("-", *goal.show.args), node("-", *plain.args), "same"),
+            ]
             last = hence(goal.show, steps, (*goal.show.args, *plain.args))
             yield Draft(f"Here `{text(kink)}` is `{text(branch)}`.", (use(known), *steps, last))
             break
@@ -116,7 +122,9 @@ def at_sign_change(goal: Goal, board: Board, formula: Node, *, exact: bool = Fal
     """Cut the region where a formula changes its sign, if a variable has a simple value there."""
     for word, value in zeros(formula, goal.region):
         below, above = End(word, -1, value, False), End(word, 1, value, False)
-        for ends in [(below._replace(strict=True), above), (below, above._replace(strict=True))] if exact else [(below, above)]:
+        for ends in (
+            [(below._replace(strict=True), above), (below, above._replace(strict=True))] if exact else [(below, above)]
+        ):
             yield by_cases(goal, board, *(end.condition for end in ends))
         return
 

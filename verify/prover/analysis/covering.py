@@ -4,19 +4,18 @@ from collections.abc import Iterator
 
 from flint import arb, fmpq
 
-from verify.arithmetic.ranges import Ranges, for_ranges
 from verify.claims.script import Step
 from verify.enclosures.balls import precision
-from verify.enclosures.ranges import EVERYTHING, around
 from verify.formula.constants import folded
 from verify.formula.text import exact_text, text
 from verify.formula.tree import Node, conjunction, node, number, substitute, walk
-from verify.kernel.boxes.cells import Box
-from verify.prover.analysis.goals import Board, Draft, Goal, hence, is_algebraic
+from verify.kernel.boxes.cells import Box, Cell
+from verify.kernel.boxes.forms import form_of
+from verify.prover.analysis.goals import Board, Draft, Goal, hence
 from verify.prover.analysis.regions import Region, as_written, value_of
 from verify.prover.boxes.search import find_tree
 
-QUICK, THOROUGH = 15_000, 2_500_000
+QUICK, THOROUGH = 100_000, 2_500_000
 CONSTANT_DIGITS = 12
 
 
@@ -40,24 +39,24 @@ def _outside(constant: Node, side: int, digits: int = 6) -> fmpq | None:
     return ((value.lower().fmpq() / unit).floor() if side > 0 else (value.upper().fmpq() / unit).ceil()) * unit
 
 
-def effort(goal: Goal) -> int:
-    """Boxes get nowhere near a tie, and seldom far at an end that is infinite or singular."""
+def has_room(goal: Goal) -> bool:
+    """Whether the region is bounded, and the gap seems to be positive on all of it, its ends included."""
     region = goal.region
-    ends = region.ends()
-    if None in region.seen(goal.gap) or 0 in region.seen(goal.gap):
-        return 0
-    if any(None in side for side in box_of(region).values()):
-        return QUICK
-    faces = [substitute(goal.gap, {end.word: end.value}) for end in ends]
-    if len(region.variables) == 1:
-        values = [value_of(face) for face in faces]
-        return 0 if any(v.is_finite() and not v > 0 for v in values) else THOROUGH if all(v > 0 for v in values) else QUICK
-    return THOROUGH if all(region.signs_seen(face) == {1} for face in faces) else QUICK
+    if any(None in side for side in box_of(region).values()) or {*region.seen(goal.gap)} != {1}:
+        return False
+    faces = [substitute(goal.gap, {end.word: end.value}) for end in region.ends()]
+    return all({*region.seen(face)} == {1} if face.names else value_of(face) > 0 for face in faces)
+
+
+def in_one_box(goal: Goal, box: Box) -> bool:
+    """Whether the range of the gap settles the goal. This works at an infinite or singular end too."""
+    with precision(64):
+        low, _ = Cell(box, box).range(form_of(goal.gap))
+    goal.region.work.spend(100 + 10 * goal.gap.size)
+    return bool(low > 0 if goal.strict else low >= 0)
 
 
 def by_boxes(goal: Goal, board: Board, budget: int) -> Iterator[Draft]:
-    if not budget:
-        return
     box = box_of(goal.region)
     found = find_tree(box, goal.region.given, goal.show, min(budget, board.work.left // 2))
     board.work.spend(found.operations)

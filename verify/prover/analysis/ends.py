@@ -12,10 +12,11 @@ from verify.formula.text import text
 from verify.formula.tree import ONE, ZERO, Node, name, node, number, substitute
 from verify.prover.analysis.calculus import Quotient, monotone, quotients
 from verify.prover.analysis.cases import by_cases
+from verify.prover.analysis.covering import box_of, in_one_box
 from verify.prover.analysis.goals import Board, Draft, Goal, use
 from verify.prover.analysis.limits import Approach, approach
 from verify.prover.analysis.numbers import crossings
-from verify.prover.analysis.regions import UNDEFINED, End, Region, as_written, value_of
+from verify.prover.analysis.regions import End, Region, as_written, value_of
 from verify.prover.analysis.terms import Sum, factored
 from verify.prover.analysis.variables import substituted
 from verify.prover.boxes.splitting import simplest
@@ -89,24 +90,38 @@ def by_splitting(goal: Goal, board: Board, polynomial: Sum) -> Iterator[Draft]:
         yield from (cut(goal, board, as_written(number(x))) for x in inner[:1])
     elif hard:
         [side] = hard
-        places = [_monotone_up_to(quotient, side) for quotient in islice(quotients(goal, polynomial, word), 3)]
-        if None in places and (side > 0 or ends[side]):
-            yield _at_infinity(goal, board, ends[side], ends[-side], side)
-        for place in islice(dict.fromkeys(place for place in places if place is not None), CUTS_TRIED):
-            yield cut(goal, board, as_written(number(place)))
-        if places == [None] * len(places) and not ends[side] and side < 0:  # for a bound that holds only far out
+        yield from _by_tail(goal, board, ends[side], side)
+        places = [_monotone_up_to(q, side) for q in islice(quotients(goal, polynomial, word, anywhere=True), 3)]
+        for place in islice(dict.fromkeys(places), CUTS_TRIED + 1):
+            if place is not None:
+                yield cut(goal, board, as_written(number(place)))
+            elif side > 0 or ends[side]:
+                yield _at_infinity(goal, board, ends[side], ends[-side], side)
+        if side < 0 and not ends[side]:  # for a bound that holds only far out
             yield from _far_out(goal, board)
 
 
+def _by_tail(goal: Goal, board: Board, end: End | None, side: int) -> Iterator[Draft]:
+    """Cut off the widest piece at the hard end that one range settles."""
+    [word], points = goal.region.variables, goal.region.points[::-side][1:-3]
+    if end is None or not value_of(substitute(goal.gap, {word: end.value})).is_finite():
+        low, high = box_of(goal.region)[word]
+        for place in (point[word] for point in points):
+            if in_one_box(goal, {word: (low, place) if side > 0 else (place, high)}):
+                yield cut(goal, board, as_written(number(place)))
+                return
+
+
 def _monotone_up_to(quotient: Quotient, side: int) -> fmpq | None:
-    """A place between an end and the nearest turn of h. None if h does not turn."""
+    """A place between an end and the nearest turn of h, or zero of its divisor. None if there is neither."""
     region = quotient.goal.region
-    signs = zip(region.points, region.seen(quotient.slope.formula), strict=True)
-    path = [(point[quotient.word], sign) for point, sign in signs if sign and sign != UNDEFINED][::side]
+    signs = zip(region.points, region.seen(quotient.slope.formula), region.seen(quotient.divisor), strict=True)
+    path = [(point[quotient.word], (rate, size)) for point, rate, size in signs if rate][::side]
     turn = next((index for index, (_, sign) in enumerate(path) if sign != path[0][1]), None)
     if turn is None:
         return None
-    return simplest(*sorted((path[max(turn - 2, 0)][0], path[turn - 1][0])))
+    last = min(turn, 2 * len(path) // 3) - 1  # well short of the other end
+    return simplest(*sorted((path[max(last - 1, 0)][0], path[last][0])))
 
 
 def _far_out(goal: Goal, board: Board) -> Iterator[Draft]:
@@ -122,7 +137,11 @@ def _at_infinity(goal: Goal, board: Board, hard: End | None, easy: End | None, s
     if hard is None:
         old, new = -x, -x
     else:
-        old, new = (hard.value + ONE / x, ONE / (x - hard.value)) if side > 0 else (hard.value - ONE / x, ONE / (hard.value - x))
+        old, new = (
+            (hard.value + ONE / x, ONE / (x - hard.value))
+            if side > 0
+            else (hard.value - ONE / x, ONE / (hard.value - x))
+        )
     old, new = as_written(folded(old)), as_written(folded(new))
     start = End(easy.word, 1, as_written(folded(substitute(new, {easy.word: easy.value}))), easy.strict)
     gap = substitute(goal.gap, {easy.word: old})

@@ -65,6 +65,7 @@ class Draft:
 
     idea: str  # for the reader; formulas stand between backticks
     steps: Script = ()
+    share: float = 1  # of the work that is left
 
 
 @dataclass

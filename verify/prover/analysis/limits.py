@@ -42,8 +42,15 @@ class Approach:
         within = text(substitute(self.within, {self.word: y}))
         start = start or self.start
         return Step(
-            id="limit", tends=formula, point=y.label, to=text(self.limit), within=within, start=text(start),
-            at_most=at_most, steps=steps, by=(),
+            id="limit",
+            tends=formula,
+            point=y.label,
+            to=text(self.limit),
+            within=within,
+            start=text(start),
+            at_most=at_most,
+            steps=steps,
+            by=(),
         )
 
 
@@ -61,7 +68,7 @@ def growths(word: str) -> Iterator[tuple[Node, Node]]:
 
 def approach(formula: Node, word: str, board: Board) -> Approach | None:
     """Write the formula as H(m₁, m₂, …), where each m ≤ 1/g(y). Then it is within K·Σm of H(0), for H is smooth."""
-    region = board.region([node(">=", name(word), number(10**STARTS[-1]))])
+    region = board.region([node(">=", name(word), number(10 ** STARTS[-1]))])
     product = factored(formula, region)
     for written in dict.fromkeys([formula, product.formula if product else formula]):
         board.work.spend(40 * written.size)
@@ -94,10 +101,19 @@ def _by_small_parts(formula: Node, unit: Node, expansion: Expansion, board: Boar
         if all(goal.plausible for goal in goals) and (boxes := next(by_boxes(smooth, board, 10 * QUICK), None)):
             board.drafts[smooth] = boxes
             found = near(formula, word, exact.formula, start, number(rate * len(small)) / growth, board)
-            steps = [use(goal, f"small{n}") for n, goal in enumerate(goals, 1) if not goal.region.signs.settle(goal.show)]
+            steps = [
+                use(goal, f"small{n}") for n, goal in enumerate(goals, 1) if not goal.region.signs.settle(goal.show)
+            ]
             hidden = [*small.values(), as_written(ONE / growth)]
             smooth_step = use(smooth, "smooth", small, [step.id for step in steps])
-            steps += [Step(**{**{k: getattr(smooth_step, k) for k in ("id", "use", "at", "by")}, "opaque": tuple(map(text, hidden))})]
+            steps += [
+                Step(
+                    **{
+                        **{k: getattr(smooth_step, k) for k in ("id", "use", "at", "by")},
+                        "opaque": tuple(map(text, hidden)),
+                    }
+                )
+            ]
             whole = substitute(unit, small)
             steps += [equal(formula - found.limit, whole - centre, "same")]
             steps += [equal(found.within, number(rate * len(small)) * (ONE / growth), "rate")]

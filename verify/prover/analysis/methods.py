@@ -1,6 +1,8 @@
 """The order in which the methods are tried on a goal: the cheap and the safe ones first."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
 
 from verify.formula.tree import walk
 from verify.prover.analysis import algebra, calculus, cases, covering, ends, variables
@@ -35,7 +37,24 @@ def drafts(goal: Goal, board: Board) -> Iterator[Draft]:
     if not region.points:
         return
     yield from cases.by_hypothesis(goal, board)
-    yield from covering.by_boxes(goal, board, covering.effort(goal))
+    roomy = covering.has_room(goal)
+    if roomy or covering.in_one_box(goal, covering.box_of(region)):
+        yield from covering.by_boxes(goal, board, covering.QUICK)
+    if roomy:
+        yield from _briefly(goal, board)
+        yield from covering.by_boxes(goal, board, covering.THOROUGH)
+    yield from _by_analysis(goal, board)
+    if not several and not algebraic:
+        yield BY_ALGEBRA
+
+
+def _briefly(goal: Goal, board: Board) -> Iterator[Draft]:
+    """The first drafts of analysis, with little work: boxes will do otherwise."""
+    yield from (replace(draft, share=0.15) for draft in islice(_by_analysis(goal, board), 2))
+
+
+def _by_analysis(goal: Goal, board: Board) -> Iterator[Draft]:
+    region, several = goal.region, len(goal.region.variables) > 1
     if not several:
         yield from ends.at_inner_zero(goal, board)
     if any(map(cases.switch, walk(goal.show))):
@@ -58,5 +77,3 @@ def drafts(goal: Goal, board: Board) -> Iterator[Draft]:
     if several:
         yield from calculus.by_concavity(goal, board)
     yield from cases.off_a_closed_end(goal, board)
-    if not several and not algebraic:
-        yield BY_ALGEBRA

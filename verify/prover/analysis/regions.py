@@ -115,7 +115,9 @@ class Region:
     def _at(self, index: int, formula: Node) -> int | None:
         for bits in PRECISIONS:
             with precision(bits), suppress(Unsettled):
-                balls = self._balls.get((index, bits)) or self._balls.setdefault((index, bits), Balls(self.points[index]))
+                balls = self._balls.get((index, bits)) or self._balls.setdefault(
+                    (index, bits), Balls(self.points[index])
+                )
                 before = len(balls.values)
                 try:
                     truth = balls.truth(formula) if formula.is_condition else sign(balls.value(formula))

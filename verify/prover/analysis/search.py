@@ -53,7 +53,7 @@ class Search:
         share = 0.6 if len(goal.region.variables) > 1 and len(self._trail) < 3 else 1
         with suppress(InputError, TooLargeError, RecursionError):
             for draft in drafts(goal, self.board):
-                with self.board.work.share(share):
+                with self.board.work.share(min(share, draft.share)):
                     if (id := self._lemma(goal, draft)) is not None:
                         return id
         return None
@@ -71,7 +71,13 @@ class Search:
         return id
 
     def completed(
-        self, statement: Statement, steps: Script, theorems: Theorems, circular: Node | None = None, *, patient: bool = False
+        self,
+        statement: Statement,
+        steps: Script,
+        theorems: Theorems,
+        circular: Node | None = None,
+        *,
+        patient: bool = False,
     ) -> Script | None:
         """The script, with a lemma for each obligation that the solver does not meet at once; None if one is missing.
 
