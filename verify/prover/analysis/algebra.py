@@ -8,7 +8,7 @@ from verify.formula.text import text
 from verify.formula.tree import ONE, TWO, ZERO, Node, conjuncts, name, node, substitute, walk
 from verify.kernel.facts import NAMED
 from verify.prover.analysis.cases import at_sign_change, by_cases
-from verify.prover.analysis.goals import INEQUALITIES, Board, Draft, Goal, as_difference, hence, use
+from verify.prover.analysis.goals import INEQUALITIES, Board, Draft, Goal, as_difference, hence, is_algebraic, use
 from verify.prover.analysis.terms import Product, Sum, exponent, factored, negated
 
 MAX_PLAIN_POWER = 12
@@ -25,8 +25,8 @@ def by_factors(goal: Goal, board: Board) -> Iterator[Draft]:
     region = goal.region
     if (product := factored(goal.gap, region)) is None:
         return
-    if is_irreducible(goal, product) and len((only := product.factors[0][0]).terms) > 1:
-        if only.formula.names == goal.show.names and only.formula.size * 3 > goal.gap.size:
+    if is_irreducible(goal, product) and not region.signs.settle(node(">", (only := product.factors[0][0].formula), ZERO)):
+        if only.names == goal.show.names and only.size * 3 > goal.gap.size:
             return
     steps = []
     for factor, n in product.factors:
@@ -53,6 +53,14 @@ def _by_sign_of(goal: Goal, board: Board, product: Product) -> Iterator[Draft]:
         simplest = min(changing, key=lambda formula: formula.size)
         yield from at_sign_change(goal, board, simplest)
         yield by_cases(goal, board, node(">=", simplest, ZERO), node("<=", simplest, ZERO))
+
+
+def by_laws(goal: Goal) -> Iterator[Draft]:
+    """The solver is told how the normal form relates the functions in the steps that it is given, so give it these."""
+    lawful = [h for h in goal.region.given if not is_algebraic(h)]
+    steps = [Step(id=f"given{index}", have=text(h), by=()) for index, h in enumerate(lawful, 1)]
+    if steps:
+        yield Draft("By algebra and the laws of its functions.", (*steps, hence(goal.show, steps)))
 
 
 def by_logarithms(goal: Goal, board: Board) -> Iterator[Draft]:
@@ -100,7 +108,7 @@ def _scale(goal: Goal) -> Node:
 
 def scaled(goal: Goal, formula: Node) -> Node:
     """The gap of an irreducible goal, from a formula for its polynomial."""
-    return formula if (scale := _scale(goal)) is ONE else scale * formula
+    return formula if (scale := _scale(goal)) is ONE else scale if formula is ONE else scale * formula
 
 
 def _by_sum(goal: Goal, board: Board, polynomial: Sum, *parts: Node) -> Draft:

@@ -112,14 +112,18 @@ class Expansion:
         scale, unit = self.of(call.args[-1])
         if call.op == "log":
             self._nonzero(Form(scale, unit))
-            return folded(reduce(add, (number(c) * b for b, c in scale.items()), ZERO if unit is ONE else node("log", unit)))
+            return folded(
+                reduce(add, (number(c) * b for b, c in scale.items()), ZERO if unit is ONE else node("log", unit))
+            )
         if self._size(scale) < 0 and call.op in _AT_ZERO:
             return rewrite(instance(_AT_ZERO[call.op], call), self._opened)
         if not self._size(scale) > 0:
             return call
         if call.op == "Gamma":
             return node("exp", self._opened(node("log_Gamma", *call.args)))
-        table = _AT_INFINITY if value_of(self.at_zero(self._nonzero(Form(scale, unit)).unit)) > 0 else _AT_MINUS_INFINITY
+        table = (
+            _AT_INFINITY if value_of(self.at_zero(self._nonzero(Form(scale, unit)).unit)) > 0 else _AT_MINUS_INFINITY
+        )
         if call.op not in table:
             raise NoFormError
         whole, rest = table[call.op]

@@ -17,7 +17,7 @@ from verify.prover.analysis.algebra import scaled
 from verify.prover.analysis.cases import by_cases
 from verify.prover.analysis.goals import Board, Draft, Goal, as_difference, use
 from verify.prover.analysis.numbers import solutions
-from verify.prover.analysis.regions import UNDEFINED, End, as_written
+from verify.prover.analysis.regions import UNDEFINED, End
 from verify.prover.analysis.terms import Product, Sum, exponent, factored, inverse
 from verify.prover.analysis.variables import bounds_on
 
@@ -35,6 +35,7 @@ class Quotient:
     h: Node
     divisor: Node
     slope: Product
+    is_simpler: bool = True  # whether the slope is a step towards a polynomial; if not, only a zero of h justifies it
 
     @property
     def function(self) -> str:
@@ -76,15 +77,28 @@ def quotients(goal: Goal, polynomial: Sum | None, word: str, *, anywhere: bool =
     region = goal.region
     if not has_slope(goal.gap, word):
         return
-    divisors = dict.fromkeys(_divisors(polynomial, word)) if polynomial else ()
-    usable = (d for d in divisors if polynomial and (anywhere or region.strict_sign(d.formula)))
-    choices = (_divided(polynomial, d if region.sign(d.formula) >= 0 else -d) for d in usable if polynomial)
-    for h, divisor in choices if polynomial else [(goal.gap, ONE)]:
-        if (rate := factored(slope(h := as_written(h), word), region)) is not None:
-            whole = scaled(goal, divisor) if polynomial else ONE
-            yield Quotient(
-                goal, word, h, whole.args[0] if whole.args[1:] == (ONE,) and whole.op == "*" else whole, rate
-            )
+    if polynomial is None:
+        if (rate := factored(slope(goal.gap, word), region)) is not None:
+            yield Quotient(goal, word, goal.gap, ONE, rate)
+        return
+    for divisor in dict.fromkeys(_divisors(polynomial, word)):
+        if anywhere or region.strict_sign(divisor.formula):
+            h, below = _divided(polynomial, divisor if region.sign(divisor.formula) >= 0 else -divisor)
+            if (rate := factored(slope(h, word), region)) is not None:
+                simpler = all(_weight(factor, word) < _weight(polynomial, word) for factor, _ in rate.factors)
+                yield Quotient(goal, word, h, scaled(goal, below), rate, simpler)
+
+
+def _weight(polynomial: Sum, word: str) -> tuple[int, ...]:
+    """Less for fewer primitives, then for lower powers of them, fewer terms in functions, and a lower degree."""
+    functions = {atom for atom in polynomial.atoms if word in atom.names and atom.op != "name"}
+    primitives = {part for part in walk(*functions) if part.op in _PRIMITIVES and word in part.names}
+    groups = polynomial.grouped(functions.__contains__)
+    powers = {key: sum(n for atom, n in key if atom in primitives) for key in groups}
+    highest = max(powers.values())
+    degrees = {key: max(dict(m).get(name(word), 0) for m, _ in part.terms) + 1 for key, part in groups.items()}
+    leading = [degrees[key] for key in groups if powers[key] == highest]
+    return len(primitives), highest, len(leading), min(leading), sum(degrees.values())
 
 
 def _divisors(polynomial: Sum, word: str) -> Iterator[Sum]:
@@ -139,12 +153,15 @@ def _from_anchors(quotient: Quotient, board: Board) -> Iterator[Draft]:
             if region.signs_seen(x - anchor) >= {1, -1}:
                 yield by_cases(goal, board, node("<=", x, anchor), node(">=", x, anchor))
             continue
-        near = End(word, side, anchor, bool(region.strict_sign(x - anchor)))
+        own = (end for end in ends if end.value is anchor and end.side == side)
+        near = next(own, End(word, side, anchor, bool(region.strict_sign(x - anchor))))
         far = [end.condition for end in ends if end.side != side]
         if UNDEFINED in region.signs_seen(rate) and not near.strict:
             yield by_cases(goal, board, node("==", x, anchor), near._replace(strict=True).condition)
             continue
         vanishes = (value := factored(start, board.region(others, start))) is not None and not value.scale
+        if not (vanishes or quotient.is_simpler):
+            continue
         first = board.positive(others, start, goal.strict and not vanishes)
         first = first if first.plausible else board.positive(others, start, False)
         between = [*others, *([near.condition, *far] if side > 0 else [*far, near.condition])]

@@ -136,6 +136,7 @@ def off_a_closed_end(goal: Goal, board: Board) -> Iterator[Draft]:
         return
     for end in region.ends():
         on_end = region.seen(name(end.word) - end.value)
-        if any(gap == 0 and found != 1 for gap, found in zip(on_end, region.seen(regular), strict=True)):
+        there = {found for gap, found in zip(on_end, region.seen(regular), strict=True) if gap == 0}
+        if there and 1 not in there:
             yield by_cases(goal, board, node("==", name(end.word), end.value), end._replace(strict=True).condition)
             return

@@ -65,6 +65,7 @@ class Draft:
 
     idea: str  # for the reader; formulas stand between backticks
     steps: Script = ()
+    patient: bool = False  # whether the solver gets its full effort
     share: float = 1  # of the work that is left
 
 

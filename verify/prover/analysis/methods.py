@@ -28,12 +28,15 @@ def drafts(goal: Goal, board: Board) -> Iterator[Draft]:
         yield from covering.by_boxes(goal, board, covering.QUICK)
         yield from algebra.by_factors(goal, board)
         return
-    yield from variables.by_equation(goal, board)
+    if draft := next(variables.by_equation(goal, board), None):
+        yield from (draft, BY_ALGEBRA)
+        return
     yield from variables.by_fewer_hypotheses(goal, board)
     several, algebraic = len(region.variables) > 1, is_algebraic(goal.show, *region.given, roots=True)
     if several or algebraic or not region.points:
         yield BY_ALGEBRA
         yield from covering.with_constants(goal, board)
+        yield from algebra.by_laws(goal)
     if not region.points:
         return
     yield from cases.by_hypothesis(goal, board)
@@ -60,6 +63,7 @@ def _by_analysis(goal: Goal, board: Board) -> Iterator[Draft]:
     if any(map(cases.switch, walk(goal.show))):
         yield from cases.by_kink(goal, board)
         return
+    yield from cases.off_a_closed_end(goal, board)
     yield from algebra.by_logarithms(goal, board)
     yield from algebra.by_factors(goal, board)
     product = factored(goal.gap, region)
@@ -67,6 +71,8 @@ def _by_analysis(goal: Goal, board: Board) -> Iterator[Draft]:
         polynomial = product.factors[0][0]
         yield from algebra.by_two_parts(goal, board, polynomial)
         yield from variables.by_combination(goal, board, polynomial)
+        if is_algebraic(goal.show, *region.given):
+            yield replace(BY_ALGEBRA, patient=True)
         yield from calculus.by_slope(goal, board, polynomial)
         yield from algebra.by_standard_bound(goal, board, polynomial)
         if not several:
@@ -76,4 +82,3 @@ def _by_analysis(goal: Goal, board: Board) -> Iterator[Draft]:
         yield from calculus.by_slope(goal, board, None)
     if several:
         yield from calculus.by_concavity(goal, board)
-    yield from cases.off_a_closed_end(goal, board)

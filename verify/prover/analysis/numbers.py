@@ -24,6 +24,8 @@ _SHAPES |= {"exp(r) - 1": "log(1 + x)", "r*exp(1)": "x/exp(1)", "r/exp(1)": "x*e
 
 def solutions(formula: Node, word: str, region: Region) -> list[Node]:
     """Values of the variable, in terms of the others, at which the formula may be 0."""
+    if word not in formula.names:
+        return []
     order = (*sorted(formula.names - {word}), word)
     positive = tuple(node(">", name(w), ZERO) for w in order[:-1] if region.signs.of(name(w)) <= {0, 1})
     axis = solved_axes(order, frozenset(), (*positive, compiled(node(">=", formula, ZERO))), TRUE)[-1]

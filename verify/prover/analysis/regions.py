@@ -13,10 +13,11 @@ from flint import arb, fmpq
 from verify.enclosures.balls import Undefined, Unsettled, ball, precision, sign
 from verify.falsifier.bounds import Axis, solved_axes
 from verify.falsifier.placing import Coordinate, place
+from verify.formula.constants import folded
 from verify.formula.evaluator import Balls, Point, compiled, decompiled
 from verify.formula.parser import parse
 from verify.formula.text import text
-from verify.formula.tree import TRUE, Node, name, node, rewrite
+from verify.formula.tree import TRUE, Node, name, node, rewrite, substitute
 from verify.kernel.algebra.signs import Signs
 from verify.prover.analysis.work import Work
 
@@ -130,7 +131,20 @@ class Region:
         return None
 
     def signs_seen(self, formula: Node) -> set[int]:
-        return {found for found in self.seen(formula) if found is not None}
+        """A sign that stays open at a short point, or at an irrational end that is included, counts as 0."""
+        seen = {found for found in self.seen(formula) if found is not None}
+        if not formula.is_condition:
+            open_at = (point for point, found in zip(self.points, self.seen(formula), strict=True) if found is None)
+            ends = (substitute(formula, {end.word: end.value}) for end in self._irrational_ends)
+            short = any(all(x.height_bits() < 5 for x in point.values()) for point in open_at)
+            if 0 not in seen and (short or any(abs(value_of(face)) < 1e-100 for face in ends)):
+                seen.add(0)
+        return seen
+
+    @cached_property
+    def _irrational_ends(self) -> list[End]:
+        closed = (end for end in self.ends() if not end.strict and len(self.variables) == 1)
+        return [end for end in closed if folded(end.value).op != "number"]
 
     def sign(self, formula: Node) -> int:
         """1 if the quantity seems never to be negative, −1 if never positive, and 0 if neither."""

@@ -63,7 +63,7 @@ class Search:
         if not all(need.plausible for need in needs) or not all(map(self.prove, needs)):
             return None
         steps = _renamed(draft.steps, {need.id: self._proved[need] or "" for need in needs})
-        if (script := self.completed(goal.statement, steps, self.board.theorems, goal.show)) is None:
+        if (script := self.completed(goal.statement, steps, self.board.theorems, goal.show, patient=draft.patient)) is None:
             return None
         lemma = Lemma(statement=goal.statement, steps=script, title=draft.idea)
         id = FOUND + sha256(msgspec.json.encode(lemma)).hexdigest()[:10]
@@ -91,7 +91,7 @@ class Search:
             return None
         ids = []
         for obligation in sorted(owed, key=lambda o: o.goal is not circular):
-            if not (self.solver.confirms if patient else self.confirms)(obligation):
+            if not self.confirms(obligation, patient):
                 if obligation.goal is circular or (id := self.supplied(obligation)) is None:
                     return None
                 ids.append(id)
@@ -107,13 +107,13 @@ class Search:
                 return id
         return None
 
-    def confirms(self, obligation: Obligation) -> bool:
-        """Whether the kernel meets it at its least effort."""
+    def confirms(self, obligation: Obligation, patient: bool) -> bool:
+        """Whether the kernel meets it: at its full effort if `patient`, and otherwise at its least."""
         self.board.work.spend(20 * sum(1 for _ in walk(obligation.goal, *obligation.premises)))
         unknown = 0
-        for answer in self.solver.answers(obligation, self.solver.efforts[:1]):
+        for answer in self.solver.answers(obligation, self.solver.efforts[: None if patient else 1]):
             self.board.work.spend(1000 if obligation.is_identity or obligation.cover else _COSTS[answer])
-            if answer == "unsat" or (unknown := unknown + (answer == "unknown")) >= PATIENCE:
+            if answer == "unsat" or (unknown := unknown + (answer == "unknown" and not patient)) >= PATIENCE:
                 return answer == "unsat"
         return False
 

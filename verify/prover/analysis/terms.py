@@ -148,10 +148,11 @@ def _term(monomial: Monomial, size: fmpq) -> Node:
 @lru_cache(maxsize=4096)
 def _joined(power: Node) -> Node:
     """exp(power). The normal form tidies a power that has no function in it, and so needs no signs."""
+    if all(part.op in ("+", "-", "*", "/", "^", "neg", "number", "name", "pi") for part in walk(power)):
+        return node("exp", simplified(power))
     if power.op == "*" and power.args[0].op == "number" and abs(power.args[0].label) == 1:
         return node("exp", power.args[1] if power.args[0] is ONE else negated(power.args[1]))
-    plain = all(part.op in ("+", "-", "*", "/", "^", "neg", "number", "name", "pi") for part in walk(power))
-    return node("exp", simplified(power) if plain else power)
+    return node("exp", power)
 
 
 def _multiplied(factors: Iterable[Node]) -> Node:

@@ -1,15 +1,15 @@
 """Reducing a goal to one with fewer variables."""
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
 
 from verify.formula.text import text
 from verify.formula.tree import ONE, ZERO, Node, name, node, substitute, walk
-from verify.prover.analysis.goals import Board, Draft, Goal, as_difference, hence, use
+from verify.functions import FUNCTIONS
+from verify.prover.analysis.goals import INEQUALITIES, Board, Draft, Goal, as_difference, hence, use
 from verify.prover.analysis.numbers import solutions
 from verify.prover.analysis.regions import End, Region
-from verify.prover.analysis.terms import Sum, exponent, factored
-
-COMBINATIONS_TRIED = 2
+from verify.prover.analysis.terms import Sum, factored
 
 
 def by_equation(goal: Goal, board: Board) -> Iterator[Draft]:
@@ -44,7 +44,9 @@ def _whole(end: End) -> End:
 
 def bounds_on(words: frozenset[str], region: Region) -> list[Node]:
     """What the region's hypotheses say of these variables alone."""
-    return [end.condition for end in region.ends(last=set(region.variables) - words) if end.word in words]
+    ends = [end.condition for end in region.ends(last=set(region.variables) - words) if end.word in words]
+    own = [h for h in region.given if h.names <= words and h.op in INEQUALITIES]
+    return ends + [h for h in own if not any(solutions(node("-", *h.args), w, region) for w in h.names)]
 
 
 def substituted(goal: Goal, general: Goal, at: Mapping[str, Node], idea: str) -> Draft:
@@ -53,27 +55,29 @@ def substituted(goal: Goal, general: Goal, at: Mapping[str, Node], idea: str) ->
 
 
 def by_combination(goal: Goal, board: Board, polynomial: Sum) -> Iterator[Draft]:
-    """Take the argument of a function, or a ratio, for a variable, if each factor then has fewer variables."""
-    region, tried = goal.region, 0
-    words, u = sorted(goal.show.names), goal.fresh("u")
-    calls = [part for atom in polynomial.atoms for part in walk(exponent(atom) or ZERO, atom) if part.op != "sqrt"]
-    arguments = [c.args[-1] for c in calls if c.op.isalpha() and c.op != "neg" and c.args and len(c.names) > 1]
-    ratios = [name(a) / name(b) for a in words for b in words if a != b and region.strict_sign(name(b)) > 0]
-    for combination in dict.fromkeys([*arguments, *ratios[: 2 * (len(words) < 4)]]):
-        for word in sorted(combination.names):
-            for value in solutions(combination - name(u), word, region)[:1]:
-                given = [*bounds_on(frozenset(words) - {word}, region), *_seeming_bounds(u, combination, region)]
-                gap = substitute(polynomial.formula, {word: value})
-                product = factored(substitute(goal.gap, {word: value}), board.region(given, gap))
-                if product and all(len(factor.formula.names) < len(words) for factor, _ in product.factors):
-                    general = board.positive(given, product.formula, goal.strict)
-                    yield substituted(goal, general, {u: combination}, f"In terms of `{u}` = `{text(combination)}`.")
-                    if (tried := tried + 1) == COMBINATIONS_TRIED:
-                        return
-                    break
-            else:
-                continue
-            break
+    """Take ratios, or the argument of a function, for variables, if each factor then has fewer variables."""
+    words = goal.show.names
+    changes = _changes(goal, polynomial) if len(words) > 1 else ()
+    for old, new in changes:
+        given = bounds_on(words - old.keys(), goal.region)
+        given += [bound for word, value in new.items() for bound in _seeming_bounds(word, value, goal.region)]
+        product = factored(gap := substitute(goal.gap, old), board.region(given, gap))
+        if product and all(len(factor.formula.names) < len(words) for factor, _ in product.factors):
+            idea = f"With {' and '.join(f'`{text(value)}` for `{word}`' for word, value in new.items())}."
+            yield substituted(goal, board.positive(given, product.formula, goal.strict), new, idea)
+            return
+
+
+def _changes(goal: Goal, polynomial: Sum) -> Iterator[tuple[dict[str, Node], dict[str, Node]]]:
+    """Old variables in terms of new ones, and the new in terms of the old."""
+    region, words, u = goal.region, sorted(goal.show.names), goal.fresh("u")
+    for unit in [name(word) for word in words if region.strict_sign(name(word)) > 0][-1:]:
+        others = [name(word) for word in words if word != unit.label]
+        yield {x.label: x * unit for x in others}, {x.label: x / unit for x in others}
+    calls = (part for part in walk(*polynomial.atoms) if part.op in FUNCTIONS and len(part.names) > 1)
+    for argument in dict.fromkeys(call.args[-1] for call in calls):
+        solved = (({w: value}, {u: argument}) for w in words for value in solutions(argument - name(u), w, region))
+        yield from islice(solved, 1)
 
 
 def _seeming_bounds(word: str, formula: Node, region: Region) -> Iterator[Node]:
