@@ -25,7 +25,9 @@ def by_factors(goal: Goal, board: Board) -> Iterator[Draft]:
     region = goal.region
     if (product := factored(goal.gap, region)) is None:
         return
-    if is_irreducible(goal, product) and not region.signs.settle(node(">", (only := product.factors[0][0].formula), ZERO)):
+    if is_irreducible(goal, product) and not region.signs.settle(
+        node(">", (only := product.factors[0][0].formula), ZERO)
+    ):
         if only.names == goal.show.names and only.size * 3 > goal.gap.size:
             return
     steps = []
@@ -76,15 +78,19 @@ def by_logarithms(goal: Goal, board: Board) -> Iterator[Draft]:
         yield from _through("log", goal, board, *goal.sides)
 
 
-def by_two_parts(goal: Goal, board: Board, polynomial: Sum) -> Iterator[Draft]:
-    """Where one root, or one ratio of exponentials, parts the terms in two: by their signs, squares or logarithms."""
-    region, several = goal.region, len(goal.region.variables) > 1
+def by_two_parts(goal: Goal, board: Board, polynomial: Sum, *, eagerly: bool = False) -> Iterator[Draft]:
+    """Where one root, or one ratio of exponentials, parts the terms in two: by their signs, squares or logarithms.
+
+    Unless it is to take them `eagerly`, it takes logarithms only to be rid of a power or of Γ.
+    """
+    region = goal.region
     outermost = [atom for word in region.variables for atom in polynomial.outermost(word)]
     roots = [atom for atom in outermost if atom.op == "sqrt" and exponent(atom) is None and atom.args[0].op != "name"]
     steep = {atom for atom in polynomial.atoms if atom.names and (exponent(atom) is not None or atom.op == "Gamma")}
     nested = any(atom.op == "Gamma" or any(p.op == "log" and p.names for p in walk(atom)) for atom in steep)
     largest = max(outermost, key=lambda atom: atom.size, default=None)
-    for how, chosen in [("square", {largest} & {*roots}), ("log", steep if several or nested else set())]:
+    ways = [("log", steep)] if eagerly else [("square", {largest} & {*roots}), ("log", steep if nested else set())]
+    for how, chosen in ways:
         groups = [part.times(key) for key, part in polynomial.grouped(chosen.__contains__).items()]
         if len(groups) == 2:
             first, second = sorted(groups, key=lambda part: -region.sign(part.formula))

@@ -9,11 +9,13 @@ from verify.prover.analysis import algebra, calculus, cases, covering, ends, var
 from verify.prover.analysis.goals import INEQUALITIES, Board, Draft, Goal, is_algebraic
 from verify.prover.analysis.terms import factored
 
+SMALL = 12  # operations in a gap that the fixed facts may well settle
 BY_SIGNS = Draft("By the rule of signs.")
 BY_ALGEBRA = Draft("By algebra and the fixed facts.")
 
 
-def drafts(goal: Goal, board: Board) -> Iterator[Draft]:
+def drafts(goal: Goal, board: Board, depth: int) -> Iterator[Draft]:
+    """`depth` counts the goals that wait for this one."""
     region = goal.region
     if goal in board.drafts:
         yield board.drafts[goal]
@@ -21,34 +23,37 @@ def drafts(goal: Goal, board: Board) -> Iterator[Draft]:
         yield BY_SIGNS
     if goal.show.op not in INEQUALITIES:
         yield from cases.by_logic(goal, board)
-        yield BY_ALGEBRA
+        yield from _by_solver(goal, board)
         yield from covering.by_boxes(goal, board, covering.QUICK)
-        return
-    if not region.variables:
+    elif not region.variables:
         yield from covering.by_boxes(goal, board, covering.QUICK)
         yield from algebra.by_factors(goal, board)
-        return
-    if draft := next(variables.by_equation(goal, board), None):
+    elif draft := next(variables.by_equation(goal, board), None):
         yield from (draft, BY_ALGEBRA)
-        return
-    yield from variables.by_fewer_hypotheses(goal, board)
-    several, algebraic = len(region.variables) > 1, is_algebraic(goal.show, *region.given, roots=True)
-    if several or algebraic or not region.points:
-        yield BY_ALGEBRA
-        yield from covering.with_constants(goal, board)
-        yield from algebra.by_laws(goal)
-    if not region.points:
-        return
+    else:
+        yield from variables.by_fewer_hypotheses(goal, board)
+        promising = len(region.variables) > 1 and (not depth or goal.gap.size <= SMALL)
+        promising |= is_algebraic(goal.show, *region.given, roots=True) or not region.points
+        yield from _by_solver(goal, board) if promising else ()
+        yield from _by_search(goal, board) if region.points else ()
+        yield from () if promising else _by_solver(goal, board)
+
+
+def _by_solver(goal: Goal, board: Board) -> Iterator[Draft]:
+    yield BY_ALGEBRA
+    yield from covering.with_constants(goal, board)
+    yield from algebra.by_laws(goal)
+
+
+def _by_search(goal: Goal, board: Board) -> Iterator[Draft]:
     yield from cases.by_hypothesis(goal, board)
     roomy = covering.has_room(goal)
-    if roomy or covering.in_one_box(goal, covering.box_of(region)):
+    if roomy or covering.in_one_box(goal, covering.box_of(goal.region)):
         yield from covering.by_boxes(goal, board, covering.QUICK)
     if roomy:
         yield from _briefly(goal, board)
         yield from covering.by_boxes(goal, board, covering.THOROUGH)
     yield from _by_analysis(goal, board)
-    if not several and not algebraic:
-        yield BY_ALGEBRA
 
 
 def _briefly(goal: Goal, board: Board) -> Iterator[Draft]:
@@ -69,8 +74,8 @@ def _by_analysis(goal: Goal, board: Board) -> Iterator[Draft]:
     product = factored(goal.gap, region)
     if product and algebra.is_irreducible(goal, product):
         polynomial = product.factors[0][0]
-        yield from algebra.by_two_parts(goal, board, polynomial)
         yield from variables.by_combination(goal, board, polynomial)
+        yield from algebra.by_two_parts(goal, board, polynomial)
         if is_algebraic(goal.show, *region.given):
             yield replace(BY_ALGEBRA, patient=True)
         yield from calculus.by_slope(goal, board, polynomial)
@@ -78,6 +83,7 @@ def _by_analysis(goal: Goal, board: Board) -> Iterator[Draft]:
         if not several:
             yield from ends.by_limit(goal, board, polynomial)
             yield from ends.by_splitting(goal, board, polynomial)
+        yield from algebra.by_two_parts(goal, board, polynomial, eagerly=True)
     elif product and several:
         yield from calculus.by_slope(goal, board, None)
     if several:

@@ -14,6 +14,7 @@ from verify.formula.evaluator import Balls, compiled, decompiled
 from verify.formula.parser import parse
 from verify.formula.tree import ONE, TRUE, ZERO, Node, name, node, number, substitute
 from verify.prover.analysis.regions import UNDEFINED, Region, as_written, value_of
+from verify.prover.analysis.terms import factored
 
 HALVINGS = 64
 MAX_DENOMINATOR = 10_000
@@ -29,7 +30,13 @@ def solutions(formula: Node, word: str, region: Region) -> list[Node]:
     order = (*sorted(formula.names - {word}), word)
     positive = tuple(node(">", name(w), ZERO) for w in order[:-1] if region.signs.of(name(w)) <= {0, 1})
     axis = solved_axes(order, frozenset(), (*positive, compiled(node(">=", formula, ZERO))), TRUE)[-1]
-    return [as_written(decompiled(bound.value)) for bound in axis.bounds]
+    values = [as_written(decompiled(bound.value)) for bound in axis.bounds]
+    return [_shorter(value, region) if value.size > 2 and value.names <= {*region.variables} else value for value in values]
+
+
+def _shorter(value: Node, region: Region) -> Node:
+    product = factored(value, region)
+    return product.formula if product and product.formula.size <= value.size else value
 
 
 def zeros(formula: Node, region: Region) -> Iterator[tuple[str, Node]]:

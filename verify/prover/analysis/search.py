@@ -52,7 +52,7 @@ class Search:
     def _first_proof(self, goal: Goal) -> str | None:
         share = 0.6 if len(goal.region.variables) > 1 and len(self._trail) < 3 else 1
         with suppress(InputError, TooLargeError, RecursionError):
-            for draft in drafts(goal, self.board):
+            for draft in drafts(goal, self.board, len(self._trail) - 1):
                 with self.board.work.share(min(share, draft.share)):
                     if (id := self._lemma(goal, draft)) is not None:
                         return id
@@ -63,7 +63,9 @@ class Search:
         if not all(need.plausible for need in needs) or not all(map(self.prove, needs)):
             return None
         steps = _renamed(draft.steps, {need.id: self._proved[need] or "" for need in needs})
-        if (script := self.completed(goal.statement, steps, self.board.theorems, goal.show, patient=draft.patient)) is None:
+        if (
+            script := self.completed(goal.statement, steps, self.board.theorems, goal.show, patient=draft.patient)
+        ) is None:
             return None
         lemma = Lemma(statement=goal.statement, steps=script, title=draft.idea)
         id = FOUND + sha256(msgspec.json.encode(lemma)).hexdigest()[:10]

@@ -71,13 +71,13 @@ def by_combination(goal: Goal, board: Board, polynomial: Sum) -> Iterator[Draft]
 def _changes(goal: Goal, polynomial: Sum) -> Iterator[tuple[dict[str, Node], dict[str, Node]]]:
     """Old variables in terms of new ones, and the new in terms of the old."""
     region, words, u = goal.region, sorted(goal.show.names), goal.fresh("u")
-    for unit in [name(word) for word in words if region.strict_sign(name(word)) > 0][-1:]:
-        others = [name(word) for word in words if word != unit.label]
-        yield {x.label: x * unit for x in others}, {x.label: x / unit for x in others}
     calls = (part for part in walk(*polynomial.atoms) if part.op in FUNCTIONS and len(part.names) > 1)
     for argument in dict.fromkeys(call.args[-1] for call in calls):
         solved = (({w: value}, {u: argument}) for w in words for value in solutions(argument - name(u), w, region))
         yield from islice(solved, 1)
+    for unit in [name(word) for word in words if region.strict_sign(name(word)) > 0][-1:]:
+        others = [name(word) for word in words if word != unit.label]
+        yield {x.label: x * unit for x in others}, {x.label: x / unit for x in others}
 
 
 def _seeming_bounds(word: str, formula: Node, region: Region) -> Iterator[Node]:
