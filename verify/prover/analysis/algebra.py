@@ -9,15 +9,21 @@ from verify.formula.tree import ONE, TWO, ZERO, Node, conjuncts, name, node, sub
 from verify.kernel.facts import NAMED
 from verify.prover.analysis.cases import at_sign_change, by_cases
 from verify.prover.analysis.goals import INEQUALITIES, Board, Draft, Goal, as_difference, hence, is_algebraic, use
-from verify.prover.analysis.terms import Product, Sum, exponent, factored, negated
+from verify.prover.analysis.terms import PRIMITIVES, Product, Sum, exponent, factored, negated
 
 MAX_PLAIN_POWER = 12
 BOUNDS_TRIED = 2
 
 
-def is_irreducible(goal: Goal, product: Product) -> bool:
-    """Whether the goal is about one irreducible polynomial, however it is written."""
-    return product.scale > 0 and [n for _, n in product.factors] == [1]
+def irreducible(goal: Goal) -> tuple[Sum, Node] | None:
+    """The gap as one irreducible polynomial, and a multiplier that is plainly positive."""
+    if (product := factored(goal.gap, goal.region)) is None or product.scale <= 0:
+        return None
+    plain = tuple(power for power in product.factors if goal.region.signs.of(power[0].formula) == {1})
+    match [power for power in product.factors if power not in plain]:
+        case [(polynomial, 1)]:
+            return polynomial, Product(product.scale, plain).formula
+    return None
 
 
 def by_factors(goal: Goal, board: Board) -> Iterator[Draft]:
@@ -25,10 +31,8 @@ def by_factors(goal: Goal, board: Board) -> Iterator[Draft]:
     region = goal.region
     if (product := factored(goal.gap, region)) is None:
         return
-    if is_irreducible(goal, product) and not region.signs.settle(
-        node(">", (only := product.factors[0][0].formula), ZERO)
-    ):
-        if only.names == goal.show.names and only.size * 3 > goal.gap.size:
+    if (found := irreducible(goal)) and (only := found[0].formula).names == goal.show.names:
+        if only.size * 3 > goal.gap.size:  # the other methods start from that polynomial
             return
     steps = []
     for factor, n in product.factors:
@@ -89,6 +93,8 @@ def by_two_parts(goal: Goal, board: Board, polynomial: Sum, *, eagerly: bool = F
     steep = {atom for atom in polynomial.atoms if atom.names and (exponent(atom) is not None or atom.op == "Gamma")}
     nested = any(atom.op == "Gamma" or any(p.op == "log" and p.names for p in walk(atom)) for atom in steep)
     largest = max(outermost, key=lambda atom: atom.size, default=None)
+    if any(a.op in PRIMITIVES and a.names for m, _ in polynomial.terms if largest in dict(m) for a, _ in m):
+        roots = []  # a derivative is rid of that function, where a square would double it
     ways = [("log", steep)] if eagerly else [("square", {largest} & {*roots}), ("log", steep if nested else set())]
     for how, chosen in ways:
         groups = [part.times(key) for key, part in polynomial.grouped(chosen.__contains__).items()]
@@ -106,10 +112,9 @@ def by_two_parts(goal: Goal, board: Board, polynomial: Sum, *, eagerly: bool = F
 
 
 def _scale(goal: Goal) -> Node:
-    """The gap of an irreducible goal, over its polynomial."""
-    product = factored(goal.gap, goal.region)
-    assert product
-    return Product(product.scale, ()).formula
+    found = irreducible(goal)
+    assert found
+    return found[1]
 
 
 def scaled(goal: Goal, formula: Node) -> Node:

@@ -18,12 +18,10 @@ from verify.prover.analysis.cases import by_cases
 from verify.prover.analysis.goals import Board, Draft, Goal, as_difference, use
 from verify.prover.analysis.numbers import solutions
 from verify.prover.analysis.regions import UNDEFINED, End
-from verify.prover.analysis.terms import Product, Sum, exponent, factored, inverse
+from verify.prover.analysis.terms import PRIMITIVES, Product, Sum, exponent, factored, inverse
 from verify.prover.analysis.variables import bounds_on
 
 SLOPES_TRIED = 4
-# Functions whose derivatives are simpler than they are, or for which bounds are known.
-_PRIMITIVES = ("log", "Phi", "atan", "asin", "Phi_inv", "log_Gamma", "digamma", "polygamma")
 
 
 @dataclass(frozen=True)
@@ -92,7 +90,7 @@ def quotients(goal: Goal, polynomial: Sum | None, word: str, *, anywhere: bool =
 def _weight(polynomial: Sum, word: str) -> tuple[int, ...]:
     """Less for fewer primitives, then for lower powers of them, fewer terms in functions, and a lower degree."""
     functions = {atom for atom in polynomial.atoms if word in atom.names and atom.op != "name"}
-    primitives = {part for part in walk(*functions) if part.op in _PRIMITIVES and word in part.names}
+    primitives = {part for part in walk(*functions) if part.op in PRIMITIVES and word in part.names}
     groups = polynomial.grouped(functions.__contains__)
     powers = {key: sum(n for atom, n in key if atom in primitives) for key in groups}
     highest = max(powers.values())
@@ -107,7 +105,7 @@ def _divisors(polynomial: Sum, word: str) -> Iterator[Sum]:
     def is_exponential(atom: Node) -> bool:
         return word in atom.names and exponent(atom) is not None
 
-    for atom in [atom for atom in polynomial.outermost(word) if atom.op in _PRIMITIVES][:2]:
+    for atom in [atom for atom in polynomial.outermost(word) if atom.op in PRIMITIVES][:2]:
         groups = polynomial.grouped(lambda other: other is atom)  # noqa: B023
         yield groups[max(groups, key=lambda key: key[0][1] if key else 0)]
     groups = polynomial.grouped(is_exponential)
@@ -141,8 +139,8 @@ def _from_anchors(quotient: Quotient, board: Board) -> Iterator[Draft]:
     ends = [end for end in region.ends(last=[word]) if end.word == word]
     anchors = [end.value for end in ends]
     if len(region.variables) > 1:
-        changing = [factor.formula for factor, _ in quotient.slope.factors if not region.sign(factor.formula)]
-        anchors = [v for f in changing if word in f.names for v in solutions(f, word, region)] + anchors
+        changing = [factor for factor, _ in quotient.slope.factors if not region.sign(factor.formula)]
+        anchors = [value for factor in changing for value in _zeros(factor, word, region)] + anchors
         anchors += [ZERO, ONE, *map(name, sorted(goal.show.names - {word}))]
     others = bounds_on(frozenset(region.variables) - {word}, region)
     for anchor in dict.fromkeys(anchors):
@@ -170,6 +168,15 @@ def _from_anchors(quotient: Quotient, board: Board) -> Iterator[Draft]:
         if rising.plausible and (near.strict or not steep):
             known = Step(identity=f"{quotient.call(anchor)} == 0") if vanishes else use(first)
             yield monotone(quotient, board, near, known, rising, "= 0" if vanishes else f"{first.show.op} 0")
+
+
+def _zeros(factor: Sum, word: str, region: Region) -> list[Node]:
+    """Of two terms, by their logarithms if need be."""
+    if (found := solutions(factor.formula, word, region)) or len(factor.terms) != 2:
+        return found
+    first, second = (node("log", node("abs", Sum((term,)).formula)) for term in factor.terms)
+    product = factored(first - second, region)
+    return [value for part, _ in product.factors for value in solutions(part.formula, word, region)] if product else []
 
 
 def monotone(quotient: Quotient, board: Board, near: End, known: Step, rising: Goal, relation: str) -> Draft:

@@ -9,14 +9,14 @@ from verify.claims.script import Step
 from verify.formula.constants import folded
 from verify.formula.derivative import has_slope, slope
 from verify.formula.text import text
-from verify.formula.tree import ONE, ZERO, Node, name, node, number, substitute
+from verify.formula.tree import ONE, ZERO, Node, name, node, number, substitute, walk
 from verify.prover.analysis.calculus import Quotient, monotone, quotients
 from verify.prover.analysis.cases import by_cases
 from verify.prover.analysis.covering import box_of, in_one_box
 from verify.prover.analysis.goals import Board, Draft, Goal, use
 from verify.prover.analysis.limits import Approach, approach
 from verify.prover.analysis.numbers import crossings
-from verify.prover.analysis.regions import End, Region, as_written, value_of
+from verify.prover.analysis.regions import UNDEFINED, End, Region, as_written, value_of
 from verify.prover.analysis.terms import Sum, factored
 from verify.prover.analysis.variables import substituted
 from verify.prover.boxes.splitting import simplest
@@ -34,9 +34,20 @@ def is_easy(goal: Goal, end: End | None) -> bool:
     return end is not None and bool(value_of(substitute(goal.gap, {end.word: end.value})) > 0)
 
 
+def _has_value(goal: Goal, end: End | None) -> bool:
+    return end is not None and value_of(substitute(goal.gap, {end.word: end.value})).is_finite()
+
+
 def cut(goal: Goal, board: Board, place: Node) -> Draft:
     x = name(goal.region.variables[0])
     return by_cases(goal, board, node("<=", x, place), node(">=", x, place))
+
+
+def beyond_the_waves(goal: Goal, board: Board) -> Iterator[Draft]:
+    """Samples say little of a sine on a half-line, and no derivative is rid of it. So first cut off the tail."""
+    if any(part.op in ("sin", "cos") and part.names for part in walk(goal.gap)):
+        for side, end in interval(goal.region).items():
+            yield from () if end else _by_tail(goal, board, end, side)
 
 
 def at_inner_zero(goal: Goal, board: Board) -> Iterator[Draft]:
@@ -95,7 +106,7 @@ def by_splitting(goal: Goal, board: Board, polynomial: Sum) -> Iterator[Draft]:
         for place in islice(dict.fromkeys(places), CUTS_TRIED + 1):
             if place is not None:
                 yield cut(goal, board, as_written(number(place)))
-            elif side > 0 or ends[side]:
+            elif (side > 0 or ends[side]) and not _has_value(goal, ends[side]):
                 yield _at_infinity(goal, board, ends[side], ends[-side], side)
         if side < 0 and not ends[side]:  # for a bound that holds only far out
             yield from _far_out(goal, board)
@@ -104,7 +115,7 @@ def by_splitting(goal: Goal, board: Board, polynomial: Sum) -> Iterator[Draft]:
 def _by_tail(goal: Goal, board: Board, end: End | None, side: int) -> Iterator[Draft]:
     """Cut off the widest piece at the hard end that one range settles."""
     [word], points = goal.region.variables, goal.region.points[::-side][1:-3]
-    if end is None or not value_of(substitute(goal.gap, {word: end.value})).is_finite():
+    if not _has_value(goal, end):
         low, high = box_of(goal.region)[word]
         for place in (point[word] for point in points):
             if in_one_box(goal, {word: (low, place) if side > 0 else (place, high)}):
@@ -116,7 +127,8 @@ def _monotone_up_to(quotient: Quotient, side: int) -> fmpq | None:
     """A place between an end and the nearest turn of h, or zero of its divisor. None if there is neither."""
     region = quotient.goal.region
     signs = zip(region.points, region.seen(quotient.slope.formula), region.seen(quotient.divisor), strict=True)
-    path = [(point[quotient.word], (rate, size)) for point, rate, size in signs if rate][::side]
+    path = [(point[quotient.word], (rate, size)) for point, rate, size in signs if rate is not None][::side]
+    path = path[1:] if path and path[0][1][0] in (0, UNDEFINED) else path  # at the end itself
     turn = next((index for index, (_, sign) in enumerate(path) if sign != path[0][1]), None)
     if turn is None:
         return None

@@ -7,7 +7,6 @@ from itertools import islice
 from verify.formula.tree import walk
 from verify.prover.analysis import algebra, calculus, cases, covering, ends, variables
 from verify.prover.analysis.goals import INEQUALITIES, Board, Draft, Goal, is_algebraic
-from verify.prover.analysis.terms import factored
 
 SMALL = 12  # operations in a gap that the fixed facts may well settle
 BY_SIGNS = Draft("By the rule of signs.")
@@ -64,6 +63,7 @@ def _briefly(goal: Goal, board: Board) -> Iterator[Draft]:
 def _by_analysis(goal: Goal, board: Board) -> Iterator[Draft]:
     region, several = goal.region, len(goal.region.variables) > 1
     if not several:
+        yield from ends.beyond_the_waves(goal, board)
         yield from ends.at_inner_zero(goal, board)
     if any(map(cases.switch, walk(goal.show))):
         yield from cases.by_kink(goal, board)
@@ -71,20 +71,21 @@ def _by_analysis(goal: Goal, board: Board) -> Iterator[Draft]:
     yield from cases.off_a_closed_end(goal, board)
     yield from algebra.by_logarithms(goal, board)
     yield from algebra.by_factors(goal, board)
-    product = factored(goal.gap, region)
-    if product and algebra.is_irreducible(goal, product):
-        polynomial = product.factors[0][0]
+    yield from variables.by_inverse(goal, board)
+    polynomial, _ = algebra.irreducible(goal) or (None, None)
+    if polynomial:
         yield from variables.by_combination(goal, board, polynomial)
         yield from algebra.by_two_parts(goal, board, polynomial)
         if is_algebraic(goal.show, *region.given):
             yield replace(BY_ALGEBRA, patient=True)
+    if several and not is_algebraic(goal.gap):
+        yield from calculus.by_slope(goal, board, None)
+    if polynomial:
         yield from calculus.by_slope(goal, board, polynomial)
         yield from algebra.by_standard_bound(goal, board, polynomial)
         if not several:
             yield from ends.by_limit(goal, board, polynomial)
             yield from ends.by_splitting(goal, board, polynomial)
         yield from algebra.by_two_parts(goal, board, polynomial, eagerly=True)
-    elif product and several:
-        yield from calculus.by_slope(goal, board, None)
     if several:
         yield from calculus.by_concavity(goal, board)

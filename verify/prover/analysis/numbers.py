@@ -31,7 +31,9 @@ def solutions(formula: Node, word: str, region: Region) -> list[Node]:
     positive = tuple(node(">", name(w), ZERO) for w in order[:-1] if region.signs.of(name(w)) <= {0, 1})
     axis = solved_axes(order, frozenset(), (*positive, compiled(node(">=", formula, ZERO))), TRUE)[-1]
     values = [as_written(decompiled(bound.value)) for bound in axis.bounds]
-    return [_shorter(value, region) if value.size > 2 and value.names <= {*region.variables} else value for value in values]
+    return [
+        _shorter(value, region) if value.size > 2 and value.names <= {*region.variables} else value for value in values
+    ]
 
 
 def _shorter(value: Node, region: Region) -> Node:

@@ -15,6 +15,8 @@ from verify.prover.analysis.regions import Region, as_written
 
 Monomial = tuple[tuple[Node, int], ...]  # atoms with their powers, which may be negative
 MAX_TERMS = 90
+# Functions whose derivatives are simpler than they are, or for which bounds are known.
+PRIMITIVES = ("log", "Phi", "atan", "asin", "Phi_inv", "log_Gamma", "digamma", "polygamma")
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
+from verify.formula.parser import parse
 from verify.formula.text import text
-from verify.formula.tree import ONE, ZERO, Node, name, node, substitute, walk
+from verify.formula.tree import ONE, ZERO, Node, name, node, rewrite, substitute, walk
 from verify.functions import FUNCTIONS
 from verify.prover.analysis.goals import INEQUALITIES, Board, Draft, Goal, as_difference, hence, use
-from verify.prover.analysis.numbers import solutions
-from verify.prover.analysis.regions import End, Region
+from verify.prover.analysis.numbers import recognised, solutions
+from verify.prover.analysis.regions import End, Region, value_of
 from verify.prover.analysis.terms import Sum, factored
+
+_INVERTED = {"lambertw": "u*exp(u)", "Phi_inv": "Phi(u)"}
 
 
 def by_equation(goal: Goal, board: Board) -> Iterator[Draft]:
@@ -52,6 +55,24 @@ def bounds_on(words: frozenset[str], region: Region) -> list[Node]:
 def substituted(goal: Goal, general: Goal, at: Mapping[str, Node], idea: str) -> Draft:
     """The goal as an instance of another, once the normal form has compared their gaps."""
     return Draft(idea, (use(general, at=at), *as_difference(goal, substitute(general.gap, at))))
+
+
+def by_inverse(goal: Goal, board: Board) -> Iterator[Draft]:
+    """Take the value of an inverse function for the variable."""
+    for call in walk(goal.gap) if len(goal.region.variables) == 1 else ():
+        if call.op in _INVERTED and (x := call.args[0]).op == "name":
+            u = name(goal.fresh("u"))
+            old = {x.label: substitute(parse(_INVERTED[call.op]), {"u": u})}
+            gap = substitute(rewrite(goal.gap, lambda part: u if part is call else part), old)  # noqa: B023
+            images = [(end, call.with_args(end.value)) for end in goal.region.ends()]
+            finite = [(end, image) for end, image in images if value_of(image).is_finite()]
+            given = [End(u.label, end.side, _plainer(image), end.strict).condition for end, image in finite]
+            general = board.positive(given, gap, goal.strict)
+            yield substituted(goal, general, {u.label: call}, f"With `{text(call)}` for `{u.label}`.")
+
+
+def _plainer(constant: Node) -> Node:
+    return recognised(value_of(constant).mid().fmpq()) or constant
 
 
 def by_combination(goal: Goal, board: Board, polynomial: Sum) -> Iterator[Draft]:
