@@ -70,6 +70,9 @@ def examine(claim: Claim, library: Library, options: Options, random: Tally) -> 
     # To search in vain for a proof costs far more than a glance at a few points.
     failed = quick_counterexample(task, options.seed_for(claim)) if task.show.names and not claim.proof else None
     proof = attempt(claim, task, library) if failed is None else None
+    reach = ""
+    if proof and proof.failure and not claim.proof:
+        reach, proof = f"the search for a proof gave up: {proof.failure}", None
     complete = proof is not None and proof.failure is None
     found = survey(task, options.seed_for(claim), digits=options.digits, hunt=not is_outright(proof) and failed is None)
     seen = ({} if failed is None else {Outcome.FAILED: failed}) | found.beyond | found.adversarial.first
@@ -83,7 +86,7 @@ def examine(claim: Claim, library: Library, options: Options, random: Tally) -> 
     if verdict is Verdict.UNDECIDED and seen[Outcome.UNDECIDED] in left_out:
         reason = "a value in it is too costly at every point that was tried"
     elif verdict is Verdict.TESTED:
-        reason = "; ".join(filter(None, [reason, *_search_limits(task, len(left_out))]))
+        reason = "; ".join(filter(None, [reach, reason, *_search_limits(task, len(left_out))]))
     if complete and verdict in (Verdict.TESTED, Verdict.UNDECIDED):
         verdict, reason = Verdict.PROVED, ""
     result = structs.replace(

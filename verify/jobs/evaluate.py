@@ -9,9 +9,9 @@ from verify.claims.quantities import only_dummy, quantities
 from verify.claims.setting import overrides_of
 from verify.enclosures.balls import Undefined
 from verify.errors import InputError, UndecidedError, located
-from verify.formula.evaluator import Unmet, decompiled
+from verify.formula.evaluator import Unmet, compiled, decompiled
 from verify.formula.parser import excerpt
-from verify.formula.tree import Node, walk
+from verify.formula.tree import Node, outer_limits, rewrite
 from verify.jobs.papers import chosen_paper
 
 
@@ -47,12 +47,11 @@ def evaluate_all(
     """`evaluate` for several formulas."""
     values, digits = [], whole_number("digits", digits)
     chosen, overrides = chosen_paper(paper=paper), overrides_of(set)
-    compiled = quantities(chosen, formulas, overrides, setting=setting)
-    for source, formula in zip(formulas, compiled, strict=True):
+    ready = quantities(chosen, formulas, overrides, setting=setting)
+    for source, formula in zip(formulas, ready, strict=True):
         try:
             with located(excerpt(source)):
-                _refuse_limits(formula)
-                values.append(str(correctly_rounded(formula, {}, digits)[0]))
+                values.append(str(correctly_rounded(_with_limits_proved(formula), {}, digits)[0]))
         except Undefined as error:
             dummy = only_dummy(chosen, source, overrides, setting=setting)
             reason = error.reason(dummy) if isinstance(error, Unmet) else error
@@ -62,9 +61,17 @@ def evaluate_all(
     return values
 
 
-def _refuse_limits(formula: Node) -> None:
-    if limits := [part for part in walk(formula, into=lambda part: part.op != "limit") if part.op == "limit"]:
+def _with_limits_proved(formula: Node) -> Node:
+    """With the value of each limit in its place. Raises UndecidedError unless the kernel accepts a proof of it."""
+    values = {}
+    for limit in outer_limits(formula):
+        from verify.prover.prover import certified
         from verify.symbolic.limits import far_values
 
-        far_values(decompiled(limits[0]))  # says so if it has no value far out
-        raise UndecidedError("a limit is not certified, so it gets no digits. A claim about it can be `tested`")
+        if (value := certified(decompiled(limit))) is None:
+            far_values(decompiled(limit))  # says so if it has no value far out
+            raise UndecidedError(
+                "no proof of the limit was found, so it gets no digits. A claim about it can be `tested`"
+            )
+        values[limit] = value
+    return compiled(decompiled(rewrite(formula, lambda part: values.get(part, part)))) if values else formula

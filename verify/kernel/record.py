@@ -24,7 +24,10 @@ class Failure(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     false_at: dict[str, str] = {}  # a point of the hypotheses in force, at which what it needed is false
 
     def __str__(self) -> str:
-        return f"in {self.lemma}, which it uses, {self.message}" if self.lemma else self.message
+        point = ", ".join(f"{word} = {value}" for word, value in self.false_at.items())
+        words = self.message + (point and f", which is false at {point}")
+        words += self.derivative and f". The kernel's derivative is {self.derivative}"
+        return f"in {self.lemma}, which it uses, {words}" if self.lemma else words
 
 
 class Proof(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):

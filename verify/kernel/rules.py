@@ -52,6 +52,7 @@ class Obligation:
     opaque: frozenset[Node] = frozenset()
     is_identity: bool = False  # for the normal form, and no solver
     cover: tuple[Box, str] | None = None  # a box and its tree, for the box checker and no solver
+    slope: Node | None = None  # for a reader: the derivative in the last mean value step
 
 
 def obligations(statement: Statement, script: Script, theorems: Theorems) -> list[Obligation]:
@@ -102,6 +103,7 @@ class Block:
     facts: dict[str, Node] = field(default_factory=dict)
     limits: frozenset[Node] = frozenset()  # those that are shown to exist
     ready: tuple[Statement, ...] = ()  # the theorems of `lemmas` steps
+    slope: Node | None = None
     # Of the step in hand:
     place: str = "the hypotheses"
     premises: tuple[Node, ...] = ()
@@ -218,7 +220,7 @@ class Block:
         if equation.op != "==":
             raise InputError("an identity is one equation, LEFT == RIGHT")
         self.require_defined(equation, step.identity)
-        self.found.append(Obligation(self.place, step.identity, equation, (), (), self.signs, is_identity=True))
+        self.found.append(replace(self.obligation(equation, step.identity), is_identity=True))
         return equation
 
     def mean_value(self, step: Step, number: str) -> Node:
@@ -241,6 +243,7 @@ class Block:
         self.assume(node("implies", apart, inside))
         rise = substitute(g, {step.point: b}) - substitute(g, {step.point: a})
         slope = derivative(g, step.point)
+        self.slope = slope.args[0] if slope.op == "where" else slope
         self.require_defined(slope, f"the derivative of {step.mean_value}")
         return within_limits(node("==", rise, slope * (b - a)))
 
@@ -278,7 +281,7 @@ class Block:
                 if end is not None:
                     self.require(node(op, name(word), parse(source)), f"{word} {op} {source}")
         given = tuple(h for h in self.context if h.names <= box.keys() and not has_limit(h))
-        self.found.append(Obligation(self.place, step.boxes, goal, (), given, self.signs, cover=(box, step.tree)))
+        self.found.append(replace(self.obligation(goal, step.boxes), context=given, cover=(box, step.tree)))
         self.signs = self.signs.given(defined(goal))
         return goal
 
@@ -332,9 +335,13 @@ class Block:
         for part in conjuncts(condition):
             if not self.signs.settle(part):
                 if not any(self.gives(theorem, part) for theorem in self.ready):
-                    owed = Obligation(self.place, need, part, self.premises, self.context, self.signs, self.opaque)
-                    self.found.append(owed)
+                    self.found.append(self.obligation(part, need))
                 self.signs = self.signs.given(part)
+
+    def obligation(self, goal: Node, need: str) -> Obligation:
+        return Obligation(
+            self.place, need, goal, self.premises, self.context, self.signs, self.opaque, slope=self.slope
+        )
 
     def gives(self, theorem: Statement, need: Node) -> bool:
         """Whether the need is the theorem's conclusion, and its hypotheses are known, all to the letter."""

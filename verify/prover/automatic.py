@@ -2,16 +2,23 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
+
+import msgspec
 
 from verify.claims.claim import Statement
-from verify.claims.script import Script
+from verify.claims.script import Script, Step
 from verify.errors import InputError
+from verify.formula.text import text
+from verify.formula.tree import Node, name, outer_limits, rewrite
 from verify.kernel.record import Lemma
-from verify.kernel.rules import Theorems
+from verify.kernel.rules import Theorems, hypotheses
 from verify.kernel.solvers import solver
-from verify.prover.analysis.goals import Board
+from verify.prover.analysis.goals import Board, use
+from verify.prover.analysis.limits import Approach, approaches
+from verify.prover.analysis.reach import reach
 from verify.prover.analysis.search import Search
-from verify.prover.analysis.work import OutOfWorkError
+from verify.prover.analysis.work import BUDGET, OutOfWorkError
 
 
 @dataclass(frozen=True)
@@ -22,16 +29,54 @@ class Found:
 
 
 def automatic(statement: Statement, standard: Theorems) -> Found:
+    """A script that the kernel accepts, if the `standard` inequalities hold."""
+    return _automatic(msgspec.json.encode((statement, standard)))
+
+
+@lru_cache(maxsize=256)
+def _automatic(encoded: bytes) -> Found:
+    statement, standard = msgspec.json.decode(encoded, type=tuple[Statement, dict[str, Statement]])
     search = Search(Board(standard), solver("z3"))
+    show = statement.scope().condition(statement.show)
     with suppress(OutOfWorkError, InputError):
-        if (steps := search.completed(statement, (), {})) is not None:
-            return Found(steps, dict(search.reached(steps)))
-    return Found()
+        if (opening := _without_limits(show, search)) is not None:
+            steps, complete = search.completed(statement, opening, {})
+            if complete:
+                return Found(steps, search.reached(steps))
+    search.board.work.limit = search.board.work.spent + BUDGET // 5
+    return Found(reach=reach(search.board.goal((h for _, h in hypotheses(statement)), show), search))
 
 
 def completed(statement: Statement, script: Script, theorems: Theorems, standard: Theorems) -> Found:
+    """The script, with lemmas for the steps that the solver does not confirm, up to the first that stays open."""
     search = Search(Board(standard), solver("z3"))
-    with suppress(OutOfWorkError, InputError):
-        if (steps := search.completed(statement, script, theorems, patient=True)) is not None:
-            return Found(steps, dict(search.reached(steps)))
-    return Found()
+    steps, _ = search.completed(statement, script, theorems, written=True)
+    return Found(steps, search.reached(steps))
+
+
+def limit_value(limit: Node, standard: Theorems) -> Node | None:
+    """What a limit without free names is, if the search can prove it."""
+    with suppress(OutOfWorkError):
+        if found := _approach(limit, Search(Board(standard), solver("z3"))):
+            return found.limit
+    return None
+
+
+def _approach(limit: Node, search: Search) -> Approach | None:
+    for found in () if limit.names else approaches(limit, search.board):
+        with search.board.work.share(0.6):
+            if search.prove(found.bound):
+                return found
+    return None
+
+
+def _without_limits(show: Node, search: Search) -> Script | None:
+    """A `tends` step for each limit, and then the conclusion with their values in their places."""
+    steps, values = [], {}
+    for index, limit in enumerate(outer_limits(show), 1):
+        if (found := _approach(limit, search)) is None:
+            return None
+        values[limit] = found.limit
+        steps.append(found.step(text(limit.args[0]), name(found.word), (use(found.bound),), id=f"limit{index}"))
+    plain = rewrite(show, lambda part: values.get(part, part))
+    return (*search.named(tuple(steps)), Step(have=text(plain), by=())) if steps else ()

@@ -14,23 +14,35 @@ from verify.claims.problem import Problem
 from verify.claims.script import Script, Step, every_step
 from verify.errors import InputError, suggestion
 from verify.formula.parser import excerpt, in_ascii
+from verify.formula.text import text
+from verify.formula.tree import Node, node
 from verify.kernel.cite import cited_in, failure_given_cited, on_side, side_conditions
 from verify.kernel.facts import NAMED
 from verify.kernel.record import Failure, Lemma, Proof
 from verify.kernel.replay import replay, used
-from verify.prover.automatic import automatic, completed
+from verify.prover.automatic import automatic, completed, limit_value
+from verify.prover.diagnosis import diagnosed
 from verify.prover.finder import direct_scripts, scripts
-from verify.prover.standard import STANDARD, standard_claims
+from verify.prover.standard import STANDARD, STANDARD_PAPER, standard_claims
 
 PAPER = "paper:"  # before an id, the paper's claim even if a user's file has one with that id
 
 
 def attempt(claim: Claim, task: Problem, library: Library) -> Proof | None:
-    """The proof to show: a written one even if it fails, a found one only if it is complete."""
-    if claim.cited or not (claim.proof or task.show.names):
+    """The proof to show: a written one even if it fails, a found one if it is complete or got part of the way."""
+    if claim.cited or not (claim.proof or task.show.names or task.limits):
         return None  # taken on trust; or about fixed numbers, so that ball arithmetic decides
     proof = prove(claim, library)
-    return proof if claim.proof or proof.failure is None else None
+    return proof if claim.proof or proof.failure is None or proof.automatic else None
+
+
+def certified(limit: Node) -> Node | None:
+    """The value of a limit without free names, if the kernel accepts a proof of it."""
+    library = claims_in(STANDARD_PAPER, {})
+    if (value := limit_value(limit, {id: claim.statement for id, claim in library.usable.items()})) is None:
+        return None
+    statement = Statement(variables=(), show=text(node("==", limit, value)))
+    return value if is_outright(prove(Claim(id="", statement=statement, find_proof=True), library)) else None
 
 
 def prove(claim: Claim, library: Library) -> Proof:
@@ -61,8 +73,12 @@ def _prove_statement(claim: Claim, library: Library) -> Proof:
         lemma = usable.lemma(claim)
         lemmas = usable.closure(lemma.steps)
     except InputError as error:
+        if usable.reach and not claim.proof:
+            return Proof(automatic=True, failure=Failure(message=usable.reach))
         return Proof(steps=claim.proof, failure=Failure(message=str(error)))
     failure = failure_given_cited(replay("z3"), lemma.statement, lemma.steps, lemmas)
+    if failure and claim.proof and not failure.lemma:
+        failure = diagnosed(failure, lemma, {key: used.statement for key, used in lemmas.items()})
     return Proof(steps=lemma.steps, automatic=not claim.proof, lemmas=lemmas, failure=failure)
 
 
@@ -116,7 +132,7 @@ class UsableClaims:
     def _by_analysis(self, claim: Claim) -> Iterator[Script]:
         found = automatic(claim.statement.pruned(), self._standard(claim))
         self._lemmas |= found.lemmas
-        self.reach = found.reach if not self._searching - {claim.id} else self.reach
+        self.reach = found.reach
         yield from [] if found.steps is None else [found.steps]
 
     def _from_theorems(self, claim: Claim) -> Iterator[Script]:

@@ -57,7 +57,11 @@ def proof_lines(steps: Script, prefix: str = "", outer: dict[str, str] | None = 
         earlier = ", ".join(numbers.get(id, id) for id in named)
         words = _words(step) + (f" (from {earlier})" if earlier else "")
         yield ProofLine(
-            "" if step.let else number, prefix.count("."), re.sub(r"\s+", " ", words) + ".", step.use, step.why
+            "" if step.let or step.lemmas else number,
+            prefix.count("."),
+            re.sub(r"\s+", " ", words) + ".",
+            step.use,
+            step.why,
         )
         yield from proof_lines(step.steps, f"{number}.", numbers)
         numbers[step.id] = number
@@ -79,6 +83,17 @@ def _words(step: Step) -> str:
             return f"By induction on `{step.induction}` from `{step.start}`, {goal}"
         case "identity":
             return f"By calculation, `{step.identity}`"
+        case "lemmas":
+            return f"Use {', '.join(step.lemmas)} where needed"
+        case "tends":
+            bound = f", so `{step.to}` is at most `{step.at_most}`" if step.at_most else ""
+            return (
+                f"`{step.tends}` tends to `{step.to}` as `{step.point}` grows: from `{step.start}` on it is within "
+                f"`{step.within}` of that" + (bound and f", and at most `{step.at_most}`{bound}")
+            )
+        case "boxes":
+            sides = ", ".join(f"`{word}` in [{low}, {high}]" for word, (low, high) in step.over.items())
+            return f"By ball arithmetic{sides and ' on boxes that cover '}{sides}, `{step.boxes}`"
         case "mean_value":
             (a, b), t = step.between, step.point
             return (

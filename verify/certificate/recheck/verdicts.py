@@ -61,8 +61,8 @@ def _from_points(result: Result) -> Iterator[str]:
 def _from_proof(result: Result, statement: Statement, task: Problem, trusted: Mapping[str, str]) -> Iterator[str]:
     verdict, complete = result.verdict, is_complete(result)
     if verdict in (Verdict.PROVED, Verdict.CONDITIONAL):
-        if not task.rigorous:
-            yield "the statement has a limit, which is not rigorous"
+        if not task.rigorous and not complete:
+            yield "the statement has a limit, and no proof"
         elif not complete and (task.show.names or verdict is Verdict.CONDITIONAL or not result.grids):
             yield "its proof is incomplete" if result.proof else "its proof is missing"
     elif verdict is Verdict.TESTED and _is_settled(result, statement, task):

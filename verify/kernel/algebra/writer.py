@@ -210,12 +210,12 @@ class Writer:
         if (n := rational(order[0]) if order else fmpq(0)) is None or n.q > 1 or not 0 <= n <= MAX_SHIFT:
             return None
         weight = (-1) ** int(n.p) * factorial(int(n.p))
-        for function, args, value in self.calls:
-            if function == formula.op and all(map(ring.equal, args, order)):
-                if (k := rational(ring.subtract(x, args[-1]))) is not None and k.q == 1 and abs(k) <= MAX_SHIFT:
-                    places = (ring.add(args[-1] if k > 0 else x, ring.constant(j)) for j in range(abs(int(k.p))))
-                    steps = (ring.multiply(ring.constant(weight), ring.power(z, -int(n.p) - 1)) for z in places)
-                    return reduce(ring.add if k > 0 else ring.subtract, steps, value)
+        met = [(a[-1], value) for f, a, value in self.calls if f == formula.op and all(map(ring.equal, a, order))]
+        for start, value in met:
+            if (k := rational(ring.subtract(x, start))) is not None and k.q == 1 and abs(k) <= MAX_SHIFT:
+                places = (ring.add(start if k > 0 else x, ring.constant(j)) for j in range(abs(int(k.p))))
+                steps = (ring.multiply(ring.constant(weight), ring.power(z, -int(n.p) - 1)) for z in places)
+                return reduce(ring.add if k > 0 else ring.subtract, steps, value)
         return None
 
     def _floor(self, x: Quotient) -> Quotient | None:

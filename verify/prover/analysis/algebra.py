@@ -31,9 +31,9 @@ def by_factors(goal: Goal, board: Board) -> Iterator[Draft]:
     region = goal.region
     if (product := factored(goal.gap, region)) is None:
         return
-    if (found := irreducible(goal)) and (only := found[0].formula).names == goal.show.names:
-        if only.size * 3 > goal.gap.size:  # the other methods start from that polynomial
-            return
+    only = found[0].formula if (found := irreducible(goal)) else None
+    if only and only.names == goal.show.names and only.size * 3 > goal.gap.size:
+        return  # the other methods start from that polynomial
     steps = []
     for factor, n in product.factors:
         strict = goal.strict or n < 0
@@ -95,7 +95,11 @@ def by_two_parts(goal: Goal, board: Board, polynomial: Sum, *, eagerly: bool = F
     largest = max(outermost, key=lambda atom: atom.size, default=None)
     if any(a.op in PRIMITIVES and a.names for m, _ in polynomial.terms if largest in dict(m) for a, _ in m):
         roots = []  # a derivative is rid of that function, where a square would double it
-    ways = [("log", steep)] if eagerly else [("square", {largest} & {*roots}), ("log", steep if nested else set())]
+    ways = (
+        [("log", steep)]
+        if eagerly
+        else [("square", {root for root in roots if root is largest}), ("log", steep if nested else set())]
+    )
     for how, chosen in ways:
         groups = [part.times(key) for key, part in polynomial.grouped(chosen.__contains__).items()]
         if len(groups) == 2:

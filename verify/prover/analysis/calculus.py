@@ -17,7 +17,7 @@ from verify.prover.analysis.algebra import scaled
 from verify.prover.analysis.cases import by_cases
 from verify.prover.analysis.goals import Board, Draft, Goal, as_difference, use
 from verify.prover.analysis.numbers import solutions
-from verify.prover.analysis.regions import UNDEFINED, End
+from verify.prover.analysis.regions import UNDEFINED, End, Region
 from verify.prover.analysis.terms import PRIMITIVES, Product, Sum, exponent, factored, inverse
 from verify.prover.analysis.variables import bounds_on
 
@@ -167,7 +167,7 @@ def _from_anchors(quotient: Quotient, board: Board) -> Iterator[Draft]:
         rising = board.positive(between, (quotient.slope if side > 0 else -quotient.slope).formula, steep)
         if rising.plausible and (near.strict or not steep):
             known = Step(identity=f"{quotient.call(anchor)} == 0") if vanishes else use(first)
-            yield monotone(quotient, board, near, known, rising, "= 0" if vanishes else f"{first.show.op} 0")
+            yield monotone(quotient, board, near, known, rising, "== 0" if vanishes else f"{first.show.op} 0")
 
 
 def _zeros(factor: Sum, word: str, region: Region) -> list[Node]:
@@ -187,12 +187,10 @@ def monotone(quotient: Quotient, board: Board, near: End, known: Step, rising: G
     apart = [] if quotient.goal.region.signs.settle(order) else [Step(have=text(order), by=())]
     steps, derivative = quotient.mean_value(low, high, rising, near.side < 0)
     last = quotient.conclusion(board, ("rise",), (there, derivative))
-    moves = (
-        "does not " * (not rising.strict)
-        + ("rise" if rising.strict == (near.side > 0) else "fall")
-        + "s" * rising.strict
+    slope_sign = f"{quotient.function}′ {('>', '≥', '<', '≤')[2 * (near.side < 0) + (not rising.strict)]} 0"
+    idea = (
+        f"{quotient.introduction} Then `{there} {relation}`, and {slope_sign} between `{text(low)}` and `{text(high)}`."
     )
-    idea = f"{quotient.introduction} Then `{there} {relation.replace('= 0', '== 0') if relation == '= 0' else relation}`, and `{quotient.function}` {moves} between `{text(low)}` and `{text(high)}`."
     return Draft(idea, (quotient.definition, known, *apart, *steps, *last))
 
 
@@ -231,7 +229,7 @@ def _concave(quotient: Quotient, board: Board, ends: list[End], faces: list[Goal
         Step(identity=f"diff({g}({u}), {u}) == -({bend})"),
         *(Step(id=f"at_{p}", identity=f"diff({f}({p}), {p}) == {g}({p})") for p in (s, t)),
     )
-    opaque = f"{f}({low})", f"{f}({high})", f"{g}({s})", f"{g}({t})", f"diff({g}({u}), {u})"
+    opaque: tuple[str, ...] = f"{f}({low})", f"{f}({high})", f"{g}({s})", f"{g}({t})", f"diff({g}({u}), {u})"
     opaque += tuple(f"diff({f}({p}), {p})" for p in (s, t))
     last = quotient.conclusion(board, ("left", "right", "bend", f"at_{s}", f"at_{t}"), opaque)
     return Draft(f"{quotient.introduction} It is concave, and not negative at `{low}` and `{high}`.", (*steps, *last))

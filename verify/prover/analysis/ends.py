@@ -45,9 +45,16 @@ def cut(goal: Goal, board: Board, place: Node) -> Draft:
 
 def beyond_the_waves(goal: Goal, board: Board) -> Iterator[Draft]:
     """Samples say little of a sine on a half-line, and no derivative is rid of it. So first cut off the tail."""
-    if any(part.op in ("sin", "cos") and part.names for part in walk(goal.gap)):
-        for side, end in interval(goal.region).items():
-            yield from () if end else _by_tail(goal, board, end, side)
+    for side, end in interval(goal.region).items() if has_endless_waves(goal) else ():
+        if end is None:
+            yield from _by_tail(goal, board, end, side)
+            if goal.region.signs_seen(name(goal.region.variables[0]) - (place := number(-4 * side))) >= {1, -1}:
+                yield cut(goal, board, as_written(place))
+
+
+def has_endless_waves(goal: Goal) -> bool:
+    waves = any(part.op in ("sin", "cos") and part.names for part in walk(goal.gap))
+    return waves and len(goal.region.variables) == 1 and None in interval(goal.region).values()
 
 
 def at_inner_zero(goal: Goal, board: Board) -> Iterator[Draft]:
@@ -127,7 +134,8 @@ def _monotone_up_to(quotient: Quotient, side: int) -> fmpq | None:
     """A place between an end and the nearest turn of h, or zero of its divisor. None if there is neither."""
     region = quotient.goal.region
     signs = zip(region.points, region.seen(quotient.slope.formula), region.seen(quotient.divisor), strict=True)
-    path = [(point[quotient.word], (rate, size)) for point, rate, size in signs if rate is not None][::side]
+    path = [(point[quotient.word], (rate, size)) for point, rate, size in signs][::side]
+    path = [place for place in path if place[1][0] is not None or place is path[-1]]
     path = path[1:] if path and path[0][1][0] in (0, UNDEFINED) else path  # at the end itself
     turn = next((index for index, (_, sign) in enumerate(path) if sign != path[0][1]), None)
     if turn is None:

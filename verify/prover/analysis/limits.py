@@ -7,11 +7,13 @@ from functools import reduce
 from operator import add
 
 from flint import fmpq
+from msgspec import structs
 
 from verify.arithmetic.ranges import Ranges, for_ranges
 from verify.claims.script import Script, Step
 from verify.enclosures.balls import precision
 from verify.enclosures.ranges import NIL, absolute, around
+from verify.errors import UndecidedError
 from verify.formula.constants import folded
 from verify.formula.derivative import has_slope, slope
 from verify.formula.parser import parse
@@ -22,6 +24,7 @@ from verify.prover.analysis.covering import QUICK, by_boxes
 from verify.prover.analysis.goals import Board, Draft, Goal, equal, hence, use
 from verify.prover.analysis.regions import as_written, value_of
 from verify.prover.analysis.terms import factored
+from verify.symbolic.limits import estimate
 
 GROWTHS = tuple(map(parse, ("y", "sqrt(y)", "y^(1/4)", "y^(1/12)", "y^(1/100)", "log(y)", "log(log(y))")))
 STARTS = (1, 2, 3, 6, 12, 25, 60, 200)  # in decades
@@ -38,20 +41,40 @@ class Approach:
     within: Node
     bound: Goal
 
-    def step(self, formula: str, y: Node, steps: Script, *, start: Node | None = None, at_most: str = "") -> Step:
-        within = text(substitute(self.within, {self.word: y}))
-        start = start or self.start
+    def step(
+        self, formula: str, y: Node, steps: Script, *, id: str = "limit", start: Node | None = None, at_most: str = ""
+    ) -> Step:
         return Step(
-            id="limit",
+            id=id,
             tends=formula,
             point=y.label,
             to=text(self.limit),
-            within=within,
-            start=text(start),
+            within=text(substitute(self.within, {self.word: y})),
+            start=text(start or self.start),
             at_most=at_most,
             steps=steps,
             by=(),
         )
+
+
+def approaches(limit: Node, board: Board) -> Iterator[Approach]:
+    """By its small parts; or from SymPy's estimate, with a bound that the samples suggest."""
+    formula, [word] = limit.args[0], limit.bound
+    if found := approach(formula, word, board):
+        yield found
+    try:
+        value = as_written(estimate(limit))
+    except UndecidedError:
+        return
+    for growth in (substitute(growth, {"y": name(word)}) for growth in GROWTHS):
+        for start in (number(10**decades) for decades in STARTS[:4]):
+            error = node("abs", formula - value) * growth
+            sizes = [value_of(substitute(error, {word: start ** number(n)}), 3000).upper() for n in (1, 2, 20, 40)]
+            if all(size < 1e30 for size in sizes) and sizes[-1] < 1.2 * sizes[-2] + 1e-30:
+                found = near(formula, word, value, start, number(2 * int(float(max(sizes))) + 2) / growth, board)
+                if found.bound.plausible:
+                    yield found
+                    break
 
 
 def near(formula: Node, word: str, limit: Node, start: Node, within: Node, board: Board) -> Approach:
@@ -83,7 +106,9 @@ def approach(formula: Node, word: str, board: Board) -> Approach | None:
 def _by_small_parts(formula: Node, unit: Node, expansion: Expansion, board: Board) -> Approach | None:
     word, small = expansion.word, {m.label: value for value, m in expansion.small.items() if m.label in unit.names}
     centre = expansion.at_zero(unit)
-    if not small or (exact := factored(centre, board.region(()))) is None or not (steep := _steepness(unit)):
+    if not small and not centre.names:
+        small = {f"{word}_0": ONE / name(word)}
+    if centre.names or (exact := factored(centre, board.region(()))) is None or not (steep := _steepness(unit)):
         return None
     radius, rate = steep
     reach = number(rate) * reduce(add, map(name, small))
@@ -105,15 +130,8 @@ def _by_small_parts(formula: Node, unit: Node, expansion: Expansion, board: Boar
                 use(goal, f"small{n}") for n, goal in enumerate(goals, 1) if not goal.region.signs.settle(goal.show)
             ]
             hidden = [*small.values(), as_written(ONE / growth)]
-            smooth_step = use(smooth, "smooth", small, [step.id for step in steps])
-            steps += [
-                Step(
-                    **{
-                        **{k: getattr(smooth_step, k) for k in ("id", "use", "at", "by")},
-                        "opaque": tuple(map(text, hidden)),
-                    }
-                )
-            ]
+            instance = use(smooth, "smooth", small, [step.id for step in steps])
+            steps += [structs.replace(instance, opaque=tuple(map(text, hidden)))]
             whole = substitute(unit, small)
             steps += [equal(formula - found.limit, whole - centre, "same")]
             steps += [equal(found.within, number(rate * len(small)) * (ONE / growth), "rate")]
@@ -130,7 +148,7 @@ def _steepness(unit: Node) -> tuple[fmpq, int] | None:
     for radius in RADII:
         with precision(64):
             ranges = Ranges(dict.fromkeys(unit.names, (NIL, around(radius)[1])))
-            steepest = max(absolute(ranges.value(for_ranges(slope(unit, word))))[1] for word in unit.names)
+            steepest = max(absolute(ranges.value(for_ranges(slope(unit, word))))[1] for word in unit.names or "_")
             if steepest < 1e30 and ranges.is_continuous(for_ranges(unit)):
                 return radius, 2 * int(float(steepest)) + 2
     return None

@@ -32,7 +32,9 @@ def drafts(goal: Goal, board: Board, depth: int) -> Iterator[Draft]:
     else:
         yield from variables.by_fewer_hypotheses(goal, board)
         promising = len(region.variables) > 1 and (not depth or goal.gap.size <= SMALL)
-        promising |= is_algebraic(goal.show, *region.given, roots=True) or not region.points
+        promising |= (
+            is_algebraic(goal.show, *region.given, roots=True) or not region.points or ends.has_endless_waves(goal)
+        )
         yield from _by_solver(goal, board) if promising else ()
         yield from _by_search(goal, board) if region.points else ()
         yield from () if promising else _by_solver(goal, board)

@@ -3,7 +3,6 @@
 Nothing here is trusted. Samples only choose what to try.
 """
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -16,12 +15,14 @@ from verify.claims.script import Script, Step
 from verify.errors import InputError
 from verify.formula.tree import Node, conjuncts, has_limit, is_costly, walk
 from verify.kernel.algebra.ring import TooLargeError
+from verify.kernel.cite import lemmas_reached
 from verify.kernel.record import FOUND, Lemma
 from verify.kernel.replay import used
 from verify.kernel.rules import Obligation, Theorems, obligations
 from verify.kernel.solvers import Solver
 from verify.prover.analysis.goals import Board, Draft, Goal
 from verify.prover.analysis.methods import drafts
+from verify.prover.analysis.work import BUDGET, OutOfWorkError
 
 MAX_DEPTH = 45  # lemmas under one another
 MAX_SIZE, MAX_VARIABLES = 3000, 9  # of a goal
@@ -44,7 +45,7 @@ class Search:
         if goal not in self._proved:
             self._trail.append(goal)
             try:
-                self._proved[goal] = self._first_proof(goal) if _within_reach(goal) and goal.plausible else None
+                self._proved[goal] = self._first_proof(goal) if within_reach(goal) and goal.plausible else None
             finally:
                 self._trail.pop()
         return self._proved[goal]
@@ -62,42 +63,54 @@ class Search:
         needs = [self.board.goals[key] for key in used(draft.steps) if key in self.board.goals]
         if not all(need.plausible for need in needs) or not all(map(self.prove, needs)):
             return None
-        steps = _renamed(draft.steps, {need.id: self._proved[need] or "" for need in needs})
-        if (
-            script := self.completed(goal.statement, steps, self.board.theorems, goal.show, patient=draft.patient)
-        ) is None:
+        script, complete = self.completed(goal.statement, self.named(draft.steps), self.board.theorems, goal, draft)
+        if not complete:
             return None
         lemma = Lemma(statement=goal.statement, steps=script, title=draft.idea)
         id = FOUND + sha256(msgspec.json.encode(lemma)).hexdigest()[:10]
         self.lemmas[id] = lemma
         return id
 
+    def named(self, steps: Script) -> Script:
+        """With the id of its lemma for each goal that they use. Those must be proved."""
+
+        def id_of(key: str) -> str:
+            return self._proved[self.board.goals[key]] or "" if key in self.board.goals else key
+
+        return tuple(structs.replace(step, use=id_of(step.use), steps=self.named(step.steps)) for step in steps)
+
     def completed(
         self,
         statement: Statement,
         steps: Script,
         theorems: Theorems,
-        circular: Node | None = None,
+        goal: Goal | None = None,
+        draft: Draft | None = None,
         *,
-        patient: bool = False,
-    ) -> Script | None:
-        """The script, with a lemma for each obligation that the solver does not meet at once; None if one is missing.
+        written: bool = False,
+    ) -> tuple[Script, bool]:
+        """The script with a lemma for each obligation that the solver does not meet, and whether that covers all.
 
-        No lemma is sought for the `circular` condition. If it is `patient`, the solver gets its full effort first.
+        If the script is a draft for a goal, no lemma may be that goal again. A `written` one gets the solver's full
+        effort, and a budget for each obligation.
         """
         theorems = {**theorems, **{id: self.lemmas[id].statement for id in used(steps) if id in self.lemmas}}
         self.board.work.spend(600 + 500 * len(steps))
         try:
             owed = obligations(statement, steps, theorems)
         except InputError:
-            return None
-        ids = []
-        for obligation in sorted(owed, key=lambda o: o.goal is not circular):
-            if not self.confirms(obligation, patient):
-                if obligation.goal is circular or (id := self.supplied(obligation)) is None:
-                    return None
-                ids.append(id)
-        return (Step(lemmas=tuple(dict.fromkeys(ids))), *steps) if ids else steps
+            return steps, False
+        ids: list[str | None] = []
+        for obligation in sorted(owed, key=lambda o: not (goal and o.goal is goal.show)):
+            if None in ids or (self.solver.confirms(obligation) if written else self.confirms(obligation, draft)):
+                continue
+            if written:
+                self.board.work.limit = self.board.work.spent + BUDGET
+            ids.append(None)
+            with suppress(*[OutOfWorkError] * written):
+                ids[-1] = None if goal and obligation.goal is goal.show else self.supplied(obligation)
+        found = tuple(dict.fromkeys(filter(None, ids)))
+        return (Step(lemmas=found), *steps) if found else steps, None not in ids
 
     def supplied(self, obligation: Obligation) -> str | None:
         """A lemma whose conclusion is the obligation's goal, and whose hypotheses are known where that is needed."""
@@ -109,8 +122,9 @@ class Search:
                 return id
         return None
 
-    def confirms(self, obligation: Obligation, patient: bool) -> bool:
-        """Whether the kernel meets it: at its full effort if `patient`, and otherwise at its least."""
+    def confirms(self, obligation: Obligation, draft: Draft | None) -> bool:
+        """Whether the kernel meets it: at its least effort, unless the draft asks for patience."""
+        patient = bool(draft and draft.patient)
         self.board.work.spend(20 * sum(1 for _ in walk(obligation.goal, *obligation.premises)))
         unknown = 0
         for answer in self.solver.answers(obligation, self.solver.efforts[: None if patient else 1]):
@@ -119,15 +133,12 @@ class Search:
                 return answer == "unsat"
         return False
 
-    def reached(self, steps: Script) -> Iterator[tuple[str, Lemma]]:
+    def reached(self, steps: Script) -> dict[str, Lemma]:
         """The found lemmas that the steps rest on."""
-        for id in used(steps):
-            if id in self.lemmas:
-                yield id, self.lemmas[id]
-                yield from self.reached(self.lemmas[id].steps)
+        return {id: self.lemmas[id] for id in lemmas_reached(steps, self.lemmas)}
 
 
-def _within_reach(goal: Goal) -> bool:
+def within_reach(goal: Goal) -> bool:
     formulas = (goal.show, *goal.region.given)
     small = len(goal.region.variables) <= MAX_VARIABLES and all(formula.size <= MAX_SIZE for formula in formulas)
     return small and not has_limit(*formulas) and not any(is_costly(formula) for formula in formulas)
@@ -139,7 +150,3 @@ def _bearing_on(goal: Node, known: tuple[Node, ...]) -> list[Node]:
     for _ in known:
         words = words.union(*(h.names for h in known if h.names & words))
     return [h for h in known if h.names & words]
-
-
-def _renamed(steps: Script, ids: dict[str, str]) -> Script:
-    return tuple(structs.replace(s, use=ids.get(s.use, s.use), steps=_renamed(s.steps, ids)) for s in steps)
