@@ -7,6 +7,8 @@ from collections.abc import Callable
 
 from flint import acb, arb
 
+from verify.enclosures import distributions
+from verify.enclosures.balls import Value, ball
 from verify.enclosures.gamma import MAX_ORDER
 
 MAX_SHAPE = 1000  # past this, Arb's incomplete gamma and beta functions can be very slow
@@ -73,15 +75,39 @@ def _are_shapes(*shapes: acb) -> bool:
     return all(shape.real > 0 and abs(shape) < MAX_SHAPE for shape in shapes)
 
 
+def _are_real_points(*shapes: acb) -> bool:
+    return all(shape.imag.is_zero() and shape.real.rad() < 1e-9 for shape in shapes)
+
+
+def _by_density(z: acb, mass: Value, density: arb, log_slope: Callable[[acb], acb]) -> acb:
+    """A distribution function, from its value and its density at the middle of z's real part.
+
+    Arb's own can take a second on one ball, and lose every digit. They serve only where a shape ranges over a ball.
+    """
+    centre = acb(z.real.mid())
+    near = z.union(centre)
+    return ball(mass) + (z - centre) * density * ((near - centre) * log_slope(near)).exp()
+
+
 def chi2_cdf(z: acb, k: acb) -> acb:
     if not _are_shapes(k):
         return NAN
-    return (z / 2).gamma_lower(k / 2, regularized=1) if z.real > 0 else acb(0) if z.real < 0 else NAN
+    if not z.real > 0:
+        return acb(0) if z.real < 0 else NAN
+    if not _are_real_points(k):
+        return (z / 2).gamma_lower(k / 2, regularized=1)
+    s, x = k.real / 2, z.real.mid()
+    density = (s * (x / 2).log() - x / 2 - s.lgamma()).exp() / x
+    return _by_density(z, distributions.chi2_cdf(x, k.real), density, lambda w: (s - 1) / w - 0.5)
 
 
 def beta_cdf(z: acb, a: acb, b: acb) -> acb:
     if not _are_shapes(a, b):
         return NAN
+    if 0 < z.real < 1 and _are_real_points(a, b):
+        p, q, x = a.real, b.real, z.real.mid()
+        density = ((p - 1) * x.log() + (q - 1) * (1 - x).log() + (p + q).lgamma() - p.lgamma() - q.lgamma()).exp()
+        return _by_density(z, distributions.beta_cdf(x, p, q), density, lambda w: (p - 1) / w - (q - 1) / (1 - w))
     if 0 < z.real < 1:
         near_one = z.real.mid() > 0.5  # where Arb is slow
         return 1 - (1 - z).beta_lower(b, a, regularized=1) if near_one else z.beta_lower(a, b, regularized=1)

@@ -56,6 +56,9 @@ def value(formula, **values):
         ("integral(beta_cdf(t, 2, 2), t, 0.25, 0.5)", "0.080078125"),
         ("integral(beta_cdf(t, 1.5, 2.5), t, -1, 2)", "1.625"),
         ("integral(1 - chi2_cdf(t, 3), t, 0, inf)", "3"),
+        ("integral(1 - chi2_cdf(t, 29), t, 0, inf)", "29"),
+        ("integral(1 - chi2_cdf(t, 400), t, 0, inf)", "400"),
+        ("integral(beta_cdf(t, 200.5, 99.5), t, 0, 1)", "99.5/300"),
         ("integral(1 - erf(t), t, 0, inf)", "1/sqrt(pi)"),
         ("integral(1 - tanh(t), t, 0, inf)", "log(2)"),
         ("integral(1 + tanh(t), t, -inf, 0)", "log(2)"),
@@ -83,6 +86,7 @@ def test_known_values(formula, known):
     ("formula", "integrand", "stops"),
     [
         ("integral(chi2_cdf(t, 3), t, -1, 2)", lambda t: mpmath.gammainc(1.5, 0, t / 2, regularized=True), [0, 2]),
+        ("integral(chi2_cdf(3, t), t, 1, 9)", lambda t: mpmath.gammainc(t / 2, 0, 1.5, regularized=True), [1, 9]),
         ("integral(sin(t)/t, t, -1, 2)", mpmath.sinc, [-1, 2]),
         ("expect(sqrt(abs(Z - 1)), Z)", lambda t: mpmath.sqrt(abs(t - 1)) * mpmath.npdf(t), [-20, -5, 1, 5, 20]),
         (
