@@ -64,6 +64,7 @@ def test_a_record_agrees_with_mpmath(function, values):
         true, value = reference(formula, point), Balls(point).value(compiled(formula))
         assert true.overlaps(ball(value)) and ball(value).rad() < 1e-150
         assert sign(value) in (None, *function.signs(*map(sign, point.values())))
+        assert not (function.never_negative and sign(value) == -1)
         for equal in filter(None, (function.closed_form, function.rescaled)):
             assert true.overlaps(ball(Balls(point).value(compiled(parse(equal)))))
 
@@ -113,5 +114,5 @@ def test_closed_forms_and_partials_follow_from_the_definition(function):
 def test_only_fields_that_are_safe_to_leave_out_have_defaults():
     optional = {field.name for field in fields(Function) if field.default is not MISSING}
     meanings = {"closed_form", "definition", "remark", "rescaled", "quadrature", "is_loss", "for_any_loss"}
-    hints = {"piecewise", "integrable", "family", "innermost", "landmarks"}
+    hints = {"piecewise", "integrable", "family", "innermost", "never_negative", "landmarks"}
     assert optional == meanings | hints | {"fact", "pair_fact", "named_facts"}

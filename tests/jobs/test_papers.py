@@ -240,3 +240,10 @@ def test_a_caption_gives_only_the_parameters_on_which_the_values_depend(write):
     paper = write(HEAD + setting)
     assert "Parameters: $a = 2$, $b = 3$." in verify.format_tables(verify.table("c", paper=paper))
     assert "Parameters: $a = 2$." in verify.format_tables(verify.table("sum(c, b, 1, 4)", paper=paper))
+
+
+def test_a_refused_quadrature_offers_none_of_the_bundled_functions(write):
+    paper = write(HEAD + '[[claim]]\nid = "c"\nreal = ["x"]\nshow = "x^2 >= 0"\ncheck.quadrature = "x^2"')
+    with pytest.raises(InputError, match=r"check\.quadrature takes expect") as refusal:
+        verify.audit(paper, points=10, jobs=1)
+    assert "gamma" not in str(refusal.value)

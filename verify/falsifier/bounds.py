@@ -21,7 +21,12 @@ COSTLY_REACH = 3
 MAX_SIZE = 400  # of a formula worth solving
 MAX_BOUNDS = 12
 MAX_LANDMARKS = 8
-_NEVER_NEGATIVE = {"sqrt", "exp", "abs", "Phi", "phi", "F", "p", "ramp", "pi", "cosh", "chi2_cdf", "beta_cdf"}
+_NEVER_NEGATIVE = {"pi"} | {
+    op
+    for op, function in FUNCTIONS.items()
+    if function.never_negative
+    or all(-1 not in function.signs(*signs) for signs in product((-1, 0, 1), repeat=len(function.parameters)))
+}
 # Of increasing functions. Each has no value where the function does not reach x.
 _INVERSES = {
     "exp": "log(x)",

@@ -75,6 +75,7 @@ class Function:
     # For the searches:
     family: str = ""  # a theorem about one of a family says something of the others, at the same arguments
     innermost: bool = False  # what stands inside it does not make a theorem relevant
+    never_negative: bool = False  # though `signs`, which proofs trust, does not say so
     landmarks: tuple[str, ...] = ()  # their zeros are worth a visit by the adversarial grid
 
 

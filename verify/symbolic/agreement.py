@@ -33,8 +33,8 @@ from verify.symbolic.proposals import closed_form
 QUADRATURES = {op: function.quadrature for op, function in FUNCTIONS.items() if function.quadrature}
 CLOSED_FORM = "SymPy's closed form"
 MAX_DIGITS = 1000
-_CALLS = "expect(LOSS(m + s*Z), Z), where the loss has neither the variable m nor the one variable in s; or one of "
-_CALLS += f"{', '.join(USAGE[function] for function in QUADRATURES)}, with a different plain name for each argument"
+_MEAN = "expect(LOSS(m + s*Z), Z), where the loss has neither the variable m nor the one variable in s"
+_CALLS = f"{', '.join(USAGE[function] for function in QUADRATURES)}, with a different plain name for each argument"
 EXTRA_DIGITS = 10  # recorded beyond those that must agree
 
 
@@ -83,7 +83,7 @@ def subjects(statement: Statement, call: str) -> list[Subject]:
         return [subject(statement, call)]
     scope = statement.scope()
     if not (of := expectation(whole := scope.quantity(call))):
-        raise InputError(f"check.quadrature takes {_CALLS}")
+        raise InputError(f"check.quadrature takes {_MEAN}")
     kept = [source for source in statement.hypotheses if scope.condition(source).names <= whole.names]
     variables = tuple(word for word in statement.variables if word in whole.names)
     own = structs.replace(statement, variables=variables, ranges=(), assume=(*kept, text(of.regular)), show="True")
@@ -118,7 +118,7 @@ def subject(statement: Statement, call: str) -> Subject:
     target = parse(call)
     words = [argument.label for argument in target.args if argument.op == "name"]
     if target.op not in QUADRATURES or len(set(words)) != len(target.args):
-        raise InputError(f"check.quadrature takes {_CALLS}")
+        raise InputError(f"check.quadrature takes one of {_CALLS}")
     opened = structs.replace(
         statement,
         variables=tuple(dict.fromkeys([*statement.variables, *words])),

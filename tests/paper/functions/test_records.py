@@ -23,7 +23,7 @@ def words(path):
 def test_no_engine_file_spells_a_function_of_the_paper():
     assert {"ramp", "F", "p"} <= PRIVATE
     spelling = {path.relative_to(ROOT).as_posix() for path in ENGINE if any(map(SPELLING.search, words(path)))}
-    assert spelling <= {"falsifier/bounds.py"}  # its table of functions that are never negative
+    assert not spelling
 
 
 def test_the_records_are_supplied_before_the_engine_derives_its_tables():

@@ -54,6 +54,7 @@ RECORDS = (
         is_loss=True,
         fact="implies(gamma > 0, ramp(gamma, t) == (1 if t <= 0 else 0 if t >= gamma else 1 - t/gamma))",
         pair_fact=None,
+        never_negative=True,
         landmarks=("t", "t - gamma/2", "t - gamma"),
     ),
     Function(
@@ -77,6 +78,7 @@ RECORDS = (
         named_facts=(Fact("fact.zero-variance", "gamma nu", "F(gamma, nu, 0) == ramp(gamma, nu)", ("gamma > 0",)),),
         family="margin",
         innermost=True,
+        never_negative=True,
         landmarks=_KINKS_AND_MIDDLE,
     ),
     Function(
@@ -98,6 +100,7 @@ RECORDS = (
         integrable=True,
         family="margin",
         innermost=True,
+        never_negative=True,
         landmarks=_KINKS_AND_MIDDLE,
     ),
     Function(
