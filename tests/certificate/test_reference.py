@@ -23,7 +23,7 @@ def validator(committed):
 
 def test_nothing_has_regressed_since_the_reference(committed):
     """Every proof is replayed. The grids are small, and the simulations and cross-checks have tests of their own."""
-    with small_grids(), patch("verify.audits.examine.checked", lambda result, *_, **__: result):
+    with small_grids(), patch("verify.audits.examine.with_checks", lambda result, *_, **__: result):
         now = verify.audit(points=20)
     reference = verify.load(committed / "reference.json")
     assert reference.constants

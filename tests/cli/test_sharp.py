@@ -34,3 +34,8 @@ def test_a_false_claim_exits_1_and_names_its_points(tmp_path, claim_file):
 def test_a_conditional_side_keeps_its_brackets(tmp_path, claim_file):
     path = claim_file('real = ["x"]\nassume = ["0 <= x <= 2"]\nshow = "(2 if x < 1 else 3) >= 1"')
     assert "with (2 if x < 1 else 3) >= t*1" in run(tmp_path, "c", path, "--factor-only")[0].stdout
+
+
+def test_the_factor_does_not_take_the_name_of_a_variable(tmp_path, claim_file):
+    claims = claim_file('real = ["t"]\nassume = ["1 <= t <= 2"]\nshow = "t^2 >= t"')
+    assert "t^2 >= t_*t" in run(tmp_path, "c", claims, "--factor-only")[0].output

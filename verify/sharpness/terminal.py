@@ -1,6 +1,7 @@
 """What `sharp` found, for a terminal."""
 
 from collections.abc import Iterator
+from itertools import count
 
 from click import style
 
@@ -31,18 +32,20 @@ def factor_lines(result: Result, paper: Paper) -> Iterator[str]:
 
 def _factor(result: Result, statement: Statement, sharpness: Sharpness) -> Iterator[str]:
     left, right = parse(statement.show).args
-    scaled = f"t*{sharpness.constant} in the place of {sharpness.constant}"
-    yield _row("largest t", f"with {scaled if sharpness.constant else text(node('>=', left, name('t') * right))}")
+    taken = {*statement.variables, *statement.define}
+    t = next(word for word in ("t" + "_" * n for n in count()) if word not in taken)
+    scaled = f"{t}*{sharpness.constant} in the place of {sharpness.constant}"
+    yield _row(f"largest {t}", f"with {scaled if sharpness.constant else text(node('>=', left, name(t) * right))}")
     factor = result.factor
     narrow = factor is not None and is_narrow(rational(factor.lower), rational(factor.upper), sharpness.digits)
     if factor:
         if narrow:
             yield style(_row("factor", approximately(factor, sharpness.digits)), bold=True)
-        yield _row("bounds" if narrow else "factor", f"{factor.lower} <= t <= {factor.upper}")
+        yield _row("bounds" if narrow else "factor", f"{factor.lower} <= {t} <= {factor.upper}")
         if result.verdict is Verdict.REFUTED and rational(factor.lower) > 1:
-            yield _row("", "a factor above 1 says nothing of t = 1 where the smaller side is not positive")
+            yield _row("", f"a factor above 1 says nothing of {t} = 1 where the smaller side is not positive")
     elif sharpness.ceiling:
-        yield _row("factor", f"t <= {sharpness.ceiling.at_most}, and no lower bound was proved")
+        yield _row("factor", f"{t} <= {sharpness.ceiling.at_most}, and no lower bound was proved")
     if sharpness.ceiling and sharpness.ceiling.point:
         yield _row("upper end", f"at {assignment(sharpness.ceiling.point)}")
     if sharpness.ceiling and not narrow:
