@@ -12,6 +12,7 @@ from verify.certificate.model import OPEN, Certificate, Result, Verdict
 from verify.certificate.paper_changes import paper_changes
 from verify.enclosures.balls import precision
 from verify.errors import located
+from verify.kernel.record import FOUND
 from verify.tables.check import differences
 from verify.tables.model import Table
 
@@ -165,8 +166,10 @@ def _lemmas(old: Certificate, new: Certificate) -> Iterator[Change]:
     """A lemma matters only through the verdicts that rest on it."""
     ids = {result.id for result in (*old.results, *new.results)}
     keys = [key for key in old.lemmas | new.lemmas if key not in ids and old.lemmas.get(key) != new.lemmas.get(key)]
-    if keys:
-        yield False, f"these are new, gone or changed: {', '.join(keys)}"
+    if named := [key for key in keys if not key.startswith(FOUND)]:
+        yield False, f"these are new, gone or changed: {', '.join(named)}"
+    if len(named) < len(keys):
+        yield False, "the lemmas that the search found are not the same"
 
 
 def _fits(certificate: Certificate) -> dict[str, Fit]:

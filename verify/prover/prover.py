@@ -132,7 +132,7 @@ class UsableClaims:
     def _by_analysis(self, claim: Claim) -> Iterator[Script]:
         found = automatic(claim.statement.pruned(), self._standard(claim))
         self._lemmas |= found.lemmas
-        self.reach = found.reach
+        self.reach = self.reach or found.reach
         yield from [] if found.steps is None else [found.steps]
 
     def _from_theorems(self, claim: Claim) -> Iterator[Script]:

@@ -21,13 +21,16 @@ from verify.kernel.cite import cited_in, side_conditions
 from verify.kernel.facts import NAMED
 from verify.kernel.record import Proof
 from verify.render.chance import chance_parts
+from verify.render.found import Paragraph, listed, reading
 from verify.render.terminal import printable, title_lines, wrapped
 from verify.symbolic.expectations import derivatives
 
 if TYPE_CHECKING:
     from verify.jobs.explain import Explanation
 
+_UNBROKEN = 70  # characters of a formula
 _NO_PROOF = "There is no script. The audit settles a claim about fixed numbers by ball arithmetic, and tests any other."
+_NOT_FOUND = "There is no script, and the search found no proof. The claim may still be true; the audit tests it."
 _CITED = "It is taken on trust: the audit tests it, and a proof that uses it is conditional."
 _NOTATION = {
     **dict.fromkeys(("Phi", "phi"), "Phi and phi are the standard normal distribution function and density."),
@@ -56,10 +59,11 @@ def proof_lines(steps: Script, prefix: str = "", outer: dict[str, str] | None = 
         named = [step.by] if isinstance(step.by, str) else step.by or ()
         earlier = ", ".join(numbers.get(id, id) for id in named)
         words = _words(step) + (f" (from {earlier})" if earlier else "")
+        words += "." + (step.defines and f" This comes before the hypothesis `{step.defines}`, to show it defined.")
         yield ProofLine(
             "" if step.let or step.lemmas else number,
             prefix.count("."),
-            re.sub(r"\s+", " ", words) + ".",
+            re.sub(r"\s+", " ", words),
             step.use,
             step.why,
         )
@@ -84,15 +88,14 @@ def _words(step: Step) -> str:
         case "identity":
             return f"By calculation, `{step.identity}`"
         case "lemmas":
-            return f"Use {', '.join(step.lemmas)} where needed"
+            return f"The steps may draw on {listed(step.lemmas)}"
         case "tends":
-            bound = f", so `{step.to}` is at most `{step.at_most}`" if step.at_most else ""
             return (
-                f"`{step.tends}` tends to `{step.to}` as `{step.point}` grows: from `{step.start}` on it is within "
-                f"`{step.within}` of that" + (bound and f", and at most `{step.at_most}`{bound}")
-            )
+                f"As `{step.point}` → ∞, `{step.tends}` tends to `{step.to}`, since it is within `{step.within}` of "
+                f"that for `{step.point} >= {step.start}`"
+            ) + (step.at_most and f". There it is at most `{step.at_most}`, and so is its limit")
         case "boxes":
-            sides = ", ".join(f"`{word}` in [{low}, {high}]" for word, (low, high) in step.over.items())
+            sides = listed([f"`{word}` in {_interval(*ends)}" for word, ends in step.over.items()])
             return f"By ball arithmetic{sides and ' on boxes that cover '}{sides}, `{step.boxes}`"
         case "mean_value":
             (a, b), t = step.between, step.point
@@ -103,14 +106,18 @@ def _words(step: Step) -> str:
     return f"We have `{step.have}`"
 
 
+def _interval(low: str, high: str) -> str:
+    return ("(−∞" if low == "-inf" else f"[{low}") + ", " + ("∞)" if high == "inf" else f"{high}]")
+
+
 def index_lines(claims: Iterable[Claim]) -> Iterator[str]:
     for section, group in groupby(claims, key=lambda claim: claim.section):
         yield style(printable(section), bold=True)
         yield from (printable(f"  {claim.id:<34} {claim.title}".rstrip()) for claim in group)
 
 
-def explanation_lines(explanation: "Explanation") -> Iterator[str]:
-    """Styled lines for `click.echo`."""
+def explanation_lines(explanation: "Explanation", *, steps: bool = False) -> Iterator[str]:
+    """Styled lines for `click.echo`. With `steps`, each found lemma comes with the kernel's steps."""
     paper, claim, proof = explanation.paper, explanation.claim, explanation.proof
     statement = claim.statement.pruned()
     yield style(printable(claim.id + (f": {claim.title}" if claim.title else "")), bold=True)
@@ -125,14 +132,18 @@ def explanation_lines(explanation: "Explanation") -> Iterator[str]:
     yield from _part("How the words became a formula", [claim.note] if claim.note else [])
     if claim.cited:
         yield from _part("Cited", [claim.cited, _CITED])
+    elif proof is None:
+        yield from _part("Proof", [_NOT_FOUND if claim.find_proof and statement.variables else _NO_PROOF])
+    elif proof.failure and proof.automatic and not proof.steps and not statement.chance:
+        yield from _part("Proof", [f"The search for a proof gave up: {proof.failure}."])
     else:
-        yield from _proof(proof, statement) if proof else _part("Proof", [_NO_PROOF])
+        yield from _proof(proof, statement, "Proof", steps)
     if proof and statement.chance and not proof.failure:
         yield from _part(
             "Side conditions of the citations", map(text, conjuncts(parse(side_conditions(statement, paper).show)))
         )
         side = structs.replace(proof, steps=proof.side, automatic=not claim.side_proof)
-        yield from _proof(side, statement, "Their proof")
+        yield from _proof(side, statement, "Their proof", steps)
 
 
 def _built_in(statement: Statement, steps: Script) -> Iterator[str]:
@@ -166,22 +177,43 @@ def _variables(statement: Statement) -> list[str]:
     return [f"{kind} {', '.join(words)}" for kind, words in (("real", real), ("integer", statement.integer)) if words]
 
 
-def _proof(proof: Proof, statement: Statement, heading: str = "Proof") -> Iterator[str]:
+def _proof(proof: Proof, statement: Statement, heading: str, steps: bool) -> Iterator[str]:
+    read = reading(proof.steps, proof.lemmas)
+    found = [line for paragraph in read.paragraphs for line in _lemma(paragraph, steps)]
     yield ""
     yield style(heading + " (found automatically)" * proof.automatic, bold=True)
-    for line in proof_lines(proof.steps):
-        words = (f"Apply {line.use}" if line.use else "") + line.words.replace("`", "")
-        yield from wrapped(words + (line.why and f" Here {line.why}."), f"{'  ' * line.depth}  {line.number:<3} ")
+    yield from _steps(read.steps, "  ") if read.steps else found
     if proof.failure:
         yield from (style(line, fg="yellow") for line in wrapped(f"The proof is incomplete: {proof.failure}", "  "))
     else:
-        source = "these steps" if proof.steps else "the hypotheses and the fixed facts"
-        yield f"  The conclusion follows from {source}. The kernel has confirmed this."
+        yield from wrapped(f"The conclusion follows from {read.source}. The kernel has confirmed this.", "  ")
+    if read.steps and found:
+        yield from ("", style("Lemmas that the search supplied", bold=True), *found)
     theorems = {id: lemma.statement for id, lemma in proof.lemmas.items()} | NAMED
-    used = dict.fromkeys(step.use for step in every_step(proof.steps) if step.use in theorems)
-    yield from _part("It uses", [f"{id}: {_summary(theorems[id], statement)}" for id in used])
+    yield from _part(
+        "It uses", [f"{id}: {_summary(theorems[id], statement)}" for id in read.theorems if id in theorems]
+    )
     cited = cited_in(proof.steps, proof.lemmas)
     yield from _part("It is conditional on these cited claims", [f"{id}: {source}" for id, source in cited.items()])
+
+
+def _steps(steps: Script, indent: str) -> Iterator[str]:
+    for line in proof_lines(steps):
+        words = (f"Apply {line.use}" if line.use else "") + line.words.replace("`", "")
+        yield from wrapped(words + (line.why and f" Here {line.why}."), f"{indent}{'  ' * line.depth}{line.number:<3} ")
+
+
+def _lemma(paragraph: Paragraph, steps: bool) -> Iterator[str]:
+    yield from _prose(f"{paragraph.label}. {paragraph.statement}", "  ", hanging=4)
+    yield from _prose(paragraph.argument, "    ", hanging=2)
+    yield from _steps(paragraph.steps if steps else (), "      ")
+
+
+def _prose(words: str, first: str, hanging: int) -> Iterator[str]:
+    """Wrapped lines, none of which ends inside a short formula."""
+    parts = enumerate(words.split("`"))
+    joined = "".join(part.replace(" ", "␣") if i % 2 and len(part) <= _UNBROKEN else part for i, part in parts)
+    yield from (line.replace("␣", " ") for line in wrapped(joined, first, hanging=hanging))
 
 
 def _summary(theorem: Statement, beside: Statement) -> str:

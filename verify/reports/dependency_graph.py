@@ -8,7 +8,7 @@ from itertools import count
 from verify.certificate.model import Certificate, Result
 from verify.claims.library import claims_in
 from verify.claims.paper import Paper
-from verify.kernel.record import Lemma
+from verify.kernel.record import FOUND, Lemma
 from verify.kernel.replay import used
 from verify.prover.prover import PAPER
 
@@ -36,8 +36,9 @@ def as_claim(certificate: Certificate, key: str) -> Result | None:
 
 
 def helpers(certificate: Certificate) -> dict[str, Lemma]:
-    """The lemmas that are not among the results."""
-    return {key: lemma for key, lemma in certificate.lemmas.items() if not as_claim(certificate, key)}
+    """The lemmas that are not among the results. Those that the search made are shown with their proofs instead."""
+    lemmas = certificate.lemmas.items()
+    return {key: lemma for key, lemma in lemmas if not key.startswith(FOUND) and not as_claim(certificate, key)}
 
 
 def uses(certificate: Certificate, paper: Paper) -> dict[str, list[str]]:

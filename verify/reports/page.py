@@ -15,6 +15,7 @@ from verify.certificate.storage import load
 from verify.claims.claim import Statement
 from verify.claims.paper import Paper
 from verify.errors import InputError, located
+from verify.kernel.record import FOUND
 from verify.reports import plots, statements, summary
 from verify.reports.summary import Source
 from verify.reports.templating import template
@@ -73,7 +74,7 @@ def _page(sources: Sequence[Source]) -> str:
             faults = macros.faults(groups, len(sources) > 1 or len(groups) > 1)
             chapters.append(Chapter(source, groups, faults, macros.contents(source), body))
             stated += [(result.statement, result.setting) for result in certificate.results if result.statement]
-            stated += [(lemma.statement, "") for lemma in certificate.lemmas.values()]
+            stated += [(lemma.statement, "") for key, lemma in certificate.lemmas.items() if not key.startswith(FOUND)]
     groups = [group for chapter in chapters for group in chapter.groups]
     cited = {id: s for source in sources for result in source.certificate.results for id, s in result.rests_on.items()}
     return template("page.html", paper).render(

@@ -10,13 +10,14 @@ from verify.certificate.model import MEANINGS, Verdict
 from verify.claims.paper import Paper
 from verify.claims.probability.sampled import sampled
 from verify.kernel.facts import NAMED
-from verify.render import chance, explanation, wording
+from verify.render import chance, explanation, found, wording
 from verify.render.terminal import printable
 from verify.reports import dependency_graph, margins, mathml, plots, statements, summary
 from verify.sharpness import terminal
 from verify.tables.output import captions, formats
 
 MAX_ROWS = 200  # of one table
+MAX_LEMMAS = 20  # that the search made for one proof
 _SHARED = captions, chance, explanation, formats, wording  # with the terminal
 _OWN = dependency_graph, margins, plots, statements, summary
 
@@ -40,7 +41,12 @@ def _environment(paper: Paper) -> Environment:
     environment.globals |= {module.__name__.rpartition(".")[2]: module for module in (*_SHARED, *_OWN)}
     environment.globals |= {"MEANINGS": MEANINGS, "MAX_ROWS": MAX_ROWS, "FACTS": NAMED, "Verdict": Verdict}
     environment.globals |= {"islice": islice, "sampled": sampled, "sharp": terminal, "paper": paper}
-    environment.globals |= {"agreement_plot": plots.agreement, **parts}
+    environment.globals |= {
+        "MAX_LEMMAS": MAX_LEMMAS,
+        "reading": found.reading,
+        "agreement_plot": plots.agreement,
+        **parts,
+    }
     environment.filters |= {one.__name__: partial(one, paper) for one in (mathml.math, mathml.point, mathml.prose)}
     environment.filters |= {"number": mathml.number, "grouped": "{:,}".format, "unstyle": unstyle}
     return environment

@@ -13,9 +13,10 @@ from verify.claims.paper import Paper
 from verify.claims.printed import rounds_to
 from verify.claims.problem import Problem
 from verify.claims.roots import has_root
+from verify.claims.script import every_step
 from verify.formula.evaluator import compiled
 from verify.formula.tree import substitute
-from verify.kernel.cite import failure_given_cited, rests_on, side_failure
+from verify.kernel.cite import failure_given_cited, lemmas_reached, rests_on, side_failure
 from verify.kernel.record import Failure, Lemma, Proof
 from verify.kernel.replay import replay
 from verify.sharpness.recheck import confirm_factor
@@ -119,6 +120,14 @@ def _false_citations(result: Result, lemmas: Mapping[str, Lemma]) -> Remarks:
             yield FAULT, f"false_citations: for {key}, {points.HAPPENS[found]} at this point"
 
 
+def _checkers(proof: Proof, lemmas: Mapping[str, Lemma]) -> str:
+    own = proof.steps + proof.side
+    scripts = own, *(lemmas[key].steps for key in lemmas_reached(own, lemmas))
+    if any(step.boxes for script in scripts for step in every_step(script)):
+        return "cvc5, by algebra, or by the box checker in Arb"
+    return "cvc5 or, if an identity, by algebra"
+
+
 def _proof(result: Result, statement: Statement, lemmas: Mapping[str, Lemma], paper: Paper) -> Remarks:
     if not (result.proof and is_proof(result)):
         return
@@ -127,7 +136,7 @@ def _proof(result: Result, statement: Statement, lemmas: Mapping[str, Lemma], pa
     elif (doubted := _failure("cvc5", statement, result.proof, lemmas, paper)) is None:
         yield (
             CONFIRMED,
-            "a proof with its lemmas: every obligation rebuilt, and met by cvc5 or, if an identity, by algebra",
+            f"a proof with its lemmas: every obligation rebuilt, and met by {_checkers(result.proof, lemmas)}",
         )
     elif failure := _failure("z3", statement, result.proof, lemmas, paper):
         yield FAULT, f"proof: {failure}"
