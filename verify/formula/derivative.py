@@ -126,7 +126,7 @@ def _times(x: Node, y: Node) -> Node:
 def continuous(formula: Node, variable: str) -> Node:
     """If this holds on a whole interval of the variable, an expanded formula is defined and continuous on it."""
     moving = [part for part in walk(formula) if variable in part.names]
-    if any(part.op == "if" or _may_jump(part) or isinstance(part.op, Closure) for part in moving):
+    if any(part.op == "limit" or _may_jump(part) or isinstance(part.op, Closure) for part in moving):
         return smooth(formula, variable)
     powers = (part.args for part in moving if part.op == "^" and not is_whole(part.args[1]))
     fixed = parse("x != 0 or y > 0")
@@ -147,6 +147,8 @@ def smooth(formula: Node, *variables: str) -> Node:
     def off_kinks(part: Node, parts: list[Node]) -> Node:
         if not moves(part):
             return TRUE
+        if part.op == "limit":  # of smooth formulas, it may still jump
+            return FALSE
         if part.op in ("if", "and", "or", "implies"):  # only the parts that are reached matter
             return defined_given(part, parts)
         if part.op == "where":

@@ -1,11 +1,10 @@
-"""The proof kernel: from a statement and a script to the obligations that, all met, make the statement a theorem.
+"""The rules: from a statement and a script to the obligations that, all met, make the statement a theorem.
 
 The goal comes from the statement alone. Every fact is defined and true at every point that meets the hypotheses.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import reduce
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from verify.claims.claim import Statement
@@ -14,7 +13,7 @@ from verify.claims.script import Script, Step, numbered
 from verify.errors import InputError, located, suggestion
 from verify.formula.derivative import continuous, derivative, smooth
 from verify.formula.domain import defined, is_integer
-from verify.formula.parser import excerpt, in_ascii, is_name, parse, rational
+from verify.formula.parser import excerpt, is_name, parse, rational
 from verify.formula.text import text
 from verify.formula.tree import (
     ONE,
@@ -22,37 +21,19 @@ from verify.formula.tree import (
     ZERO,
     Node,
     conjunction,
-    conjuncts,
     has_limit,
     name,
     node,
-    outer_limits,
     substitute,
+    walk,
 )
-from verify.kernel.algebra.signs import Signs
-from verify.kernel.boxes.cells import Box, Side
-from verify.kernel.facts import NAMED
+from verify.kernel.boxes.cells import Side
+from verify.kernel.obligation import Obligation
+from verify.kernel.state import ProofState, Theorems, hypotheses
 from verify.kernel.sums import unfolded
 
-Theorems = Mapping[str, Statement]
 MAX_STEPS, MAX_NESTING = 500, 20
 _NESTING = ("suppose", "induction", "mean_value", "tends")
-
-
-@dataclass(frozen=True)
-class Obligation:
-    """`goal` follows from `premises`, `context` and `signs`."""
-
-    place: str
-    need: str  # the goal, for a reader
-    goal: Node
-    premises: tuple[Node, ...]  # the steps that the script names
-    context: tuple[Node, ...]  # the hypotheses in force
-    signs: Signs
-    opaque: frozenset[Node] = frozenset()
-    is_identity: bool = False  # for the normal form, and no solver
-    cover: tuple[Box, str] | None = None  # a box and its tree, for the box checker and no solver
-    slope: Node | None = None  # for a reader: the derivative in the last mean value step
 
 
 def obligations(statement: Statement, script: Script, theorems: Theorems) -> list[Obligation]:
@@ -64,7 +45,8 @@ def obligations(statement: Statement, script: Script, theorems: Theorems) -> lis
 
 def begin(statement: Statement, theorems: Theorems, script: Script = ()) -> "Block":
     """A proof with the hypotheses in force. Each must be defined where those before it hold, which steps may show."""
-    block = Block(statement.scope(), theorems, statement.show)
+    block = Block(statement.scope(), theorems, show=statement.show)
+    _refuse_lost_limits(block.scope, *statement.hypotheses, statement.show)
     block.steps(list(numbered(_opening(script))))
     for source in {step.defines for step in script if step.defines}.difference(statement.hypotheses):
         raise InputError(f"defines must repeat a hypothesis, and {excerpt(source)} is none")
@@ -78,41 +60,27 @@ def begin(statement: Statement, theorems: Theorems, script: Script = ()) -> "Blo
     return block
 
 
+def _refuse_lost_limits(scope: Scope, *sources: str) -> None:
+    """A derivative or an integral is written out, which may drop a limit that does not exist."""
+    formulas = [parse(source) for source in sources]
+    formulas += [scope.definitions[head].body for head in scope.uses(*formulas) & scope.definitions.keys()]
+    if any(part.op in ("diff", "integral") and scope.has_limit(text(part)) for part in walk(*formulas)):
+        raise InputError("no proof may rest on a limit inside diff or integral; write its value out")
+
+
 def _opening(script: Script) -> Script:
     """The first steps, as far as they only name things."""
     return tuple(takewhile(lambda step: (step.let or step.lemmas) and not (step.by or step.defines), script))
 
 
-def hypotheses(statement: Statement) -> Iterator[tuple[str, Node]]:
-    """Each as it is written, and expanded."""
-    scope = statement.scope()
-    for source in (*(f"floor({word}) == {word}" for word in statement.integer), *statement.hypotheses):
-        yield source, scope.condition(source)
+@dataclass(kw_only=True)
+class Block(ProofState):
+    """A proof, or the part of one inside another step."""
 
-
-@dataclass
-class Block:
-    """A proof, or the part of one inside a `suppose`."""
-
-    scope: Scope
-    theorems: Theorems
     show: str  # what a `suppose` shows unless it says otherwise
-    found: list[Obligation] = field(default_factory=list)
-    context: tuple[Node, ...] = ()
-    signs: Signs = field(default_factory=Signs)
-    facts: dict[str, Node] = field(default_factory=dict)
-    limits: frozenset[Node] = frozenset()  # those that are shown to exist
-    ready: tuple[Statement, ...] = ()  # the theorems of `lemmas` steps
-    slope: Node | None = None
-    # Of the step in hand:
-    place: str = "the hypotheses"
-    premises: tuple[Node, ...] = ()
-    opaque: frozenset[Node] = frozenset()
 
     def run(self, script: Script, prefix: str, goal: Node, source: str) -> None:
         """Take the steps, then show the goal from those that no other step has named."""
-        if prefix and any(step.defines for step in script):
-            raise InputError("a step inside another cannot have 'defines'")
         spare = self.steps([(number, step) for number, step in numbered(script, prefix) if not step.defines])
         self.place = f"the end of step {prefix[:-1]}" if prefix else "the conclusion"
         self.premises, self.opaque = tuple(spare.values()), frozenset()
@@ -139,6 +107,8 @@ class Block:
     def take(self, step: Step, by: Sequence[str], number: str) -> Node:
         if step.id in self.facts:
             raise InputError("an earlier step has this id; choose another")
+        if any(inner.defines for inner in step.steps):
+            raise InputError("a step inside another cannot have 'defines'")
         for key in by:
             if key not in self.facts:
                 raise InputError(f"no earlier step in reach has the id {excerpt(key)}.{suggestion(key, self.facts)}")
@@ -202,19 +172,6 @@ class Block:
         self.assume(defined(goal))
         return goal
 
-    def forgetting(self, word: str) -> "Block":
-        def kept(facts: Iterable[Node]) -> tuple[Node, ...]:
-            return tuple(part for fact in facts for part in conjuncts(fact) if word not in part.names)
-
-        return replace(
-            self,
-            context=kept(self.context),
-            premises=kept(self.premises),
-            signs=reduce(Signs.given, kept(self.signs.true), Signs()),
-            facts={key: fact for key, fact in self.facts.items() if word not in fact.names},
-            limits=frozenset(kept(self.limits)),
-        )
-
     def identity(self, step: Step) -> Node:
         equation = self.scope.condition(step.identity)
         if equation.op != "==":
@@ -236,7 +193,7 @@ class Block:
         shown = self.steps(list(numbered(step.steps, f"{number}."))).values()
         self.place, self.premises, self.opaque = place, (*premises, *shown), opaque
         self.require_limits(g)
-        if self.signs.settle(apart):
+        if self.signs.settle(apart):  # then the ends need no derivative
             self.require(continuous(g, step.point), f"{step.mean_value} to be continuous on the whole interval")
             self.assume(inside)
         self.require(smooth(g, step.point), f"{step.mean_value} to be differentiable on the whole interval")
@@ -284,83 +241,6 @@ class Block:
         self.found.append(replace(self.obligation(goal, step.boxes), context=given, cover=(box, step.tree)))
         self.signs = self.signs.given(defined(goal))
         return goal
-
-    # What the rules share.
-
-    def theorem(self, id: str) -> Statement:
-        if (found := NAMED.get(id) or self.theorems.get(id)) is None:
-            hint = suggestion(id, [*NAMED, *self.theorems])
-            raise InputError(f"{excerpt(id)} is neither a proved claim nor a fixed fact.{hint}")
-        return found
-
-    def instance(self, theorem: Statement, at: Mapping[str, str], title: str) -> Node:
-        """The theorem's conclusion at these values. Its own proof has shown its formulas to be defined."""
-        at = {in_ascii(word): value for word, value in at.items()}
-        for word in at.keys() - set(theorem.variables):
-            raise InputError(f"{title} has no variable {excerpt(word)}; it has {', '.join(theorem.variables)}")
-        values = {}
-        for word in theorem.variables:
-            if word not in {*at, *self.scope.variables, *self.scope.definitions}:
-                raise InputError(f'{title} needs a value for {word}; give it as in at = {{ {word} = "..." }}')
-            with located(f"the value for {word} of {title}"):
-                values[word] = self.scope.quantity(at.get(word, word))
-            self.require_defined(values[word], at.get(word, word))
-        for source, hypothesis in hypotheses(theorem):
-            meaning = f", which there means {theorem.define[source]}" if source in theorem.define else ""
-            self.require(within_limits(substitute(hypothesis, values)), f"the hypothesis {source} of {title}{meaning}")
-        conclusion = within_limits(substitute(theorem.scope().condition(theorem.show), values))
-        self.signs = self.signs.given(defined(conclusion))
-        self.limits |= {*outer_limits(conclusion)}
-        return conclusion
-
-    def establish(self, condition: Node, source: str) -> Node:
-        self.require_defined(condition, source)
-        parts, typed = conjuncts(condition), conjuncts(parse(source))
-        for index, part in enumerate(parts):
-            self.require(part, text(typed[index]) if len(typed) == len(parts) > 1 else " ".join(source.split()))
-        return condition
-
-    def require_limits(self, formula: Node) -> None:
-        for limit in outer_limits(formula):
-            if limit not in self.limits:
-                raise InputError(f"no tends step has shown that {excerpt(text(limit))} exists")
-
-    def require_defined(self, formula: Node, source: str) -> None:
-        self.require_limits(formula)
-        for part in conjuncts(defined(formula)):
-            if not self.signs.settle(part):
-                self.require(part, f"{excerpt(text(part))}, for {' '.join(source.split())} to be defined")
-
-    def require(self, condition: Node, need: str) -> None:
-        for part in conjuncts(condition):
-            if not self.signs.settle(part):
-                if not any(self.gives(theorem, part) for theorem in self.ready):
-                    self.found.append(self.obligation(part, need))
-                self.signs = self.signs.given(part)
-
-    def obligation(self, goal: Node, need: str) -> Obligation:
-        return Obligation(
-            self.place, need, goal, self.premises, self.context, self.signs, self.opaque, slope=self.slope
-        )
-
-    def gives(self, theorem: Statement, need: Node) -> bool:
-        """Whether the need is the theorem's conclusion, and its hypotheses are known, all to the letter."""
-        if not _reads_as(theorem.scope().condition(theorem.show), need):
-            return False
-        wanted = [part for _, hypothesis in hypotheses(theorem) for part in conjuncts(hypothesis)]
-        return all(self.signs.settle(h) or any(_reads_as(h, fact) for fact in self.signs.true) for h in wanted)
-
-    def assume(self, condition: Node) -> None:
-        self.context += tuple(conjuncts(condition))
-        self.signs = self.signs.given(condition)
-
-    def require_new(self, word: str) -> None:
-        if not is_name(word) or word == "pi" or word in self.scope.variables or word in self.scope.definitions:
-            raise InputError(f"{excerpt(word)} is not a new name; choose another")
-
-
-def _reads_as(first: Node, second: Node) -> bool:
-    return first is second or (first.op == second.op and first.names == second.names and text(first) == text(second))
 
 
 def _ends(low: str, high: str) -> Side:

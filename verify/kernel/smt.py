@@ -17,8 +17,8 @@ from verify.functions import FUNCTIONS
 from verify.kernel.algebra.normal_form import relations
 from verify.kernel.algebra.ring import TooLargeError
 from verify.kernel.facts import OPERATORS
+from verify.kernel.obligation import Obligation
 from verify.kernel.polynomials import Atom, Expansion, Polynomial
-from verify.kernel.rules import Obligation
 
 MAX_ATOMS = 120
 _LAWFUL: tuple[str, ...] = (

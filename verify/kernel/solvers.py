@@ -7,7 +7,7 @@ from functools import cache
 from verify.kernel.algebra.normal_form import identical
 from verify.kernel.boxes.check import holds_on
 from verify.kernel.child import Service
-from verify.kernel.rules import Obligation
+from verify.kernel.obligation import Obligation
 from verify.kernel.smt import problems
 
 METHODS = (0, 1)  # as worker.py numbers them

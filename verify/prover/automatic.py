@@ -12,8 +12,8 @@ from verify.errors import InputError
 from verify.formula.text import text
 from verify.formula.tree import Node, name, outer_limits, rewrite
 from verify.kernel.record import Lemma
-from verify.kernel.rules import Theorems, hypotheses
 from verify.kernel.solvers import solver
+from verify.kernel.state import Theorems, hypotheses
 from verify.prover.analysis.goals import Board, use
 from verify.prover.analysis.limits import Approach, approaches
 from verify.prover.analysis.reach import reach

@@ -11,9 +11,11 @@ from verify.errors import InputError
 from verify.falsifier.survey import quick_counterexample, shortened
 from verify.formula.constants import folded
 from verify.formula.text import text
+from verify.kernel.obligation import Obligation
 from verify.kernel.record import Failure, Lemma
-from verify.kernel.rules import Obligation, Theorems, obligations
+from verify.kernel.rules import obligations
 from verify.kernel.solvers import solver
+from verify.kernel.state import Theorems
 
 MAX_SHOWN, MAX_SEARCHED = 400, 2000  # operations in a derivative, and in a step
 

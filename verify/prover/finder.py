@@ -23,9 +23,11 @@ from verify.formula.tree import COMPARISONS, ONE, Closure, Node, conjunction, co
 from verify.functions import FUNCTIONS
 from verify.kernel.algebra.ring import TooLargeError
 from verify.kernel.facts import NAMED
+from verify.kernel.obligation import Obligation
 from verify.kernel.polynomials import Expansion
-from verify.kernel.rules import Block, Obligation, Theorems, begin
+from verify.kernel.rules import Block, begin
 from verify.kernel.solvers import Solver
+from verify.kernel.state import Theorems
 
 SHORTLIST, MAX_CANDIDATES = 6, 14  # instances that are tried, and that are looked at to find them
 MAX_INSTANCES = 4  # of one theorem

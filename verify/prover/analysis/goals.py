@@ -9,7 +9,7 @@ from verify.claims.claim import Statement
 from verify.claims.script import Script, Step
 from verify.formula.text import text
 from verify.formula.tree import ONE, ZERO, Node, conjuncts, name, node, walk
-from verify.kernel.rules import Theorems
+from verify.kernel.state import Theorems
 from verify.prover.analysis.regions import UNDEFINED, Region, as_written
 from verify.prover.analysis.work import Work
 

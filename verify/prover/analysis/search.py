@@ -16,10 +16,12 @@ from verify.errors import InputError
 from verify.formula.tree import Node, conjuncts, has_limit, is_costly, walk
 from verify.kernel.algebra.ring import TooLargeError
 from verify.kernel.cite import lemmas_reached
+from verify.kernel.obligation import Obligation
 from verify.kernel.record import FOUND, Lemma
 from verify.kernel.replay import used
-from verify.kernel.rules import Obligation, Theorems, obligations
+from verify.kernel.rules import obligations
 from verify.kernel.solvers import Solver
+from verify.kernel.state import Theorems
 from verify.prover.analysis.goals import Board, Draft, Goal
 from verify.prover.analysis.methods import drafts
 from verify.prover.analysis.work import BUDGET, OutOfWorkError

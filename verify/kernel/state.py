@@ -1,0 +1,140 @@
+"""The state of a proof: what is known at a step, and what is owed so far."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from typing import Self
+
+from verify.claims.claim import Statement
+from verify.claims.scope import Scope, within_limits
+from verify.errors import InputError, located, suggestion
+from verify.formula.domain import defined
+from verify.formula.parser import excerpt, in_ascii, is_name, parse
+from verify.formula.text import text
+from verify.formula.tree import (
+    Node,
+    conjuncts,
+    outer_limits,
+    substitute,
+)
+from verify.kernel.algebra.signs import Signs
+from verify.kernel.facts import NAMED
+from verify.kernel.obligation import Obligation
+
+Theorems = Mapping[str, Statement]
+
+
+def hypotheses(statement: Statement) -> Iterator[tuple[str, Node]]:
+    """Each as it is written, and expanded."""
+    scope = statement.scope()
+    for source in (*(f"floor({word}) == {word}" for word in statement.integer), *statement.hypotheses):
+        yield source, scope.condition(source)
+
+
+@dataclass
+class ProofState:
+    scope: Scope
+    theorems: Theorems
+    found: list[Obligation] = field(default_factory=list)
+    context: tuple[Node, ...] = ()
+    signs: Signs = field(default_factory=Signs)
+    facts: dict[str, Node] = field(default_factory=dict)
+    limits: frozenset[Node] = frozenset()  # those that are shown to exist
+    ready: tuple[Statement, ...] = ()  # the theorems of `lemmas` steps
+    slope: Node | None = None
+    # Of the step in hand:
+    place: str = "the hypotheses"
+    premises: tuple[Node, ...] = ()
+    opaque: frozenset[Node] = frozenset()
+
+    def theorem(self, id: str) -> Statement:
+        if (found := NAMED.get(id) or self.theorems.get(id)) is None:
+            hint = suggestion(id, [*NAMED, *self.theorems])
+            raise InputError(f"{excerpt(id)} is neither a proved claim nor a fixed fact.{hint}")
+        return found
+
+    def instance(self, theorem: Statement, at: Mapping[str, str], title: str) -> Node:
+        """The theorem's conclusion at these values. Its own proof has shown its formulas to be defined."""
+        at = {in_ascii(word): value for word, value in at.items()}
+        for word in at.keys() - set(theorem.variables):
+            raise InputError(f"{title} has no variable {excerpt(word)}; it has {', '.join(theorem.variables)}")
+        values = {}
+        for word in theorem.variables:
+            if word not in {*at, *self.scope.variables, *self.scope.definitions}:
+                raise InputError(f'{title} needs a value for {word}; give it as in at = {{ {word} = "..." }}')
+            with located(f"the value for {word} of {title}"):
+                values[word] = self.scope.quantity(at.get(word, word))
+            self.require_defined(values[word], at.get(word, word))
+        for source, hypothesis in hypotheses(theorem):
+            meaning = f", which there means {theorem.define[source]}" if source in theorem.define else ""
+            self.require(within_limits(substitute(hypothesis, values)), f"the hypothesis {source} of {title}{meaning}")
+        conclusion = within_limits(substitute(theorem.scope().condition(theorem.show), values))
+        self.signs = self.signs.given(defined(conclusion))
+        self.limits |= {*outer_limits(conclusion)}
+        return conclusion
+
+    def establish(self, condition: Node, source: str) -> Node:
+        """Require that a condition be defined and true."""
+        self.require_defined(condition, source)
+        parts, typed = conjuncts(condition), conjuncts(parse(source))
+        for index, part in enumerate(parts):
+            self.require(part, text(typed[index]) if len(typed) == len(parts) > 1 else " ".join(source.split()))
+        return condition
+
+    def require_limits(self, formula: Node) -> None:
+        for limit in outer_limits(formula):
+            if limit not in self.limits:
+                raise InputError(f"no tends step has shown that {excerpt(text(limit))} exists")
+
+    def require_defined(self, formula: Node, source: str) -> None:
+        self.require_limits(formula)
+        for part in conjuncts(defined(formula)):
+            if not self.signs.settle(part):
+                self.require(part, f"{excerpt(text(part))}, for {' '.join(source.split())} to be defined")
+
+    def require(self, condition: Node, need: str) -> None:
+        """Owe each part that neither the rule of signs nor a listed lemma gives. From then on it is known."""
+        for part in conjuncts(condition):
+            if not self.signs.settle(part):
+                if not any(self.gives(theorem, part) for theorem in self.ready):
+                    self.found.append(self.obligation(part, need))
+                self.signs = self.signs.given(part)
+
+    def obligation(self, goal: Node, need: str) -> Obligation:
+        return Obligation(
+            self.place, need, goal, self.premises, self.context, self.signs, self.opaque, slope=self.slope
+        )
+
+    def gives(self, theorem: Statement, need: Node) -> bool:
+        """Whether the need is the theorem's conclusion, and its hypotheses are known, all to the letter."""
+        if not _reads_as(theorem.scope().condition(theorem.show), need):
+            return False
+        wanted = [part for _, hypothesis in hypotheses(theorem) for part in conjuncts(hypothesis)]
+        return all(self.signs.settle(h) or any(_reads_as(h, fact) for fact in self.signs.true) for h in wanted)
+
+    def forgetting(self, word: str) -> Self:
+        """With nothing known of this variable, so that what is shown next holds for each of its values."""
+
+        def kept(facts: Iterable[Node]) -> tuple[Node, ...]:
+            return tuple(part for fact in facts for part in conjuncts(fact) if word not in part.names)
+
+        return replace(
+            self,
+            context=kept(self.context),
+            premises=kept(self.premises),
+            signs=reduce(Signs.given, kept(self.signs.true), Signs()),
+            facts={key: fact for key, fact in self.facts.items() if word not in fact.names},
+            limits=frozenset(kept(self.limits)),
+        )
+
+    def assume(self, condition: Node) -> None:
+        self.context += tuple(conjuncts(condition))
+        self.signs = self.signs.given(condition)
+
+    def require_new(self, word: str) -> None:
+        if not is_name(word) or word == "pi" or word in self.scope.variables or word in self.scope.definitions:
+            raise InputError(f"{excerpt(word)} is not a new name; choose another")
+
+
+def _reads_as(first: Node, second: Node) -> bool:
+    return first is second or (first.op == second.op and first.names == second.names and text(first) == text(second))
