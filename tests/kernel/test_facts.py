@@ -50,6 +50,16 @@ def test_every_fixed_fact_holds(fact, x, y, b):
     assert found in (Truth.TRUE, Truth.TIED)
 
 
+@pytest.mark.parametrize(
+    "id", [id for id in NAMED if id.startswith(("fact.stirling", "fact.digamma", "fact.trigamma"))]
+)
+@pytest.mark.parametrize("x", [fmpq(1, 10**9), fmpq(1, 7), fmpq(1), fmpq(5, 2), fmpq(40), fmpq(10**9)], ids=str)
+def test_each_asymptotic_series_envelops_its_function(id, x):
+    """Far out, only the true coefficients leave the function between two partial sums."""
+    assert NAMED[id].assume == ("x > 0",)
+    assert truth(NAMED[id].show, x=x) is Truth.TRUE
+
+
 @settings(max_examples=200)
 @given(terms, st.lists(comparisons, max_size=3), small, small)
 def test_the_rule_of_signs_allows_the_true_sign(term, conditions, x, y):

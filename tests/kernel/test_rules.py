@@ -4,6 +4,7 @@ import pytest
 
 from verify.claims.script import Step
 from verify.errors import InputError
+from verify.formula.text import text
 from verify.kernel.rules import obligations
 
 
@@ -209,11 +210,56 @@ class TestMeanValue:
         assert failure("x < y", ["x <= y"], self.step("t", "t"))
 
     @pytest.mark.parametrize(
-        "g", ["abs(t)", "1/t", "sqrt(t^2)", "max(t, 0)", "ramp(9, t)", "1 if t > 0 else 0", "F(1, 0, t^2)"]
+        ("g", "need"),
+        [
+            *((g, "differentiable") for g in ["abs(t)", "sqrt(t^2)", "max(t, 0)", "ramp(9, t)", "F(1, 0, t^2)"]),
+            *((g, "continuous") for g in ["1/t", "1 if t > 0 else 0"]),
+        ],
     )
-    def test_the_function_must_be_smooth_throughout(self, failure, g):
+    def test_the_function_must_be_smooth_throughout(self, failure, g, need):
         assert not failure("True", ["x == 1", "y == 2"], self.step(g, "t"))
-        assert "differentiable" in failure("True", ["x == -1", "y == 2"], self.step(g, "t"))
+        assert need in failure("True", ["x == -1", "y == 2"], self.step(g, "t"))
+
+    @pytest.mark.parametrize("g", ["sqrt(t)", "t^(1/3)", "abs(t)", "asin(t)", "t^(t + 1)"])
+    def test_ends_that_differ_need_no_derivative(self, failure, g):
+        assert not failure("True", ["x == 0", "y == 1", "x < y"], self.step(g, "t"))
+
+    def test_ends_that_may_meet_need_a_derivative(self, failure):
+        assert "differentiable" in failure("True", ["x == 0", "x <= y"], self.step("sqrt(t)", "t"))
+
+    @pytest.mark.parametrize(
+        "g",
+        [
+            "0^t",
+            "0^(1 - t)",
+            "(t - t)^t",
+            "floor(t)",
+            "ceil(t)",
+            "1 if t > 0 else 0",
+            "where(t, t > 0)",
+            "log(t)",
+            "t^(-1/2)",
+            "Gamma(t)",
+            "digamma(t - 1)",
+            "atanh(t)",
+            "binomial(0, t)",
+            "sum(floor(t), k, 1, 2)",
+        ],
+    )
+    def test_the_function_must_be_continuous_at_the_ends(self, failure, g):
+        assert "continuous" in failure("True", ["x == 0", "y == 1", "x < y"], self.step(g, "t"))
+
+    def test_inner_steps_may_show_that_it_is_smooth(self, failure):
+        step = '{{ mean_value = "1/(t*Phi(t) + phi(t))", point = "t", between = ["x", "y"], steps = [{}] }}'.format
+        assert not failure("True", ["x < y"], step('{ use = "fact.gaussian-tail", at = { x = "t" } }'))
+        assert "continuous" in failure("True", ["x < y"], step(""))
+
+    @pytest.mark.parametrize("early", ["x < t", "y^2 - x^2 == 2*t*(y - x)"])
+    def test_inner_steps_hold_on_the_whole_closed_interval(self, failure, early):
+        have = f'{{ have = "{early}" }}'
+        assert not failure("True", ["x < y"], f"{self.step('t^2', 't')}, {have}")
+        step = f'{{ mean_value = "t^2", point = "t", between = ["x", "y"], steps = [{have}] }}'
+        assert failure("True", ["x < y"], step) == f"step 1.1 needed {early}"
 
     def test_a_switch_that_is_never_reached_gives_no_sign(self, failure):
         g = "t if t > 0 or (((1 - t)*sqrt((t - 1)^2))^(-1/2))^2 + t - 1 > 0 else 0"
@@ -239,9 +285,121 @@ def test_opaque_formulas_only_lose_information(failure):
     assert failure("True", [], '{ have = "x + 1 == y + 1", opaque = ["x + 1", "y + 1"] }')
 
 
-def test_no_proof_rests_on_a_limit(failure):
-    assert "limit is not rigorous" in failure("limit(1/x, x) == 0")
-    assert "limit is not rigorous" in failure("True", [], '{ have = "limit(1/x, x) == 0" }')
+class TestLemmas:
+    step, show = '{ lemmas = ["tail"] }', "x*Phi(x) + phi(x) > y"
+
+    @pytest.fixture
+    def lemmas(self, lemma):
+        return {"tail": lemma(self.show, ["y <= 0", "x != 1/3"], '{ use = "fact.gaussian-tail" }')}
+
+    def test_a_lemma_meets_a_need_that_is_its_conclusion(self, failure, lemmas):
+        assert not failure(self.show, ["y < 0", "x != 1/3"], self.step, lemmas=lemmas)
+        assert failure(self.show, ["y < 0", "x != 1/3"], lemmas=lemmas)
+
+    @pytest.mark.parametrize("assume", [["y <= 0"], ["x != 1/3"], ["x <= 0", "y != 1/3"]])
+    def test_every_hypothesis_must_be_known(self, failure, lemmas, assume):
+        assert failure(self.show, assume, self.step, lemmas=lemmas).startswith("the conclusion")
+
+    @pytest.mark.parametrize("show", ["x*Phi(x) + phi(x) > z", "x*Phi(x) + phi(x) < y", "x*Phi(x) + phi(x) > -y"])
+    def test_no_other_conclusion_follows(self, failure, lemmas, show):
+        found = failure(show, ["y <= 0", "x != 1/3"], self.step, lemmas=lemmas, variables="x y z")
+        assert found.startswith("the conclusion")
+
+    def test_an_integer_must_be_one_here_too(self, failure, lemma):
+        lemmas, step = {"whole": lemma("floor(x) >= x", integer=("x",))}, '{ lemmas = ["whole"] }'
+        assert not failure("floor(x) >= x", [], step, integer=("x",), lemmas=lemmas)
+        assert failure("floor(x) >= x", [], step, lemmas=lemmas).startswith("the conclusion")
+
+    def test_a_name_keeps_the_meaning_that_it_has_in_the_lemma(self, failure, lemma):
+        step = '{ lemmas = ["euler"] }'
+        assert failure("e > 1", [], step, variables="e", lemmas={"euler": lemma("e > 1")}).startswith("the conclusion")
+
+    def test_the_lemma_must_be_proved(self, failure, lemma):
+        step = '{ lemmas = ["a"] }'
+        assert "neither a proved claim" in failure("x > 0", [], step)
+        assert failure("x > 0", [], step, lemmas={"a": lemma("x > 0")}).startswith("in a, which it uses,")
+        assert "in a circle" in failure("x > 0", [], step, lemmas={"a": lemma("x > 0", [], step)})
+
+
+class TestDefines:
+    root = "y == sqrt(x*Phi(x) + phi(x))"
+
+    def test_a_step_may_show_that_a_hypothesis_is_defined(self, failure):
+        assert not failure("y > 0", [self.root], f'{{ use = "fact.gaussian-tail", defines = "{self.root}" }}')
+        assert failure("y > 0", [self.root], '{ use = "fact.gaussian-tail" }').startswith("the hypotheses needed")
+
+    def test_it_may_use_the_opening_abbreviations(self, failure):
+        steps = (
+            f'{{ let = {{ z = "x" }} }}, {{ use = "fact.gaussian-tail", at = {{ x = "z" }}, defines = "{self.root}" }}'
+        )
+        assert not failure("y > 0", [self.root], steps)
+
+    def test_it_knows_only_the_hypotheses_before_its_own(self, failure):
+        step = '{ have = "x > 0", defines = "log(x) > 0" }'
+        assert not failure("True", ["x > 1", "log(x) > 0"], step)
+        assert failure("True", ["log(x) > 0", "x > 1"], step) == "step 1 needed x > 0"
+        assert failure("True", ["x > 1"], '{ have = "x > 0", defines = "x > 1" }') == "step 1 needed x > 0"
+
+    def test_it_cannot_name_a_step_that_knows_more(self, failure):
+        steps = '{ id = "a", have = "x > 0" }, { have = "x > 0", by = "a", defines = "log(x) > 0" }'
+        assert "no earlier step" in failure("True", ["log(x) > 0", "x > 1"], steps)
+
+    def test_it_repeats_a_hypothesis(self, failure):
+        assert "must repeat a hypothesis" in failure("True", ["x > 0"], '{ have = "1 > 0", defines = "x > 1" }')
+
+    @pytest.mark.parametrize("outer", ['suppose = "y > 0"', 'mean_value = "t", point = "t", between = ["0", "1"]'])
+    def test_it_stands_inside_no_other(self, failure, outer):
+        step = f'{{ {outer}, steps = [{{ have = "1 > 0", defines = "x > 0" }}] }}'
+        assert "inside another" in failure("True", ["x > 0"], step)
+
+    @pytest.mark.parametrize(
+        ("show", "assume", "let"),
+        [("e < 1", [], 'e = "0"'), ("False", ["e > 1"], 'e = "0"'), ("ln(1) > 0", [], '"ln(t)" = "1"')],
+    )
+    def test_an_opening_abbreviation_does_not_reach_the_statement(self, failure, show, assume, let):
+        assert failure(show, assume, f"{{ let = {{ {let} }} }}").startswith("the conclusion")
+
+
+class TestBoxes:
+    @staticmethod
+    def step(show="exp(x) < 3", over='x = ["0", "1"]', tree="r"):
+        return f'{{ boxes = "{show}", over = {{ {over} }}, tree = "{tree}" }}'
+
+    @pytest.mark.parametrize("solver", ["z3", "cvc5"])
+    def test_the_checker_must_accept_the_tree(self, failure, solver):
+        assert not failure("exp(x) < 3", ["0 <= x <= 1"], self.step(), solver=solver)
+        assert failure("True", ["0 <= x <= 1"], self.step(tree=""), solver=solver) == "step 1 needed exp(x) < 3"
+        assert failure("True", ["0 <= x <= 1"], self.step("exp(x) < 2.7"), solver=solver)
+
+    def test_the_hypotheses_must_keep_each_variable_in_the_box(self, failure):
+        assert failure("True", ["x >= 0"], self.step()) == "step 1 needed x <= 1"
+        assert failure("True", ["x <= 1"], self.step()) == "step 1 needed x >= 0"
+
+    def test_an_end_may_be_infinite(self, failure):
+        assert not failure("exp(x) < 3", ["x <= 1"], self.step(over='x = ["-inf", "1"]'))
+        assert not failure("exp(x) > 2", ["x >= 1"], self.step("exp(x) > 2", 'x = ["1", "inf"]'))
+        assert failure("True", ["x >= 0"], self.step(over='x = ["0", "inf"]')) == "step 1 needed exp(x) < 3"
+
+    @pytest.mark.parametrize("ends", ['"1", "0"', '"inf", "-inf"', '"0", "1/0"', '"0", "y"', '"0", "0"'])
+    def test_a_box_that_is_empty_or_too_small_proves_nothing(self, failure, ends):
+        assert failure("True", ["0 <= x <= 1"], self.step("exp(x) < 2", f"x = [{ends}]")).startswith("step 1")
+
+    @pytest.mark.parametrize("over", ["", 'y = ["0", "1"]', 'x = ["0", "1"], z = ["0", "1"]'])
+    def test_the_box_is_in_the_variables_of_the_condition(self, failure, over):
+        assert "over must give" in failure("True", ["0 <= x <= 1"], self.step(over=over))
+
+    def test_it_takes_no_limit(self, failure):
+        assert "no limit" in failure("True", ["0 <= x <= 1"], self.step("limit(x/y, y) < 3"))
+
+    @pytest.mark.parametrize("tree", ["r", "r r"])
+    def test_the_condition_must_be_defined(self, failure, tree):
+        assert failure("True", ["0 <= x <= 1"], self.step("exp(-1/x^2) >= 0", tree=tree)).startswith("step 1 needed")
+
+    def test_the_checker_is_given_the_hypotheses_in_force_in_its_variables(self, lemma):
+        steps = f'{{ suppose = "x > 1/2", steps = [{self.step()}] }}, {self.step()}'
+        made = lemma("True", ["0 <= x <= 1", "x < y"], steps)
+        given = [list(map(text, o.context)) for o in obligations(made.statement, made.steps, {}) if o.cover]
+        assert given == [["0 <= x", "x <= 1", "x > 1/2"], ["0 <= x", "x <= 1"]]
 
 
 def test_the_kernel_calls_no_solver(lemma):

@@ -224,3 +224,39 @@ def test_tails_are_all_that_is_left_at_a_point():
 def test_nothing_is_learnt_from_a_fact_that_holds_only_outside_its_domain():
     assert not is_identity("abs(x) == -x", "(-x)^(-1/2) + x != 0")
     assert not is_identity("x == 0", "1/(x - x) == 0")
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ("digamma(x + 1)", "digamma(x) + 1/x"),
+        ("digamma(x - 2)", "digamma(x) - 1/(x - 1) - 1/(x - 2)"),
+        ("digamma(-1/2)", "digamma(1/2) + 2"),
+        ("polygamma(1, x + 1)", "polygamma(1, x) - 1/x^2"),
+        ("polygamma(2, x)", "polygamma(2, x + 2) - 2/x^3 - 2/(x + 1)^3"),
+        ("polygamma(y, x) + digamma(x/2) + digamma(x)", "digamma(x) + digamma(x/2) + polygamma(y, x)"),
+    ],
+)
+def test_the_recurrence_of_the_polygamma_functions(left, right):
+    assert is_identity(f"{left} == {right}")
+    assert is_identity(f"{right} == {left}")
+    assert (
+        decide(compiled(SCOPE.condition(f"abs({left} - ({right})) < 1e-20")), {"x": fmpq(2, 7), "y": fmpq(3)})
+        is Truth.TRUE
+    )
+
+
+@pytest.mark.parametrize(
+    "equation",
+    [
+        "digamma(x + 1) == digamma(x) + 1/(x + 1)",
+        "digamma(x + 1/2) == digamma(x)",
+        "polygamma(1, x + 1) == polygamma(1, x) + 1/x^2",
+        "polygamma(2, x + 1) == polygamma(2, x) + 1/x^3",
+        "polygamma(1, x + 1) == polygamma(2, x) - 1/x^2",
+        "polygamma(1, x) == digamma(x)",
+        "polygamma(y, x + 1) == polygamma(y, x) - 1/x^2",
+    ],
+)
+def test_the_recurrence_relates_only_whole_steps_at_one_order(equation):
+    assert not is_identity(equation)
