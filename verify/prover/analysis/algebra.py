@@ -55,10 +55,8 @@ def by_factors(goal: Goal, board: Board) -> Iterator[Draft]:
 def _by_sign_of(goal: Goal, board: Board, product: Product) -> Iterator[Draft]:
     """Several factors change sign together, so take cases on the simplest."""
     changing = [factor.formula for factor, n in product.factors if n % 2 and not goal.region.sign(factor.formula)]
-    if len(changing) > 1:
-        simplest = min(changing, key=lambda formula: formula.size)
-        yield from at_sign_change(goal, board, simplest)
-        yield by_cases(goal, board, node(">=", simplest, ZERO), node("<=", simplest, ZERO))
+    if len(changing) > 1 and not goal.strict:
+        yield from _by_sign(goal, board, min(changing, key=lambda formula: formula.size))
 
 
 def by_laws(goal: Goal) -> Iterator[Draft]:
@@ -108,11 +106,18 @@ def by_two_parts(goal: Goal, board: Board, polynomial: Sum, *, eagerly: bool = F
                 yield _by_sum(goal, board, polynomial, first.formula, second.formula)
             elif region.sign(first.formula) > 0:
                 greater, lesser = first.formula, (-second).formula
-                if how == "square" and not region.sign(lesser):
-                    yield from at_sign_change(goal, board, lesser)
-                yield from _through(how, goal, board, greater, lesser, _scale(goal))
+                if region.sign(lesser) or how == "square":
+                    yield from _through(how, goal, board, greater, lesser, _scale(goal))
+                if not region.sign(lesser):
+                    yield from _by_sign(goal, board, lesser)
             elif how == "square":
-                yield from at_sign_change(goal, board, first.formula)
+                yield from _by_sign(goal, board, first.formula)
+
+
+def _by_sign(goal: Goal, board: Board, formula: Node) -> Iterator[Draft]:
+    if goal.region.signs_seen(formula) >= {1, -1}:
+        yield from at_sign_change(goal, board, formula)
+        yield by_cases(goal, board, node(">", formula, ZERO), node("<=", formula, ZERO))
 
 
 def _scale(goal: Goal) -> Node:

@@ -60,6 +60,8 @@ def by_boxes(goal: Goal, board: Board, budget: int) -> Iterator[Draft]:
     box = box_of(goal.region)
     found = find_tree(box, goal.region.given, goal.show, min(budget, board.work.left // 2))
     board.work.spend(found.operations)
+    if found.fails_at is not None:
+        board.refuted.add(goal)
     if found.tree is not None:
         over = {word: (_end(low, "-inf"), _end(high, "inf")) for word, (low, high) in box.items()}
         idea = "By ball arithmetic" + " on boxes." * bool(box) + "." * (not box)

@@ -13,7 +13,7 @@ from verify.formula.tree import ONE, ZERO, Node, name, node, number, substitute,
 from verify.prover.analysis.calculus import Quotient, monotone, quotients
 from verify.prover.analysis.cases import by_cases
 from verify.prover.analysis.covering import box_of, in_one_box
-from verify.prover.analysis.goals import Board, Draft, Goal, use
+from verify.prover.analysis.goals import Board, Draft, Goal, is_algebraic, use
 from verify.prover.analysis.limits import Approach, approach
 from verify.prover.analysis.numbers import crossings
 from verify.prover.analysis.regions import UNDEFINED, End, Region, as_written, value_of
@@ -53,8 +53,11 @@ def beyond_the_waves(goal: Goal, board: Board) -> Iterator[Draft]:
 
 
 def has_endless_waves(goal: Goal) -> bool:
-    waves = any(part.op in ("sin", "cos") and part.names for part in walk(goal.gap))
-    return waves and len(goal.region.variables) == 1 and None in interval(goal.region).values()
+    region = goal.region
+    if len(region.variables) > 1 or None not in interval(region).values():
+        return False
+    angles = (part.args[0] for part in walk(goal.gap) if part.op in ("sin", "cos"))
+    return any(1 in region.seen(node("abs", angle) - number(100)) for angle in angles)
 
 
 def at_inner_zero(goal: Goal, board: Board) -> Iterator[Draft]:
@@ -97,6 +100,21 @@ def _falls(quotient: Quotient, board: Board, found: Approach) -> Draft:
     last = quotient.conclusion(board, (tends.id,), (text(found.limit),) * bool(sign))
     idea = f"{quotient.introduction} It falls, and tends to `{text(found.limit)}`."
     return Draft(idea, (quotient.definition, *sign, tends, *last))
+
+
+def by_reciprocal(goal: Goal, board: Board) -> Iterator[Draft]:
+    """In terms of 1/x, if the gap's factors then have values at 0, where a mean value step can start."""
+    low, high = interval(goal.region).values()
+    if high or not low or not value_of(low.value) > 0:
+        return
+    x = name(low.word)
+    given = [node(">", x, ZERO), End(low.word, -1, as_written(folded(ONE / low.value)), low.strict).condition]
+    product = factored(substitute(goal.gap, {low.word: ONE / x}), board.region(given))
+    if product and not is_algebraic(goal.gap):
+        values = (value_of(substitute(factor.formula, {low.word: ZERO})) for factor, _ in product.factors)
+        if all(value.is_finite() for value in values):
+            general = board.positive(given, product.formula, goal.strict)
+            yield substituted(goal, general, {low.word: ONE / x}, f"With `1/{low.word}` for `{low.word}`.")
 
 
 def by_splitting(goal: Goal, board: Board, polynomial: Sum) -> Iterator[Draft]:

@@ -77,6 +77,7 @@ class Board:
     work: Work = field(default_factory=Work)
     goals: dict[str, Goal] = field(default_factory=dict)
     drafts: dict[Goal, Draft] = field(default_factory=dict)  # to be tried first
+    refuted: set[Goal] = field(default_factory=set)  # by a point that the search on boxes met
     _regions: dict[object, Region] = field(default_factory=dict)
     _made: dict[tuple[Region, Node], Goal] = field(default_factory=dict)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import add
 
-from flint import fmpq
+from flint import arb, fmpq
 from msgspec import structs
 
 from verify.arithmetic.ranges import Ranges, for_ranges
@@ -24,6 +24,7 @@ from verify.prover.analysis.covering import QUICK, by_boxes
 from verify.prover.analysis.goals import Board, Draft, Goal, equal, hence, use
 from verify.prover.analysis.regions import as_written, value_of
 from verify.prover.analysis.terms import factored
+from verify.prover.boxes.splitting import simplest
 from verify.symbolic.limits import estimate
 
 GROWTHS = tuple(map(parse, ("y", "sqrt(y)", "y^(1/4)", "y^(1/12)", "y^(1/100)", "log(y)", "log(log(y))")))
@@ -71,10 +72,16 @@ def approaches(limit: Node, board: Board) -> Iterator[Approach]:
             error = node("abs", formula - value) * growth
             sizes = [value_of(substitute(error, {word: start ** number(n)}), 3000).upper() for n in (1, 2, 20, 40)]
             if all(size < 1e30 for size in sizes) and sizes[-1] < 1.2 * sizes[-2] + 1e-30:
-                found = near(formula, word, value, start, number(2 * int(float(max(sizes))) + 2) / growth, board)
+                found = near(formula, word, value, start, _above(max(sizes)) / growth, board)
                 if found.bound.plausible:
                     yield found
                     break
+
+
+def _above(size: arb) -> Node:
+    """A short number about twice as large."""
+    least = size.max(arb(10) ** -30).upper().fmpq()
+    return number(simplest(2 * least, 3 * least))
 
 
 def near(formula: Node, word: str, limit: Node, start: Node, within: Node, board: Board) -> Approach:

@@ -51,10 +51,13 @@ def _by_search(goal: Goal, board: Board) -> Iterator[Draft]:
     roomy = covering.has_room(goal)
     if roomy or covering.in_one_box(goal, covering.box_of(goal.region)):
         yield from covering.by_boxes(goal, board, covering.QUICK)
+    if goal in board.refuted:
+        return
     if roomy:
         yield from _briefly(goal, board)
         yield from covering.by_boxes(goal, board, covering.THOROUGH)
-    yield from _by_analysis(goal, board)
+    if goal not in board.refuted:
+        yield from _by_analysis(goal, board)
 
 
 def _briefly(goal: Goal, board: Board) -> Iterator[Draft]:
@@ -82,12 +85,13 @@ def _by_analysis(goal: Goal, board: Board) -> Iterator[Draft]:
             yield replace(BY_ALGEBRA, patient=True)
     if several and not is_algebraic(goal.gap):
         yield from calculus.by_slope(goal, board, None)
+    if several:
+        yield from calculus.by_concavity(goal, board)
     if polynomial:
+        yield from () if several else ends.by_reciprocal(goal, board)
         yield from calculus.by_slope(goal, board, polynomial)
         yield from algebra.by_standard_bound(goal, board, polynomial)
         if not several:
             yield from ends.by_limit(goal, board, polynomial)
             yield from ends.by_splitting(goal, board, polynomial)
         yield from algebra.by_two_parts(goal, board, polynomial, eagerly=True)
-    if several:
-        yield from calculus.by_concavity(goal, board)

@@ -42,6 +42,8 @@ class Search:
         """The id of a lemma that states the goal, if one is found. Raises OutOfWorkError."""
         if goal in self._trail or len(self._trail) > MAX_DEPTH:
             return None
+        if goal not in self._proved and (id := self._known(goal)):
+            self._proved[goal] = id
         if goal not in self._proved:
             self._trail.append(goal)
             try:
@@ -49,6 +51,12 @@ class Search:
             finally:
                 self._trail.pop()
         return self._proved[goal]
+
+    def _known(self, goal: Goal) -> str | None:
+        """A lemma with the same variables and conclusion, and only some of the hypotheses."""
+        alike = ((other.region, id) for other, id in self._proved.items() if id and other.show is goal.show)
+        own = goal.region
+        return next((id for r, id in alike if r.variables == own.variables and {*r.given} <= {*own.given}), None)
 
     def _first_proof(self, goal: Goal) -> str | None:
         share = 0.6 if len(goal.region.variables) > 1 and len(self._trail) < 3 else 1
