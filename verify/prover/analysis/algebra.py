@@ -67,6 +67,19 @@ def by_laws(goal: Goal) -> Iterator[Draft]:
         yield Draft("By algebra and the laws of its functions.", (*steps, hence(goal.show, steps)))
 
 
+def with_positive_base(goal: Goal, board: Board) -> Draft | None:
+    """The normal form of a power takes cases unless its base is known to be positive. So make that known."""
+    region = goal.region
+    bases = (part.args[0] for part in walk(goal.gap) if part.op == "^" and folded(part.args[1]).op != "number")
+    for base in bases if factored(goal.gap, region) is None else ():
+        if not region.signs.settle((positive := board.positive(region.given, base, True)).show) and positive.plausible:
+            return Draft(
+                f"Since `{text(positive.show)}`.",
+                (use(positive), use(board.goal([*region.given, positive.show], goal.show))),
+            )
+    return None
+
+
 def by_logarithms(goal: Goal, board: Board) -> Iterator[Draft]:
     """Between two products of powers, exponentials or values of Γ."""
 
@@ -93,11 +106,7 @@ def by_two_parts(goal: Goal, board: Board, polynomial: Sum, *, eagerly: bool = F
     largest = max(outermost, key=lambda atom: atom.size, default=None)
     if any(a.op in PRIMITIVES and a.names for m, _ in polynomial.terms if largest in dict(m) for a, _ in m):
         roots = []  # a derivative is rid of that function, where a square would double it
-    ways = (
-        [("log", steep)]
-        if eagerly
-        else [("square", {root for root in roots if root is largest}), ("log", steep if nested else set())]
-    )
+    ways = [("square", {root for root in roots if root is largest}), ("log", steep if nested or eagerly else set())]
     for how, chosen in ways:
         groups = [part.times(key) for key, part in polynomial.grouped(chosen.__contains__).items()]
         if len(groups) == 2:

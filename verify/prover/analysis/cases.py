@@ -1,8 +1,9 @@
 """Taking a goal apart: by its connectives, by a hypothesis that allows two cases, and at kinks."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from verify.claims.script import Step
+from verify.claims.script import Script, Step
 from verify.formula.derivative import smooth
 from verify.formula.text import text
 from verify.formula.tree import ZERO, Node, conjuncts, name, node, rewrite, walk
@@ -101,21 +102,33 @@ def by_kink(goal: Goal, board: Board) -> Iterator[Draft]:
     region = goal.region
     kink, (condition, then, otherwise) = next((part, found) for part in walk(goal.show) if (found := switch(part)))
     other = opposite(condition) if kink.op == "if" else node("<=", *condition.args)
-    for side, branch in ((condition, then), (other, otherwise)):
+    branches = [rewrite(goal.show, partial(_replaced, kink, branch)) for branch in (then, otherwise)]
+    for side, branch, plain in zip((condition, other), (then, otherwise), branches, strict=True):
         if (known := board.goal(region.given, side)).plausible:
-            plain = rewrite(goal.show, lambda part: branch if part is kink else part)  # noqa: B023
-            steps = [
-                use(board.goal(region.given, plain), "plain"),
-                equal(node("-", *goal.show.args), node("-", *plain.args), "same"),
-            ]
-            last = hence(goal.show, steps, (*goal.show.args, *plain.args))
-            yield Draft(f"Here `{text(kink)}` is `{text(branch)}`.", (use(known), *steps, last))
+            steps = (use(known), *_as_branch(goal, board.goal(region.given, plain)))
+            yield Draft(f"Here `{text(kink)}` is `{text(branch)}`.", steps)
             break
     else:
+        cases = [
+            Step(id=f"case{index}", suppose=text(side), steps=_as_branch(goal, board.goal(region.given, plain)))
+            for index, (side, plain) in enumerate(zip((condition, other), branches, strict=True), 1)
+        ]
+        idea = f"Whether `{text(kink)}` is `{text(then)}` or `{text(otherwise)}`."
+        yield Draft(idea, (*cases, hence(goal.show, cases, goal.show.args)))
         if condition.op in INEQUALITIES:
             yield from at_sign_change(goal, board, node("-", *condition.args), exact=kink.op == "if")
     if condition not in region.given and opposite(condition) not in region.given:
         yield by_cases(goal, board, condition, opposite(condition))
+
+
+def _replaced(old: Node, new: Node, part: Node) -> Node:
+    return new if part is old else part
+
+
+def _as_branch(goal: Goal, plain: Goal) -> Script:
+    """The goal, where it is the same as one without a kink."""
+    steps = use(plain, "plain"), equal(node("-", *goal.show.args), node("-", *plain.show.args), "same")
+    return (*steps, hence(goal.show, steps, (*goal.show.args, *plain.show.args)))
 
 
 def at_sign_change(goal: Goal, board: Board, formula: Node, *, exact: bool = False) -> Iterator[Draft]:

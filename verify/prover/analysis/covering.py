@@ -7,8 +7,9 @@ from flint import arb, fmpq
 from verify.claims.script import Step
 from verify.enclosures.balls import precision
 from verify.formula.constants import folded
+from verify.formula.domain import is_whole
 from verify.formula.text import exact_text, text
-from verify.formula.tree import Node, conjunction, node, number, substitute, walk
+from verify.formula.tree import TRUE, Node, conjunction, node, number, substitute, walk
 from verify.kernel.boxes.cells import Box, Cell
 from verify.kernel.boxes.forms import form_of
 from verify.prover.analysis.goals import Board, Draft, Goal, hence
@@ -33,10 +34,14 @@ def _outside(constant: Node, side: int, digits: int = 6) -> fmpq | None:
     """The constant if it is rational; otherwise a decimal just below it, or for side −1 just above."""
     if (exact := folded(constant)).op == "number":
         return exact.label
-    if not 1e-300 < abs(value := value_of(constant)) < 1e300:
-        return fmpq(-side, 10**digits) if abs(value) < 1e-200 else None
+    return _decimal_outside(value_of(constant), side, digits)
+
+
+def _decimal_outside(value: arb, side: int, digits: int) -> fmpq | None:
+    if not 1e-100 < abs(value) < 1e100:
+        return fmpq(-side, 10**digits) if abs(value) < 1e-90 else None
     unit = fmpq(10) ** (int(float(abs(value).log() / arb(10).log())) - digits)
-    return ((value.lower().fmpq() / unit).floor() if side > 0 else (value.upper().fmpq() / unit).ceil()) * unit
+    return ((value.lower().fmpq() / unit).ceil() - 1 if side > 0 else (value.upper().fmpq() / unit).floor() + 1) * unit
 
 
 def has_room(goal: Goal) -> bool:
@@ -63,29 +68,49 @@ def by_boxes(goal: Goal, board: Board, budget: int) -> Iterator[Draft]:
     if found.fails_at is not None:
         board.refuted.add(goal)
     if found.tree is not None:
-        over = {word: (_end(low, "-inf"), _end(high, "inf")) for word, (low, high) in box.items()}
         idea = "By ball arithmetic" + " on boxes." * bool(box) + "." * (not box)
-        yield Draft(idea, (Step(boxes=text(goal.show), over=over, tree=found.tree),))
+        yield Draft(idea, (Step(boxes=text(goal.show), over=_over(box), tree=found.tree),))
 
 
-def _end(value: fmpq | None, otherwise: str) -> str:
-    return otherwise if value is None else exact_text(value)
+def _over(box: Box) -> dict[str, tuple[str, str]]:
+    return {
+        word: ("-inf" if low is None else exact_text(low), "inf" if high is None else exact_text(high))
+        for word, (low, high) in box.items()
+    }
 
 
-def with_constants(goal: Goal, board: Board) -> Iterator[Draft]:
-    """The solver knows next to nothing of log(2), until it is told two decimals on either side."""
-    parts = walk(goal.show, *goal.region.given, into=lambda part: bool(part.names) or _is_arithmetic(part))
-    constants = [part for part in parts if not (part.names or _is_arithmetic(part))]
-    steps = []
-    for index, constant in enumerate(constants, 1):
-        low, high = (_outside(constant, side, CONSTANT_DIGITS) for side in (1, -1))
-        if low is not None and high is not None:
-            between = as_written(conjunction(node("<=", number(low), constant), node("<=", constant, number(high))))
-            if (tree := find_tree({}, (), between, QUICK).tree) is not None:
-                steps.append(Step(id=f"c{index}", boxes=text(between), tree=tree))
+def with_ranges(goal: Goal) -> Iterator[Draft]:
+    """The solver knows next to nothing of log(2), or of tanh(x) for x ≥ 4, until it is told decimals on either side."""
+    box, steps = box_of(goal.region), list[Step]()
+    for part in walk(goal.show, *goal.region.given, into=_is_arithmetic):
+        if not _is_arithmetic(part):
+            own = {word: box[word] for word in sorted(part.names)}
+            given = [h for h in goal.region.given if h.names <= part.names]
+            if (between := _between(part, own)) is not TRUE:
+                found = find_tree(own, given, between, QUICK // 20 if part.names else QUICK)
+                goal.region.work.spend(found.operations)
+                if found.tree is not None:
+                    steps.append(Step(id=f"range{len(steps)}", boxes=text(between), over=_over(own), tree=found.tree))
     if steps:
-        yield Draft("By algebra, with bounds on its constants.", (*steps, hence(goal.show, steps)))
+        yield Draft("By algebra, with bounds on its functions.", (*steps, hence(goal.show, steps)))
+
+
+def _between(part: Node, box: Box) -> Node:
+    with precision(128):
+        low, high = Cell(box, box).range(form_of(part))
+    digits = 3 if part.names else CONSTANT_DIGITS
+    ends = (low, 1, ">="), (high, -1, "<=")
+    bounds = [(op, _decimal_outside(x, side, digits)) for x, side, op in ends]
+    return as_written(conjunction(*(node(op, part, number(x)) for op, x in bounds if x is not None)))
 
 
 def _is_arithmetic(part: Node) -> bool:
-    return part.is_condition or part.op in ("+", "-", "*", "/", "neg", "number") or folded(part).op == "number"
+    whole = part.op == "^" and is_whole(part.args[1])
+    kinked = part.names and part.op in ("sqrt", "abs", "min", "max", "if", "where")
+    return (
+        part.is_condition
+        or whole
+        or bool(kinked)
+        or part.op in ("+", "-", "*", "/", "neg", "name")
+        or folded(part).op == "number"
+    )

@@ -21,7 +21,7 @@ from verify.prover.analysis.terms import Sum, factored
 from verify.prover.analysis.variables import substituted
 from verify.prover.boxes.splitting import simplest
 
-CUTS_TRIED = 2
+CUTS_TRIED, MAX_CUT = 2, 10**5
 
 
 def interval(region: Region) -> dict[int, End | None]:
@@ -43,13 +43,14 @@ def cut(goal: Goal, board: Board, place: Node) -> Draft:
     return by_cases(goal, board, node("<=", x, place), node(">=", x, place))
 
 
-def beyond_the_waves(goal: Goal, board: Board) -> Iterator[Draft]:
-    """Samples say little of a sine on a half-line, and no derivative is rid of it. So first cut off the tail."""
-    for side, end in interval(goal.region).items() if has_endless_waves(goal) else ():
-        if end is None:
+def off_the_tails(goal: Goal, board: Board) -> Iterator[Draft]:
+    """No derivative is rid of Γ, nor of a sine, of which samples say little on a half-line. So cut off ends first."""
+    waves, x = has_endless_waves(goal), name(goal.region.variables[0])
+    for side, end in interval(goal.region).items():
+        if waves or any(part.op == "Gamma" and part.names for part in walk(goal.gap)):
             yield from _by_tail(goal, board, end, side)
-            if goal.region.signs_seen(name(goal.region.variables[0]) - (place := number(-4 * side))) >= {1, -1}:
-                yield cut(goal, board, as_written(place))
+        if waves and end is None and goal.region.signs_seen(x - (place := number(-4 * side))) >= {1, -1}:
+            yield cut(goal, board, as_written(place))
 
 
 def has_endless_waves(goal: Goal) -> bool:
@@ -142,7 +143,7 @@ def _by_tail(goal: Goal, board: Board, end: End | None, side: int) -> Iterator[D
     [word], points = goal.region.variables, goal.region.points[::-side][1:-3]
     if not _has_value(goal, end):
         low, high = box_of(goal.region)[word]
-        for place in (point[word] for point in points):
+        for place in (point[word] for point in points if abs(point[word]) < MAX_CUT):
             if in_one_box(goal, {word: (low, place) if side > 0 else (place, high)}):
                 yield cut(goal, board, as_written(number(place)))
                 return

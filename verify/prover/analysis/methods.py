@@ -42,7 +42,7 @@ def drafts(goal: Goal, board: Board, depth: int) -> Iterator[Draft]:
 
 def _by_solver(goal: Goal, board: Board) -> Iterator[Draft]:
     yield BY_ALGEBRA
-    yield from covering.with_constants(goal, board)
+    yield from covering.with_ranges(goal)
     yield from algebra.by_laws(goal)
 
 
@@ -68,19 +68,22 @@ def _briefly(goal: Goal, board: Board) -> Iterator[Draft]:
 def _by_analysis(goal: Goal, board: Board) -> Iterator[Draft]:
     region, several = goal.region, len(goal.region.variables) > 1
     if not several:
-        yield from ends.beyond_the_waves(goal, board)
+        yield from ends.off_the_tails(goal, board)
         yield from ends.at_inner_zero(goal, board)
     if any(map(cases.switch, walk(goal.show))):
         yield from cases.by_kink(goal, board)
         return
     yield from cases.off_a_closed_end(goal, board)
+    if draft := algebra.with_positive_base(goal, board):
+        yield draft
+        return
     yield from algebra.by_logarithms(goal, board)
     yield from algebra.by_factors(goal, board)
     yield from variables.by_inverse(goal, board)
     polynomial, _ = algebra.irreducible(goal) or (None, None)
     if polynomial:
         yield from variables.by_combination(goal, board, polynomial)
-        yield from algebra.by_two_parts(goal, board, polynomial)
+        yield from algebra.by_two_parts(goal, board, polynomial, eagerly=several and len(polynomial.terms) == 2)
         if is_algebraic(goal.show, *region.given):
             yield replace(BY_ALGEBRA, patient=True)
     if several and not is_algebraic(goal.gap):
