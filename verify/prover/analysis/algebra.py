@@ -26,6 +26,13 @@ def irreducible(goal: Goal) -> tuple[Sum, Node] | None:
     return None
 
 
+def is_fraction(goal: Goal) -> bool:
+    """Whether the gap is one polynomial in functions over others. Its own slope is then often the simpler."""
+    factors = product.factors if (product := factored(goal.gap, goal.region)) else ()
+    above = [(factor, n) for factor, n in factors if n > 0 and len(factor.terms) > 1]
+    return [n for _, n in above] == [1] and not is_algebraic(above[0][0].formula)
+
+
 def by_factors(goal: Goal, board: Board) -> Iterator[Draft]:
     """The sign of a product, from those of its factors."""
     region = goal.region
@@ -70,8 +77,9 @@ def by_laws(goal: Goal) -> Iterator[Draft]:
 def with_positive_base(goal: Goal, board: Board) -> Draft | None:
     """The normal form of a power takes cases unless its base is known to be positive. So make that known."""
     region = goal.region
-    bases = (part.args[0] for part in walk(goal.gap) if part.op == "^" and folded(part.args[1]).op != "number")
-    for base in bases if factored(goal.gap, region) is None else ():
+    product = factored(goal.gap, region)
+    powers = (part for part in walk(product.formula if product else goal.gap) if part.op == "^")
+    for base in (power.args[0] for power in powers if folded(power.args[1]).op != "number"):
         if not region.signs.settle((positive := board.positive(region.given, base, True)).show) and positive.plausible:
             return Draft(
                 f"Since `{text(positive.show)}`.",
@@ -117,7 +125,7 @@ def by_two_parts(goal: Goal, board: Board, polynomial: Sum, *, eagerly: bool = F
                 greater, lesser = first.formula, (-second).formula
                 if region.sign(lesser) or how == "square":
                     yield from _through(how, goal, board, greater, lesser, _scale(goal))
-                if not region.sign(lesser):
+                if not region.sign(lesser) and (how == "square" or is_algebraic(lesser)):
                     yield from _by_sign(goal, board, lesser)
             elif how == "square":
                 yield from _by_sign(goal, board, first.formula)

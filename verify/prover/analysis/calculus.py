@@ -13,6 +13,7 @@ from verify.claims.script import Script, Step
 from verify.formula.derivative import has_slope, slope
 from verify.formula.text import text
 from verify.formula.tree import ONE, ZERO, Node, name, node, substitute, walk
+from verify.functions import FUNCTIONS
 from verify.prover.analysis.algebra import scaled
 from verify.prover.analysis.cases import by_cases
 from verify.prover.analysis.goals import Board, Draft, Goal, as_difference, use
@@ -124,11 +125,12 @@ def _divided(polynomial: Sum, divisor: Sum) -> tuple[Node, Node]:
 def by_slope(goal: Goal, board: Board, polynomial: Sum | None) -> Iterator[Draft]:
     """From a value of one variable at which h is least."""
 
-    def depth(word: str) -> int:
-        """A variable that stands in few functions leaves the simplest derivative."""
-        return sum(word in part.names and bool(part.args) and part.op.isalpha() for part in walk(goal.gap))
+    def promise(word: str) -> tuple[bool, int, str]:
+        """One that a hypothesis bounds by the others has a start. One in few functions has a simple derivative."""
+        tied = any(name(word) in h.args and len(h.names) > 1 for h in goal.region.given)
+        return not tied, sum(word in part.names and part.op in FUNCTIONS for part in walk(goal.gap)), word
 
-    words = sorted(goal.show.names, key=depth)
+    words = sorted(goal.show.names, key=promise)
     found = (d for word in words for q in quotients(goal, polynomial, word) for d in _from_anchors(q, board))
     yield from islice(found, SLOPES_TRIED)
 

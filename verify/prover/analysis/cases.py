@@ -10,6 +10,7 @@ from verify.formula.tree import ZERO, Node, conjuncts, name, node, rewrite, walk
 from verify.prover.analysis.goals import INEQUALITIES, Board, Draft, Goal, equal, hence, use
 from verify.prover.analysis.numbers import zeros
 from verify.prover.analysis.regions import End
+from verify.prover.analysis.variables import bounds_on
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
@@ -34,18 +35,11 @@ def by_cases(goal: Goal, board: Board, *cases: Node, without: Node | None = None
 
 
 def _tightened(given: list[Node], case: Node, board: Board) -> list[Node]:
-    """With the case, and without the constant bounds that it makes idle."""
+    """With the case. In one variable, the tightest ends take the place of all bounds."""
     region = board.region([*given, case])
-    kept = {end.condition for end in region.ends()}
-
-    def is_idle(h: Node) -> bool:
-        plain = h.op in INEQUALITIES and any(a.op == "name" and not b.names for a, b in (h.args, h.args[::-1]))
-        return plain and len(region.variables) == 1 and h not in kept
-
-    return [
-        *(h for h in region.given if not is_idle(h)),
-        *(e.condition for e in region.ends() if len(region.variables) == 1),
-    ]
+    if len(region.variables) != 1:
+        return list(region.given)
+    return [*bounds_on(frozenset(region.variables), region), *(h for h in region.given if h.op not in INEQUALITIES)]
 
 
 def by_logic(goal: Goal, board: Board) -> Iterator[Draft]:

@@ -88,7 +88,7 @@ class Board:
         return self._regions.setdefault(key, Region(*key, self.work))
 
     def goal(self, given: Iterable[Node], show: Node) -> Goal:
-        key = self.region(given, show), as_written(show)
+        key = self.region(given if show.names else (), show), as_written(show)
         if key not in self._made:
             id = f"?{len(self.goals)}"
             self._made[key] = self.goals[id] = Goal(id, *key)

@@ -78,15 +78,17 @@ def _by_analysis(goal: Goal, board: Board) -> Iterator[Draft]:
         yield draft
         return
     yield from algebra.by_logarithms(goal, board)
+    polynomial, _ = algebra.irreducible(goal) or (None, None)
+    if several and not polynomial and algebra.is_fraction(goal):
+        yield from calculus.by_slope(goal, board, None)
     yield from algebra.by_factors(goal, board)
     yield from variables.by_inverse(goal, board)
-    polynomial, _ = algebra.irreducible(goal) or (None, None)
     if polynomial:
         yield from variables.by_combination(goal, board, polynomial)
         yield from algebra.by_two_parts(goal, board, polynomial, eagerly=several and len(polynomial.terms) == 2)
         if is_algebraic(goal.show, *region.given):
             yield replace(BY_ALGEBRA, patient=True)
-    if several and not is_algebraic(goal.gap):
+    if several and polynomial and not is_algebraic(goal.gap):
         yield from calculus.by_slope(goal, board, None)
     if several:
         yield from calculus.by_concavity(goal, board)
