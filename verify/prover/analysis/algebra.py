@@ -189,7 +189,7 @@ def by_standard_bound(goal: Goal, board: Board, polynomial: Sum) -> Iterator[Dra
             if not board.positive(region.given, rest, goal.strict and not strict).plausible:
                 continue
             product = factored(rest, region)
-            if product is None or any(atom in factor.atoms for factor, _ in product.factors):
+            if product is None or _calls(product.formula, atom.op) >= _calls(polynomial.formula, atom.op):
                 continue
             steps = [
                 Step(use=id, at={"x": text(place)}, by=()),
@@ -200,6 +200,10 @@ def by_standard_bound(goal: Goal, board: Board, polynomial: Sum) -> Iterator[Dra
             yield Draft(f"By {id}, `{text(bound)}`.", tuple(steps))
             if (tried := tried + 1) == BOUNDS_TRIED:
                 return
+
+
+def _calls(formula: Node, function: str) -> int:
+    return sum(part.op == function and bool(part.names) for part in walk(formula))
 
 
 def _bounds_on(atom: Node, board: Board) -> Iterator[tuple[str, Node, list[Node], Node]]:

@@ -5,11 +5,12 @@ The polynomial is first divided by what multiplies one of its functions, so that
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, product
 
 from flint import fmpq
 
 from verify.claims.script import Script, Step
+from verify.formula.constants import folded
 from verify.formula.derivative import has_slope, slope
 from verify.formula.text import text
 from verify.formula.tree import ONE, ZERO, Node, name, node, substitute, walk
@@ -19,7 +20,7 @@ from verify.prover.analysis.cases import by_cases
 from verify.prover.analysis.goals import Board, Draft, Goal, as_difference, use
 from verify.prover.analysis.numbers import solutions
 from verify.prover.analysis.regions import UNDEFINED, End, Region
-from verify.prover.analysis.terms import PRIMITIVES, Product, Sum, exponent, factored, inverse
+from verify.prover.analysis.terms import PRIMITIVES, Product, Sum, exponent, factored, inverse, negated
 from verify.prover.analysis.variables import bounds_on
 
 SLOPES_TRIED = 4
@@ -39,6 +40,11 @@ class Quotient:
     @property
     def function(self) -> str:
         return self.goal.fresh("f")
+
+    def rate(self, side: int) -> Node:
+        """±h′: in its factors, or as the chain rule leaves it if that is far shorter, as for sin(x + y)."""
+        plain, whole = folded(slope(self.h, self.word)), (self.slope if side > 0 else -self.slope).formula
+        return whole if whole.size < plain.size + 4 or len(plain.names) < 2 else plain if side > 0 else negated(plain)
 
     def call(self, argument: Node) -> str:
         return f"{self.function}({text(argument)})"
@@ -144,8 +150,8 @@ def _from_anchors(quotient: Quotient, board: Board) -> Iterator[Draft]:
         changing = [factor for factor, _ in quotient.slope.factors if not region.sign(factor.formula)]
         anchors = [value for factor in changing for value in _zeros(factor, word, region)] + anchors
         anchors += [ZERO, ONE, *map(name, sorted(goal.show.names - {word}))]
-    others = bounds_on(frozenset(region.variables) - {word}, region)
-    for anchor in dict.fromkeys(anchors):
+    stated = [h for h in region.given if word not in h.names]
+    for anchor, others in product(dict.fromkeys(anchors), _distinct(stated, region, word, board)):
         start = substitute(quotient.h, {word: anchor})
         if -1 in region.signs_seen((x - anchor) * rate) or not board.positive(others, start, False).plausible:
             continue
@@ -166,10 +172,16 @@ def _from_anchors(quotient: Quotient, board: Board) -> Iterator[Draft]:
         first = first if first.plausible else board.positive(others, start, False)
         between = [*others, *([near.condition, *far] if side > 0 else [*far, near.condition])]
         steep = goal.strict and not first.strict
-        rising = board.positive(between, (quotient.slope if side > 0 else -quotient.slope).formula, steep)
+        rising = board.positive(between, quotient.rate(side), steep)
         if rising.plausible and (near.strict or not steep):
             known = Step(identity=f"{quotient.call(anchor)} == 0") if vanishes else use(first)
             yield monotone(quotient, board, near, known, rising, "== 0" if vanishes else f"{first.show.op} 0")
+
+
+def _distinct(stated: list[Node], region: Region, word: str, board: Board) -> list[list[Node]]:
+    """The hypotheses without the variable; and with what the others imply, if that is more."""
+    implied = bounds_on(frozenset(region.variables) - {word}, region)
+    return [implied] if {*board.region(stated).ends()} == {*board.region(implied).ends()} else [stated, implied]
 
 
 def _zeros(factor: Sum, word: str, region: Region) -> list[Node]:
@@ -177,8 +189,8 @@ def _zeros(factor: Sum, word: str, region: Region) -> list[Node]:
     if (found := solutions(factor.formula, word, region)) or len(factor.terms) != 2:
         return found
     first, second = (node("log", node("abs", Sum((term,)).formula)) for term in factor.terms)
-    product = factored(first - second, region)
-    return [value for part, _ in product.factors for value in solutions(part.formula, word, region)] if product else []
+    ratio = factored(first - second, region)
+    return [x for part, _ in ratio.factors for x in solutions(part.formula, word, region)] if ratio else []
 
 
 def monotone(quotient: Quotient, board: Board, near: End, known: Step, rising: Goal, relation: str) -> Draft:

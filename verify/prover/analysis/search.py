@@ -118,16 +118,18 @@ class Search:
                 self.board.work.limit = self.board.work.spent + BUDGET
             ids.append(None)
             with suppress(*[OutOfWorkError] * written):
-                ids[-1] = None if goal and obligation.goal is goal.show else self.supplied(obligation)
+                ids[-1] = None if goal and obligation.goal is goal.show else self.supplied(obligation, statement)
         found = tuple(dict.fromkeys(filter(None, ids)))
         return (Step(lemmas=found), *steps) if found else steps, None not in ids
 
-    def supplied(self, obligation: Obligation) -> str | None:
+    def supplied(self, obligation: Obligation, statement: Statement) -> str | None:
         """A lemma whose conclusion is the obligation's goal, and whose hypotheses are known where that is needed."""
         if obligation.is_identity or obligation.cover:
             return None
         premises = tuple(part for premise in obligation.premises for part in conjuncts(premise))
-        for known in dict.fromkeys([obligation.context, obligation.context + premises]):
+        words = obligation.goal.names.union(statement.variables)  # so without a mean value point that it lacks
+        context = tuple(h for h in obligation.context if h.names <= words)
+        for known in dict.fromkeys([context, obligation.context + premises]):
             if id := self.prove(self.board.goal(_bearing_on(obligation.goal, known), obligation.goal)):
                 return id
         return None

@@ -18,7 +18,8 @@ _INVERTED = {"lambertw": "u*exp(u)", "Phi_inv": "Phi(u)"}
 def by_equation(goal: Goal, board: Board) -> Iterator[Draft]:
     """Put in the value that a hypothesis gives a variable."""
     for h in goal.region.given:
-        for word in sorted(h.names) if h.op == "==" and h.args[0] is not node("floor", h.args[1]) else ():
+        words = sorted(h.names, key=lambda word: (name(word) not in h.args, word))
+        for word in words if h.op == "==" and h.args[0] is not node("floor", h.args[1]) else ():
             direct = [b for a, b in (h.args, h.args[::-1]) if a is name(word) and word not in b.names]
             for value in direct or solutions(node("-", *h.args), word, goal.region)[:1]:
                 given = [substitute(other, {word: value}) for other in goal.region.given if other is not h]
@@ -96,9 +97,11 @@ def _changes(goal: Goal, polynomial: Sum) -> Iterator[tuple[dict[str, Node], dic
     for argument in dict.fromkeys(call.args[-1] for call in calls):
         solved = (({w: value}, {u: argument}) for w in words for value in solutions(argument - name(u), w, region))
         yield from islice(solved, 1)
-    for unit in [name(word) for word in words if region.strict_sign(name(word)) > 0][-1:]:
-        others = [name(word) for word in words if word != unit.label]
-        yield {x.label: x * unit for x in others}, {x.label: x / unit for x in others}
+    units = [word for word in reversed(words) if region.strict_sign(name(word)) > 0]
+    scalings = [(unit, [word for word in words if word != unit]) for unit in units[:1]]
+    scalings += [(unit, [word]) for unit in units for word in words if word < unit and 2 < len(words) < 5]
+    for unit, scaled in scalings:
+        yield {word: name(word) * name(unit) for word in scaled}, {word: name(word) / name(unit) for word in scaled}
 
 
 def _seeming_bounds(word: str, formula: Node, region: Region) -> Iterator[Node]:
