@@ -52,7 +52,7 @@ def test_it_lists_what_it_cannot_confirm(own, papers, sharpened):
     assert says(recheck(own).unconfirmed, "vacuous", "no point meets")
     assert says(recheck(papers).unconfirmed, "eq-18", "outside theorems")
     assert says(recheck(papers).notices, "results", "covers only 3")
-    assert says(recheck(sharpened).unconfirmed, "corollary-1", "lower end")
+    assert says(recheck(sharpened).confirmed, "corollary-1", "lower end, by replaying")
 
 
 @pytest.mark.parametrize(("kind", "id"), [("own", None), ("papers", "eq-18"), ("sharpened", None)])

@@ -44,7 +44,7 @@ def test_outside_the_hypotheses_there_is_no_first_size():
     assert (found.first, found.mark) == (None, Mark.OUTSIDE)
 
 
-def test_a_search_that_runs_out_of_blocks_claims_nothing(monkeypatch):
-    monkeypatch.setattr(thresholds, "MAX_BLOCKS", 5)
+def test_a_search_that_runs_out_of_work_claims_nothing(monkeypatch):
+    monkeypatch.setattr(thresholds, "BUDGET", 5000)
     found = search("A_n < 1")
     assert (found.first, found.mark) == (None, Mark.UNDECIDED)

@@ -1,9 +1,12 @@
 """Taylor series of functions of one argument. Each takes the series a + t, where the ball a may be wide."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from flint import arb, arb_series, ctx
+
+from verify.enclosures import special_ranges
+from verify.enclosures.ranges import around
 
 
 @contextmanager
@@ -14,6 +17,39 @@ def series_length(length: int) -> Iterator[None]:
         yield
     finally:
         ctx.cap = before
+
+
+Series = Callable[[arb_series], arb_series]
+
+
+def monotone(function: Series) -> Series:
+    """For a function whose derivatives are all monotone on the ball: each lies between its values at the ends."""
+
+    def between_ends(x: arb_series) -> arb_series:
+        if x[0].rel_accuracy_bits() > 30:
+            return function(x)
+        low, high = (function(arb_series([end, 1])) for end in (x[0].lower(), x[0].upper()))
+        return arb_series([low[k].union(high[k]) for k in range(x.prec)])
+
+    return between_ends
+
+
+exp, log, sqrt = map(monotone, (arb_series.exp, arb_series.log, arb_series.sqrt))
+
+
+def reciprocal(x: arb_series) -> arb_series:
+    return monotone(arb_series.inv)(x) if x[0].lower() * x[0].upper() > 0 else arb_series([arb.nan()])
+
+
+def log_Gamma(x: arb_series) -> arb_series:
+    """Its derivatives are monotone, but it is not."""
+    found = monotone(arb_series.lgamma)(x)
+    found[0] = arb.union(*special_ranges.log_Gamma(around(x[0])))
+    return found if x[0] > 0 else arb_series([arb.nan()])
+
+
+def Gamma(x: arb_series) -> arb_series:
+    return log_Gamma(x).exp() if x[0] > 0 else x.gamma()
 
 
 def sinh(x: arb_series) -> arb_series:
@@ -42,4 +78,5 @@ def Phi(x: arb_series) -> arb_series:
 
 def digamma(x: arb_series) -> arb_series:
     with series_length(x.prec + 1):
-        return arb_series([x[0], 1], prec=x.prec + 1).lgamma().derivative()
+        longer = arb_series([x[0], 1])
+        return (log_Gamma(longer) if x[0] > 0 else longer.lgamma()).derivative()

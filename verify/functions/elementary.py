@@ -1,8 +1,8 @@
 """Roots, exponentials, logarithms, and the functions with kinks or jumps."""
 
-from flint import acb, arb_series
+from flint import acb
 
-from verify.enclosures import analytic, balls, elementary, ranges
+from verify.enclosures import analytic, balls, elementary, ranges, series
 from verify.functions.record import Enclosures, Function, any_sign, positive
 
 RECORDS = (
@@ -14,7 +14,7 @@ RECORDS = (
         smooth="x > 0",
         partials=("1/(2*sqrt(x))",),
         signs=lambda x: [max(x, 0)],
-        enclosures=Enclosures(balls.sqrt, "sqrt", ranges.sqrt, analytic.sqrt, series=arb_series.sqrt),
+        enclosures=Enclosures(balls.sqrt, "sqrt", ranges.sqrt, analytic.sqrt, series=series.sqrt),
         latex=r"\sqrt{%s}",
         closed_form="x^0.5",
         fact="implies(x >= 0, sqrt(x)^2 == x)",
@@ -29,7 +29,7 @@ RECORDS = (
         smooth="True",
         partials=("exp(x)",),
         signs=positive,
-        enclosures=Enclosures(balls.exp, "exp", ranges.exp, acb.exp, series=arb_series.exp),
+        enclosures=Enclosures(balls.exp, "exp", ranges.exp, acb.exp, series=series.exp),
         latex=r"\exp",
         fact="exp(x) >= 1 + x and implies(x <= 0, exp(x) <= 1)",
         pair_fact="implies(x < y, exp(x) < exp(y))",
@@ -42,7 +42,7 @@ RECORDS = (
         smooth="x > 0",
         partials=("1/x",),
         signs=any_sign,
-        enclosures=Enclosures(balls.log, "logarithm", ranges.log, analytic.log, series=arb_series.log),
+        enclosures=Enclosures(balls.log, "logarithm", ranges.log, analytic.log, series=series.log),
         latex=r"\log",
         fact="implies(x > 0, log(x) <= x - 1) and implies(x > 1, log(x) > 0) and implies(x == 1, log(x) == 0)",
         pair_fact="implies(0 < x < y, log(x) < log(y))",

@@ -1,6 +1,6 @@
 """Γ, its logarithmic derivatives, factorials and binomial coefficients."""
 
-from flint import acb, arb_series
+from flint import acb
 
 from verify.enclosures import analytic, gamma, series, special_ranges
 from verify.functions.record import Enclosures, Function, any_sign
@@ -18,7 +18,7 @@ RECORDS = (
         smooth=_OFF_POLES,
         partials=("Gamma(x)*digamma(x)",),
         signs=lambda x: [x] if x >= 0 else any_sign(),
-        enclosures=Enclosures(gamma.Gamma, "Gamma", special_ranges.Gamma, acb.gamma, series=arb_series.gamma),
+        enclosures=Enclosures(gamma.Gamma, "Gamma", special_ranges.Gamma, acb.gamma, series=series.Gamma),
         latex=r"\Gamma",
         fact="implies(x > 0, Gamma(x) > 0.88 and iff(1 < x < 2, Gamma(x) < 1))"
         " and implies(x == 1 or x == 2, Gamma(x) == 1)",
@@ -35,7 +35,7 @@ RECORDS = (
         partials=("digamma(x)",),
         signs=any_sign,
         enclosures=Enclosures(
-            gamma.log_Gamma, "log_Gamma", special_ranges.log_Gamma, analytic.log_Gamma, series=arb_series.lgamma
+            gamma.log_Gamma, "log_Gamma", special_ranges.log_Gamma, analytic.log_Gamma, series=series.log_Gamma
         ),
         latex=r"\log\Gamma",
         closed_form="log(Gamma(x))",

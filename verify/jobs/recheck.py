@@ -18,7 +18,6 @@ SEARCHED = {
     "vectors": "the check on real vectors, an estimate",
     "matrices": "the search over real matrices, an estimate",
     "simulation": "the simulation, an estimate",
-    "factor": "the factor's lower end",
 }
 PARTS_FOR_A_WORKER = 8  # fewer are done before another process has started
 
@@ -56,6 +55,8 @@ def recheck(
 def _not_repeated(certificate: Certificate) -> Iterator[Placed]:
     for result in certificate.results:
         unseen = [what for field, what in SEARCHED.items() if getattr(result, field)]
+        if result.factor and not (result.sharpness and result.sharpness.lower_tree):
+            unseen.append("the factor's lower end")
         if result.verdict is Verdict.TESTED and result.grids:
             unseen.append("the verdict `tested`, which rests on those counts")
         yield from placed(result.id, ((UNCONFIRMED, f"{what}; --rerun repeats the search") for what in unseen))

@@ -32,7 +32,7 @@ from verify.formula.parser import parse, rational
 from verify.kernel.record import Proof
 from verify.parallel import Progress
 from verify.sharpness.run import DECISION_SHARE, MAX_BUDGET, factor_of
-from verify.sharpness.search.holds import decision
+from verify.sharpness.search.bound import decision
 
 
 def rerun_remarks(certificate: Certificate, paper: Paper, jobs: int, progress: Progress) -> Iterator[Placed]:
@@ -155,7 +155,7 @@ def _factor(result: Result, foreign: bool) -> Remarks:
     difference = f"factor: run again, its lower end is {again.factor.lower if again.factor else 'not found'}"
     known = rational(again.factor.lower) if again.factor else None
     task, budget = problem(result.statement), sharpness.budget // DECISION_SHARE
-    if result.verdict in HOLDING and decision(task, known, budget).fails_at is not None:
+    if result.verdict in HOLDING and decision(task, known, sharpness.digits, budget)[1] is not None:
         yield FAULT, f"the verdict is {result.verdict}, but run again it is {Verdict.REFUTED}"
     elif known is not None and lower <= known:
         yield CONFIRMED, "the factor's lower end, by repeating the search"

@@ -21,8 +21,7 @@ from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.render.colours import COLOURS
 from verify.tables.cells import Plan, cells
-from verify.tables.model import Thresholds
-from verify.tables.thresholds import Threshold
+from verify.tables.model import Threshold, Thresholds
 
 STYLE: dict[Any, Any] = {
     "font.size": 9.5,

@@ -16,6 +16,7 @@ from verify.formula.parser import parse, rational
 from verify.formula.text import text
 from verify.formula.tree import ZERO, node, number
 
+MAX_DIGITS = 100
 HUGE = fmpq(10) ** 1000  # a ratio beyond it, or below its reciprocal, is passed over
 
 
@@ -56,6 +57,9 @@ class Sharpness(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
     ceiling: Ceiling | None = None  # gives the upper end
     hardest: dict[str, str] = {}  # if the digits were not reached, roughly where the search went deepest
     survey: Survey | None = None
+    # For the box checker:
+    lower_tree: str = ""  # shows left ≥ lower·right
+    claim_tree: str = ""  # shows the claim itself, given that
 
 
 def is_admissible(task: Problem, point: Point) -> bool:
@@ -95,7 +99,7 @@ def without(statement: Statement, hypothesis: str) -> Statement:
 
 
 def unconfirmed(statement: Statement, factor: Enclosure | None, sharpness: Sharpness) -> Iterator[str]:
-    """What is wrong with the points in a result of `sharp`. Only the search can confirm the factor's lower end."""
+    """What is wrong with the points in a result of `sharp`."""
     ceiling = sharpness.ceiling
     if ceiling and not _is_ceiling(statement, ceiling):
         yield f"its point does not show that the factor is at most {ceiling.at_most}"

@@ -1,12 +1,13 @@
-"""The results of `sharp`, as far as single points can confirm them."""
+"""The results of `sharp`: single points confirm the upper end, and the box checker the rest."""
 
 from collections.abc import Iterator
 
+from flint import fmpq
 from msgspec import structs
 
 from verify.certificate.model import Result
 from verify.certificate.recheck import points
-from verify.certificate.recheck.remarks import FAULT, UNCONFIRMED, Remarks, outcome
+from verify.certificate.recheck.remarks import CONFIRMED, FAULT, UNCONFIRMED, Remarks, outcome
 from verify.certificate.recheck.verdicts import HOLDING
 from verify.claims.claim import Statement
 from verify.claims.evidence import Outcome
@@ -17,8 +18,8 @@ from verify.formula.text import text
 from verify.formula.tree import node, number
 from verify.sharpness import model as factor
 from verify.sharpness.instance import related
-
-MAX_DIGITS = 100
+from verify.sharpness.model import MAX_DIGITS
+from verify.sharpness.region import region
 
 
 def confirm_factor(result: Result, statement: Statement) -> Remarks:
@@ -31,11 +32,32 @@ def confirm_factor(result: Result, statement: Statement) -> Remarks:
         raise InputError(f"a factor has from 1 to {MAX_DIGITS} digits")
     faults = (f"factor: {fault}" for fault in _faults(result, statement, sharpness))
     yield from outcome(faults, "the factor's upper end, and that its lower end holds at the same point")
-    if result.verdict in HOLDING:
+    yield from _trees(result, statement, sharpness)
+    if result.verdict in HOLDING and not sharpness.claim_tree:
         yield UNCONFIRMED, "that the claim holds throughout the model, which a factor alone does not show"
     if survey := sharpness.survey:
         for dropped in survey.dropped:
             yield from _dropped(survey.statement, dropped)
+
+
+def _trees(result: Result, statement: Statement, sharpness: factor.Sharpness) -> Remarks:
+    if not (sharpness.lower_tree or sharpness.claim_tree):
+        return
+    if parse(statement.show).op not in (">=", ">"):
+        raise InputError("its statement does not show left >= right")
+    task, lower = points.plain_problem(statement), None
+    space = region(task, sharpness.digits)
+    if sharpness.lower_tree:
+        lower = rational(result.factor.lower) if result.factor else None
+        if lower is None or not space.shows(space.scaled(lower), sharpness.lower_tree):
+            yield FAULT, "factor: its tree does not show its lower end"
+            return
+        yield CONFIRMED, "the factor's lower end, by replaying its tree of boxes"
+    if sharpness.claim_tree:
+        if space.knowing(lower).shows(space.scaled(fmpq(1), task.parts[0].comparison.op), sharpness.claim_tree):
+            yield CONFIRMED, "that the claim holds throughout the model, wherever its sides have a value"
+        else:
+            yield FAULT, "factor: its tree does not show that the claim holds throughout the model"
 
 
 def _dropped(statement: Statement, dropped: factor.Dropped) -> Remarks:

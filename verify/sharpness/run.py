@@ -6,7 +6,6 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from flint import fmpq
 from msgspec import structs
 
 from verify.arithmetic.rounding import Enclosure, rounded
@@ -40,12 +39,11 @@ from verify.sharpness.instance import (
     related,
     special_case,
 )
-from verify.sharpness.model import Ceiling, Dropped, Sharpness, Survey, is_narrow, without
-from verify.sharpness.search.bound import bounds
+from verify.sharpness.model import MAX_DIGITS, Ceiling, Dropped, Sharpness, Survey, is_narrow, without
+from verify.sharpness.search.bound import bounds, decision
 from verify.sharpness.search.ceilings import ceiling, tightest
-from verify.sharpness.search.holds import decision
 
-MAX_DIGITS, MAX_BUDGET, BUDGET = 100, 10**11, 5_000_000
+MAX_BUDGET, BUDGET = 10**11, 5_000_000
 HOSTILE_POINTS = 300  # at which a claim that is shown must have a value
 DECISION_SHARE = 10  # deciding the claim itself may take this many times fewer operations than its factor
 
@@ -130,6 +128,7 @@ def factor_of(claim: Claim, model: Statement, constant: str, digits: int, budget
         constant=constant,
         ceiling=top,
         hardest=hardest,
+        lower_tree=found.tree if factor else "",
     )
     admissible = top.point if top else point_text(found.admissible)
     return result(factor=factor, sharpness=sharpness, verdict=Verdict.UNDECIDED, admissible=admissible)
@@ -146,7 +145,13 @@ def _judged(result: Result, model: Statement, claim: Claim, library: Library, bu
     sharpness, lower = result.sharpness, rational(result.factor.lower) if result.factor else None
     stated = related(model, ">") if is_strict(claim.statement) else model
     task = problem(stated)
-    shown, seen = _decided(task, point_of(result.admissible), lower, budget, lambda: is_outright(prove(claim, library)))
+    fails_at: Point | None
+    if judge(task, point_of(result.admissible)) is Outcome.FAILED:
+        tree, fails_at = "", point_of(result.admissible)
+    else:
+        tree, fails_at = decision(task, lower, sharpness.digits, budget // DECISION_SHARE)
+    shown = fails_at is None and bool(tree or is_outright(prove(claim, library)))
+    seen = _searched(task, shown) if fails_at is None else {Outcome.FAILED: fails_at}
 
     if Outcome.FAILED in seen:
         weak = problem(model)
@@ -173,25 +178,18 @@ def _judged(result: Result, model: Statement, claim: Claim, library: Library, bu
     elif not shown:
         reason = "the claim itself was neither shown nor refuted in this model; raise --budget, or give it a proof"
     else:
-        return structs.replace(result, verdict=Verdict.TESTED)
+        return structs.replace(result, verdict=Verdict.TESTED, sharpness=structs.replace(sharpness, claim_tree=tree))
     return structs.replace(result, reason=reason, sharpness=structs.replace(sharpness, reached=False))
 
 
-def _decided(
-    task: Problem, tightest: Point, lower: fmpq | None, budget: int, is_proved: Callable[[], bool]
-) -> tuple[bool, dict[Outcome, Point]]:
-    """Whether the inequality is shown wherever it has a value, and the first point seen with each outcome."""
-    if judge(task, tightest) is Outcome.FAILED:
-        return False, {Outcome.FAILED: tightest}
-    found = decision(task, lower, budget // DECISION_SHARE)
-    if found.fails_at is not None:
-        return False, {Outcome.FAILED: found.fails_at}
-    if not (found.shown or is_proved()):
+def _searched(task: Problem, shown: bool) -> dict[Outcome, Point]:
+    """The first point seen with each outcome. `shown` says that the inequality holds wherever it has a value."""
+    if not shown:
         searched = survey(task, "0")
-        return False, searched.beyond | searched.adversarial.first
+        return searched.beyond | searched.adversarial.first
     if task.variables and (point := undefined_hypothesis(task, Random(0))):
-        return True, {Outcome.UNDEFINED: point}
-    return True, exact_grid(task, axes(task), HOSTILE_POINTS, Random(0), 50, hostile=True)[0].first
+        return {Outcome.UNDEFINED: point}
+    return exact_grid(task, axes(task), HOSTILE_POINTS, Random(0), 50, hostile=True)[0].first
 
 
 def _undefined(result: Result, task: Problem, point: Point) -> Result:

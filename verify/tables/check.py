@@ -19,7 +19,6 @@ from verify.formula.tree import Node, substitute
 from verify.tables.cells import Cell, Mark, cells, error_cell, instances
 from verify.tables.model import Printed, Table, Thresholds, Values, marks
 from verify.tables.plans import one_line
-from verify.tables.thresholds import threshold
 
 
 def verdict(table: Table) -> tuple[Verdict, str]:
@@ -107,6 +106,8 @@ def _exactness(printed: str) -> tuple[bool, ...]:
 
 
 def _threshold_faults(table: Thresholds) -> Iterator[str]:
+    from verify.tables.thresholds import threshold  # a search, which nothing else in a recheck loads
+
     if table.n_from > table.n_to:
         yield f"its range of {table.over} is empty"
         return

@@ -7,7 +7,6 @@ from msgspec import Struct
 from verify.claims.claim import Statement
 from verify.claims.setting import Setting
 from verify.tables.cells import Cell, Given, Mark, Plan
-from verify.tables.thresholds import Threshold
 
 
 class Row(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
@@ -39,6 +38,20 @@ class Values(_Table, frozen=True, kw_only=True, tag="values"):
 class Printed(_Table, frozen=True, kw_only=True, tag="printed"):
     digits: int
     rows: tuple[PrintedNumber, ...]
+
+
+class Threshold(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """In the range searched, the condition fails at every n before `first`, and holds from there through `through`.
+
+    If the range goes on, it fails at the next n. With no `first` and no mark, it fails throughout.
+    """
+
+    condition: str
+    title: str = ""
+    first: int | None = None
+    through: int | None = None
+    mark: Mark | None = None
+    reason: str = ""
 
 
 class Thresholds(_Table, frozen=True, kw_only=True, omit_defaults=True, tag="thresholds"):

@@ -1,39 +1,27 @@
 """The first n at which a condition holds, certified as the first.
 
-Nothing is assumed to be monotone: a bound may jump up at each step of a ceiling. Blocks cover the integers, and the
-condition is decided on a whole block at once, with n as a ball. A block doubles after a success and halves otherwise.
+Nothing is assumed to be monotone: a bound may jump up at each step of a ceiling. The box search finds each run of
+integers on which the condition keeps its truth, and the box checker confirms the run.
 """
 
 from collections.abc import Iterator
-from contextlib import suppress
 
-from flint import arb, fmpq
-from msgspec import Struct
+from flint import fmpq
 
 from verify.arithmetic.pointwise import refine
-from verify.enclosures.balls import Undefined, Unsettled, Value, precision
+from verify.enclosures.balls import Undefined
 from verify.errors import UndecidedError
 from verify.formula.constants import folded
-from verify.formula.evaluator import Balls
-from verify.formula.parser import parse
-from verify.formula.tree import TRUE, Node, rewrite
-from verify.tables.cells import Mark, error_cell
+from verify.formula.domain import is_integer
+from verify.formula.evaluator import decompiled
+from verify.formula.tree import TRUE, Node, name, node, rewrite
+from verify.kernel.boxes.check import holds_on
+from verify.prover.boxes.search import find_tree
+from verify.tables.cells import error_cell
+from verify.tables.model import Threshold
 
-MAX_BLOCKS = 20_000
-
-
-class Threshold(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """In the range searched, the condition fails at every n before `first`, and holds from there through `through`.
-
-    If the range goes on, it fails at the next n. With no `first` and no mark, it fails throughout.
-    """
-
-    condition: str
-    title: str = ""
-    first: int | None = None
-    through: int | None = None
-    mark: Mark | None = None
-    reason: str = ""
+BUDGET = 20_000_000  # of the box search, for one condition
+POINT = 1000  # what it costs to decide the condition at one n
 
 
 def threshold(
@@ -42,7 +30,7 @@ def threshold(
     """Search start ≤ n ≤ end. `condition` is `source`, compiled, with no name left but `over`, which is n here."""
     first, through = None, None
     try:
-        for low, high, holds in _blocks(condition, over, start, end, bits):
+        for low, high, holds in _runs(condition, over, start, end, bits):
             if holds:
                 first, through = low if first is None else first, high
             elif first is not None:
@@ -53,42 +41,30 @@ def threshold(
     return Threshold(condition=source, title=title, first=first, through=through)
 
 
-def _blocks(condition: Node, over: str, low: int, end: int, bits: int) -> Iterator[tuple[int, int, bool]]:
-    """Consecutive blocks of integers, each with the truth that the condition has throughout it."""
-    whole = parse(f"floor({over}) == {over}")  # true of every n that a block stands for, but not of its ball
-    condition = folded(rewrite(condition, lambda part: TRUE if part is whole else part))
-    constants: dict[Node, Value] = {}
-    width = 1
-    for _ in range(MAX_BLOCKS):
-        high = min(low + width - 1, end)
-        holds = (
-            _at(condition, over, low, bits) if low == high else _throughout(condition, over, low, high, bits, constants)
-        )
-        if holds is None:
-            width = (high - low + 1) // 2
-            continue
-        yield low, high, holds
-        if high == end:
-            return
-        low, width = high + 1, 2 * width
-    raise UndecidedError(f"{MAX_BLOCKS:,} blocks reach only {over} = {low:,}")
+def _runs(condition: Node, over: str, low: int, end: int, bits: int) -> Iterator[tuple[int, int, bool]]:
+    """Consecutive runs of integers, each with the truth that the condition has throughout it."""
+    whole, integers, budget = is_integer(name(over)), frozenset([over]), BUDGET
+    plain = folded(rewrite(decompiled(condition), lambda part: TRUE if part is whole else part))
+    while low <= end:
+        holds = _at(condition, over, low, bits)
+        yield low, low, holds
+        goal, high, budget = plain if holds else node("not", plain), end, budget - POINT
+        while high > low:
+            box = {over: (fmpq(low + 1), fmpq(high))}
+            found = find_tree(box, [], goal, budget, integers, lowest_first=True)
+            budget -= found.operations
+            if found.tree is not None and holds_on(box, [], goal, found.tree, integers):
+                yield low + 1, high, holds
+                break
+            stop = found.fails_at or found.stalled_at
+            high = low if stop is None else int(stop[over].floor()) - 1
+            if budget <= 0:
+                raise UndecidedError(f"the search ran out of work between {over} = {low:,} and {end:,}")
+        low = high + 1
 
 
 def _at(condition: Node, over: str, n: int, bits: int) -> bool:
     holds = refine({over: fmpq(n)}, lambda balls: balls.truth(condition), start=bits)
     if holds is None:
         raise UndecidedError(f"no precision decides it at {over} = {n:,}")
-    return holds
-
-
-def _throughout(
-    condition: Node, over: str, low: int, high: int, bits: int, constants: dict[Node, Value]
-) -> bool | None:
-    """`constants` keeps the parts that do not depend on n from one block to the next."""
-    holds = None
-    with precision(bits), suppress(Unsettled):
-        balls = Balls({over: arb(low).union(arb(high))})
-        balls.values.update(constants)
-        holds = balls.truth(condition)
-        constants.update((part, value) for part, value in balls.values.items() if not part.names)
     return holds

@@ -7,9 +7,10 @@ from flint import fmpq
 
 from verify.errors import InputError
 from verify.formula.domain import defined, is_integer
-from verify.formula.tree import Node, conjunction, conjuncts, has_limit, name
+from verify.formula.tree import COMPARISONS, Node, conjunction, conjuncts, has_limit, name
 from verify.kernel.algebra.signs import Signs
 from verify.kernel.boxes.cells import Box, Cell, Side
+from verify.kernel.boxes.forms import Form, form_of
 from verify.kernel.boxes.steps import STEPS, Goal, Refused, applied, claim_of, claims_of
 
 BITS = 96  # until a step sets another precision
@@ -50,7 +51,13 @@ def obligations(box: Box, given: Sequence[Node], goal: Node, integers: frozenset
     for part in conjuncts(goal):
         needed += [need for need in conjuncts(defined(part)) if not signs.settle(need)] + [part]
     cell, known = Cell(box, box, BITS), claims_of(part for part in given if part not in whole)
-    return [Goal(claim_of(part), cell, known, integers) for part in dict.fromkeys(needed)]
+    return [Goal(claim_of(part), cell, known, integers, sides=_sides(part)) for part in dict.fromkeys(needed)]
+
+
+def _sides(condition: Node) -> tuple[Form, ...]:
+    """The sides of a comparison, each without a literal factor in front."""
+    sides = condition.args if condition.op in COMPARISONS else ()
+    return tuple(form_of(side.args[1] if side.op == "*" and side.args[0].op == "number" else side) for side in sides)
 
 
 def _whole_numbers(side: Side) -> Side:

@@ -45,6 +45,7 @@ class Goal:
     given: tuple[Claim, ...] = ()
     integers: frozenset[str] = frozenset()
     order: int = 0  # of the derivative that `claim` is about
+    sides: tuple[Form, ...] = ()  # these have a value at those points
 
 
 def claim_of(condition: Node) -> Claim:
@@ -202,6 +203,14 @@ def subtract(goal: Goal, index: fmpq, multiplier: fmpq) -> list[Goal]:
     return [replace(goal, claim=Inequality(rest, claim.strict and not known.strict))]
 
 
+def strengthen(goal: Goal, index: fmpq, multiplier: fmpq) -> list[Goal]:
+    """The same with a side for g, which is then to be shown not negative."""
+    (form, strict), side = _inequality(goal.claim), _chosen(goal.sides, index)
+    _require(multiplier > 0)
+    rest = combined((1, form), (-multiplier, side))
+    return [replace(goal, claim=Inequality(side)), replace(goal, claim=Inequality(rest, strict))]
+
+
 def square(goal: Goal, index: fmpq) -> list[Goal]:
     """Add to what is given that g² > 0, if g > 0."""
     form, strict = _inequality(_chosen(goal.given, index))
@@ -292,6 +301,7 @@ STEPS: dict[str, tuple[Callable[..., list[Goal]], int | None]] = {
     "i": (assume, 0),
     "x": (contradict, 1),
     "l": (subtract, 2),
+    "u": (strengthen, 2),
     "q": (square, 1),
     "k": (by_cases, 1),
     "f": (from_face, None),

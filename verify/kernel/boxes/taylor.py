@@ -4,7 +4,7 @@ A series in several variables is packed into one in z. Each variable is a power 
 the order get distinct exponents, and all higher ones get greater exponents than those.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from itertools import product
 
@@ -13,7 +13,7 @@ from flint import arb, arb_series, ctx
 from verify.arithmetic.ranges import constant
 from verify.enclosures.balls import Unsettled, ball
 from verify.enclosures.ranges import MINUS_INFINITY, NIL
-from verify.enclosures.series import series_length
+from verify.enclosures.series import Series, exp, log, reciprocal, series_length
 from verify.formula.domain import instance, is_whole
 from verify.formula.evaluator import ENCLOSED
 from verify.formula.tree import Node, walk
@@ -108,12 +108,12 @@ def _applied(part: Node, args: list[arb_series], cell: Cell, order: int) -> arb_
         case "*", [x, y]:
             return x * y
         case "/", [x, y]:
-            return x * _composed(arb_series.inv, y, order, smooth=not y[0].contains(0))
+            return x * _composed(reciprocal, y, order, smooth=not y[0].contains(0))
         case "^", [x, _] if is_whole(part.args[1]) and part.args[1].label < MAX_POWER:
             return _power(x, int(part.args[1].label.p))
         case "^", [x, y]:
-            logarithm = _composed(arb_series.log, x, order, smooth=x[0] > NIL)
-            return _composed(arb_series.exp, y * logarithm, order, smooth=True)
+            logarithm = _composed(log, x, order, smooth=x[0] > NIL)
+            return _composed(exp, y * logarithm, order, smooth=True)
     smooth = cell.ranges.truth(_smoothness(part)) is True
     return _composed(ENCLOSED[part.op].series, args[0], order, smooth=smooth)
 
@@ -130,9 +130,7 @@ def _power(x: arb_series, n: int) -> arb_series:
     return half * half * x if n % 2 else half * half
 
 
-def _composed(
-    function: Callable[[arb_series], arb_series] | None, x: arb_series, order: int, *, smooth: bool
-) -> arb_series:
+def _composed(function: Series | None, x: arb_series, order: int, *, smooth: bool) -> arb_series:
     """f(a + h) = Σ cₖ·hᵏ, where h has no constant term, so that its powers past the order do not count."""
     if not (function and smooth and x[0].is_finite()):
         raise Unsettled

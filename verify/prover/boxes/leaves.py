@@ -1,7 +1,7 @@
 """The steps that show a claim on one cell with no cut. Each function returns them, or None."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
+from itertools import islice, product
 
 from flint import fmpq
 
@@ -135,8 +135,13 @@ def joined(parts: Iterator[Steps | None]) -> Steps | None:
     return found
 
 
-def narrowed(given: Sequence[Claim], active: Sequence[int], cell: Cell) -> tuple[Steps | None, list[int]]:
-    """Steps that show that no point of the cell meets what is given; else those of `active` that may fail on it."""
+def narrowed(
+    given: Sequence[Claim], active: Sequence[int], cell: Cell, *, strict: bool
+) -> tuple[Steps | None, list[int]]:
+    """Steps that show that no point of the cell meets what is given; else those of `active` that may fail on it.
+
+    Only a `strict` claim has a use for g > 0 where g ≥ 0 throughout.
+    """
     for index in active:
         known = given[index]
         if isinstance(known, Node):
@@ -145,11 +150,13 @@ def narrowed(given: Sequence[Claim], active: Sequence[int], cell: Cell) -> tuple
             steps = directly(Inequality(combined((-1, known.form)), not known.strict), cell)
         if steps:
             return [step("x", index), *steps], []
-    return None, [index for index in active if not _is_throughout(given[index], cell)]
+    return None, [index for index in active if not _is_throughout(given[index], cell, strict)]
 
 
-def _is_throughout(claim: Claim, cell: Cell) -> bool:
-    return bool(cell.ranges.truth(claim) if isinstance(claim, Node) else directly(claim, cell))
+def _is_throughout(claim: Claim, cell: Cell, strict: bool) -> bool:
+    if isinstance(claim, Node):
+        return bool(cell.ranges.truth(claim))
+    return bool(directly(Inequality(claim.form, strict and claim.strict), cell))
 
 
 def constraints_of(given: Sequence[Claim], active: Sequence[int]) -> dict[int, Inequality]:
@@ -172,6 +179,17 @@ def _by_multipliers(claim: Inequality, constraints: Constraints, duals: Sequence
         form = combined((1, claim.form), *((-x, constraints[index].form) for index, x in weights.items()))
         if rest := directly(Inequality(form, claim.strict and not any(constraints[j].strict for j in weights)), cell):
             return [*(step("l", *pair) for pair in weights.items()), *rest]
+    return None
+
+
+def by_cancellation(claim: Inequality, constraints: Constraints, cell: Cell) -> Steps | None:
+    """With the multiple of one constraint that leaves fewer terms. This needs no bounded cell."""
+    for index, known in constraints.items():
+        ratios = dict.fromkeys(claim.form[atom] / c for atom, c in known.form.items() if atom in claim.form)
+        for ratio in islice((ratio for ratio in ratios if ratio > 0), 3):
+            rest = Inequality(combined((1, claim.form), (-ratio, known.form)), claim.strict and not known.strict)
+            if len(rest.form) < len(claim.form) and (steps := directly(rest, cell)):
+                return [step("l", index, ratio), *steps]
     return None
 
 

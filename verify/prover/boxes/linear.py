@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 from typing import NamedTuple
 
-from flint import arb, arb_mat, fmpq
+from flint import arb, arb_mat, ctx, fmpq
 
 from verify.kernel.boxes.cells import Cell, Spot
 from verify.kernel.boxes.forms import Form, derivative
+from verify.prover.boxes.splitting import simplest
 
 MAX_BASES = 60
 HUGE = fmpq(10) ** 1000
@@ -50,13 +51,14 @@ def vertices(objective: Form, constraints: Sequence[Form], cell: Cell) -> list[V
 
 def multipliers(duals: Sequence[Vertex]) -> Iterator[dict[int, fmpq]]:
     """Those of the best vertex; then, since a slope of 0 shows no monotonicity, the mean of the best two."""
+    slack = fmpq(1, 2 ** min(ctx.prec // 2, 400))  # short numbers keep a tree short
     for count in range(1, min(2, len(duals)) + 1):
         mean: dict[int, fmpq] = {}
         for vertex in duals[:count]:
             for j, x in vertex.multipliers.items():
                 mean[j] = mean.get(j, 0) + x.fmpq() / count
         if mean:
-            yield mean
+            yield {j: simplest(x * (1 - slack), x * (1 + slack)) for j, x in mean.items()}
 
 
 def corner(vertex: Vertex, constraints: Sequence[Form], cell: Cell, inset: fmpq) -> dict[str, fmpq] | None:

@@ -27,6 +27,7 @@ from verify.kernel.boxes.steps import (
 from verify.prover.boxes.leaves import (
     SLIVER,
     Steps,
+    by_cancellation,
     by_constraints,
     constraints_of,
     directly,
@@ -56,11 +57,12 @@ class Found:
     tree: str | None = None
     fails_at: Point | None = None
     operations: int = 0
+    stalled_at: Point | None = None  # with neither: the middle of a cell that it could neither close nor cut
 
 
 @dataclass(frozen=True, order=True)
 class _Task:
-    estimate: arb  # of the claim's margin
+    rank: arb  # the task of least rank is next
     serial: int
     goal: Goal = field(compare=False)
     active: Sequence[int] = field(compare=False)  # what is given, and not known to hold on all of the cell
@@ -68,20 +70,30 @@ class _Task:
     depth: int = 0
 
 
+@dataclass
 class _Stopped(Exception):
-    def __init__(self, fails_at: Point | None = None) -> None:
-        self.fails_at = fails_at
+    fails_at: Point | None = None
+    stalled_at: Point | None = None
 
 
 def find_tree(
-    box: Box, given: Sequence[Node], goal: Node, budget: int, integers: frozenset[str] = frozenset()
+    box: Box,
+    given: Sequence[Node],
+    goal: Node,
+    budget: int,
+    integers: frozenset[str] = frozenset(),
+    *,
+    lowest_first: bool = False,
 ) -> Found:
-    """Search for a tree that `holds_on` accepts. A unit of `budget` is about a microsecond, but it is never timed."""
-    search = _Search(given, goal, integers)
+    """Search for a tree that `holds_on` accepts. A unit of `budget` is about a microsecond, but it is never timed.
+
+    With `lowest_first`, it works upwards through the box, and so stops near the lowest point of failure.
+    """
+    search = _Search(given, goal, integers, lowest_first)
     try:
         tree = search.run(obligations(box, given, goal, integers), budget)
     except _Stopped as stop:
-        return Found(None, stop.fails_at, search.operations)
+        return Found(None, stop.fails_at, search.operations, stop.stalled_at)
     except (Refused, InputError, RecursionError):
         return Found(None, None, search.operations)
     return Found(written(tree), None, search.operations)
@@ -99,9 +111,9 @@ def written(tree: Tree) -> str:
 
 
 class _Search:
-    def __init__(self, given: Sequence[Node], goal: Node, integers: frozenset[str]) -> None:
+    def __init__(self, given: Sequence[Node], goal: Node, integers: frozenset[str], lowest_first: bool) -> None:
         self.given, self.goal, self.integers = conjunction(*given), goal, integers
-        self.operations = 0
+        self.lowest_first, self.operations = lowest_first, 0
         self.serials = count()
         self.pending: list[_Task] = []
         self.seen: set[Node] = set()
@@ -134,7 +146,9 @@ class _Search:
     def advance(self, task: _Task) -> None:
         """Close the task's goal, or reduce it to others."""
         goal, cell = task.goal, task.goal.cell
-        steps, active = narrowed(goal.given, task.active, cell)
+        steps, active = narrowed(
+            goal.given, task.active, cell, strict=isinstance(goal.claim, Node) or goal.claim.strict
+        )
         if steps := steps or _closed(goal, active):
             task.tree.extend(steps)
             return
@@ -142,7 +156,7 @@ class _Search:
         if reduction := _reduction(goal):
             self.reduce(task, reduction)
             return
-        for point in _suspects(goal, active):
+        for point in [_lowest(cell)] if self.lowest_first else _suspects(goal, active):
             self.examine(point)
         form = goal.claim.form if isinstance(goal.claim, Inequality) else {}
         words = _names([goal.claim, *(goal.given[index] for index in active)]) & cell.radii.keys()
@@ -152,7 +166,7 @@ class _Search:
             word, at = best_cut(cell, sorted(words), form, forms_of(constraints_of(goal.given, active)))
             self.reduce(task, step("c", cell.words.index(word), at))
         else:
-            raise _Stopped
+            raise _Stopped(stalled_at=cell.spot.point)
 
     def reduce(self, task: _Task, text: str) -> None:
         goal = task.goal
@@ -163,7 +177,8 @@ class _Search:
             active = [*task.active, *range(len(goal.given), len(part.given))]
             tree: Tree = []
             task.tree.append(tree)
-            heappush(self.pending, _Task(estimate, next(self.serials), part, active, tree, task.depth + 1))
+            rank = arb(sum(_lowest(part.cell).values())).mid() if self.lowest_first else estimate
+            heappush(self.pending, _Task(rank, next(self.serials), part, active, tree, task.depth + 1))
 
     def examine(self, point: Point) -> None:
         """Stop if the goal is false or undefined at a point at which what is given holds."""
@@ -175,6 +190,10 @@ class _Search:
                     if balls.truth(compiled(self.goal)) is not False:
                         return
                 raise _Stopped(balls.point)
+
+
+def _lowest(cell: Cell) -> Point:
+    return {word: cell.spot.point[word] if low is None else low for word, (low, _) in cell.box.items()}
 
 
 def _names(claims: Sequence[Claim]) -> frozenset[str]:
@@ -218,6 +237,8 @@ def _closed(goal: Goal, active: Sequence[int]) -> Steps | None:
 
 def _shown(claim: Inequality, goal: Goal, active: Sequence[int]) -> Steps | None:
     if (steps := directly(claim, goal.cell)) or not (constraints := constraints_of(goal.given, active)):
+        return steps
+    if steps := by_cancellation(claim, constraints, goal.cell):
         return steps
     return by_constraints(claim, constraints, vertices(claim.form, forms_of(constraints), goal.cell), goal.cell)
 

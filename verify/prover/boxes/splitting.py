@@ -10,15 +10,31 @@ from verify.kernel.boxes.cells import Cell, Side
 from verify.kernel.boxes.forms import Form, derivative
 
 MAX_ASPECT = 1000
+MAX_EXPONENT = 2000
 
 
 def best_cut(cell: Cell, words: Sequence[str], margin: Form, constraints: Sequence[Form]) -> tuple[str, fmpq]:
     """One of these variables, whose sides must be more than a point, and a value inside its side."""
     word = _most_doubtful(cell, words, margin, constraints) if words[1:] else words[0]
     low, high = cell.box[word]
+    if low is not None and (far := _far_cut(low, high)):
+        return word, far
+    if high is not None and (far := _far_cut(-high, None if low is None else -low)):
+        return word, -far
     if low is None or high is None:
         return word, cell.spot.point[word]
     return word, simplest((2 * low + high) / 3, (low + 2 * high) / 3)
+
+
+def _far_cut(low: fmpq, high: fmpq | None) -> fmpq | None:
+    """A power of 2 that halves the exponent's range, if the side is positive and spans many orders of magnitude."""
+    if low <= 0:
+        return None
+    first = low.p.bit_length() - low.q.bit_length()
+    if high is None:
+        return fmpq(2) ** (2 * first) if 16 < first < MAX_EXPONENT else None
+    last = high.p.bit_length() - high.q.bit_length()
+    return fmpq(2) ** ((first + last) // 2) if last - first > 5 else None
 
 
 def _most_doubtful(cell: Cell, words: Sequence[str], margin: Form, constraints: Sequence[Form]) -> str:

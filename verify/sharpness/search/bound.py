@@ -2,7 +2,8 @@
 
 The ratio at the best admissible point so far is the upper end, and a little below it lies the target t. The lower end
 is t once left − t·right − Σ λ·constraint ≥ 0 on every cell of a cover of the region, each with its own λ ≥ 0.
-Nothing is divided, so a 0/0 is only a zero of that form, which `nonnegative` gets past by the sign of a slope.
+Nothing is divided, so a 0/0 is only a zero of that form, which the sign of a slope gets past.
+The cover is recorded as a tree, and t counts only if the box checker accepts that.
 """
 
 from collections.abc import Iterable, Sequence
@@ -12,22 +13,32 @@ from itertools import count
 from math import floor
 from operator import itemgetter
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
-from verify.arithmetic.rounding import bits_for
+from verify.claims.evidence import Outcome, judge
 from verify.claims.problem import Problem
 from verify.enclosures.balls import precision
 from verify.errors import InternalError
 from verify.formula.evaluator import Point
-from verify.formula.tree import Node
 from verify.kernel.boxes.cells import Box, Cell, Spot
-from verify.kernel.boxes.forms import Form, combined
-from verify.kernel.boxes.steps import Goal, Inequality, cut
-from verify.prover.boxes.leaves import by_constraints, directly
+from verify.kernel.boxes.check import obligations
+from verify.kernel.boxes.forms import Form, combined, form_of
+from verify.kernel.boxes.steps import Inequality, applied
+from verify.prover.boxes.leaves import (
+    Constraints,
+    Steps,
+    by_constraints,
+    constraints_of,
+    directly,
+    forms_of,
+    narrowed,
+    step,
+)
 from verify.prover.boxes.linear import Vertex, corner, vertices
+from verify.prover.boxes.search import OPERATION, Tree, find_tree, written
 from verify.prover.boxes.splitting import best_cut, close_up, plain_corners
-from verify.sharpness.model import is_admissible, ratio_at
-from verify.sharpness.search.region import Region, region
+from verify.sharpness.model import MAX_DIGITS, is_admissible, ratio_at
+from verify.sharpness.region import Region, region, working_bits
 
 # If the first attempt fails, these share the other half of the budget. Until one succeeds, they aim at so many digits.
 RETREAT = (2, 0.5, 0, -1, -6)
@@ -36,6 +47,7 @@ RETREAT = (2, 0.5, 0, -1, -6)
 @dataclass
 class Bounds:
     lower: fmpq | None = None
+    tree: str = ""  # shows `lower`
     upper: arb | None = None  # the ratio at `point`, which is admissible
     point: Point | None = None
     admissible: Point | None = None
@@ -49,17 +61,17 @@ class Task:
     estimate: arb  # of the least ratio in the box
     serial: int
     box: Box = field(compare=False)
-    constraints: Sequence[Form] = field(compare=False)  # those not yet known to hold on all of the box
-    conditions: Sequence[Node] = field(compare=False)
+    active: Sequence[int] = field(compare=False)  # what is given, and not known to hold on all of the box
+    tree: Tree = field(compare=False)  # where its steps go
     depth: int = 0
 
 
 def bounds(problem: Problem, digits: int, budget: int, starts: Iterable[Point] = ()) -> Bounds:
     """Bounds on the factor of a problem that shows left >= right, to `digits` digits if `budget` operations allow."""
-    with precision(bits_for(2 * digits + 24)):
-        search = _Search(problem, digits)
-        if search.region.is_empty:
+    with precision(working_bits(digits)):
+        if (space := region(problem, digits)).is_empty:
             return Bounds()
+        search = _Search(problem, space, digits)
         for point in starts:
             search.keep(point)
         reached, missed = None, digits + 1.0
@@ -74,6 +86,21 @@ def bounds(problem: Problem, digits: int, budget: int, starts: Iterable[Point] =
         return search.found
 
 
+def decision(problem: Problem, lower: fmpq | None, digits: int, budget: int) -> tuple[str, Point | None]:
+    """A tree for the problem's own inequality, or a point at which it fails, or neither. left ≥ lower·right is known.
+
+    A factor of at least 1 does not settle it. It says nothing where right ≤ 0, and "1 to 12 digits" may be below 1.
+    """
+    space = region(problem, digits).knowing(lower)
+    goal = space.scaled(fmpq(1), problem.parts[0].comparison.op)
+    found = find_tree(space.box, space.given, goal, OPERATION * budget, space.integers)
+    if found.fails_at is not None:
+        with precision(working_bits(MAX_DIGITS)):
+            point = variables_at(space, found.fails_at)
+        return "", point if judge(problem, point) is Outcome.FAILED else None
+    return found.tree if found.tree and space.shows(goal, found.tree) else "", None
+
+
 def decimal_below(x: arb, digits: int) -> fmpq:
     """A decimal of about this many significant digits that is at most x."""
     if x.is_zero():
@@ -83,36 +110,48 @@ def decimal_below(x: arb, digits: int) -> fmpq:
 
 
 class _Search:
-    def __init__(self, problem: Problem, digits: int) -> None:
-        self.problem, self.region, self.digits = problem, region(problem), digits
+    def __init__(self, problem: Problem, space: Region, digits: int) -> None:
+        self.problem, self.region, self.digits = problem, space, digits
+        self.goal = obligations(space.box, space.given, space.scaled(fmpq(1)), space.integers)[-1]
+        self.left, self.right = form_of(space.left), form_of(space.right)
+        self.constraints = forms_of(constraints_of(self.goal.given, range(len(self.goal.given))))
         self.inset = fmpq(1, 10 ** (digits + 3))
         self.found = Bounds()
         self.serials = count()
         self.deepest: tuple[int, Point] = 0, {}
 
+    def margin(self, t: fmpq) -> Form:
+        return combined((1, self.left), (-t, self.right))
+
     def attempt(self, digits: float, budget: int) -> bool:
         """Try to prove a lower end that has this many digits in common with the upper end."""
-        found, region = self.found, self.region
-        pending = [Task(arb(0), next(self.serials), region.box, region.constraints, region.conditions)]
+        found, region, given = self.found, self.region, self.goal.given
+        pending = [root := Task(arb(0), next(self.serials), region.box, range(len(given)), [])]
         provisional: list[tuple[fmpq | None, Task]] = []  # proved for that t, which may not carry over to a smaller one
+        lasting: list[tuple[fmpq, Tree]] = []  # proved for that t, where right ≥ 0
         stop, stuck, t = found.operations + budget, False, self.target(digits, None)
         while pending and found.operations < stop:
             task = heappop(pending)
             cell = Cell(task.box, region.box)
-            if rest := narrowed(task, cell):
-                if (estimate := self.doubt(t, rest.constraints, cell)) is not None:
-                    self.offer(cell.spot.point)
-                    self.deepest = max((task.depth, cell.spot.point), self.deepest, key=itemgetter(0))
-                    parts = self.parts(replace(rest, estimate=estimate), cell, t)
-                    for part in parts:
-                        heappush(pending, part)
-                    if not parts and t != self.target(digits, t):  # a single point, which has just lowered the target
-                        heappush(pending, rest)
-                    elif not parts and not stuck:  # no proof now, but go on a little for a better point
-                        stop, stuck = min(stop, found.operations + budget // 20), True
-                    t = self.target(digits, t)
-                elif t is None or not cell.range(region.right)[0] >= 0:
-                    provisional.append((t, rest))
+            excluded, active = narrowed(given, task.active, cell, strict=False)
+            task, constraints = replace(task, active=active), constraints_of(given, active)
+            outcome = excluded or self.steps(t, constraints, cell)
+            task.tree[:] = outcome if isinstance(outcome, list) else []
+            if not isinstance(outcome, list):
+                self.offer(cell.spot.point)
+                self.deepest = max((task.depth, cell.spot.point), self.deepest, key=itemgetter(0))
+                parts = self.parts(replace(task, estimate=outcome), constraints, cell, t)
+                for part in parts:
+                    heappush(pending, part)
+                if not parts and t != self.target(digits, t):  # a single point, which has just lowered the target
+                    heappush(pending, task)
+                elif not parts and not stuck:  # no proof now, but go on a little for a better point
+                    stop, stuck = min(stop, found.operations + budget // 20), True
+                t = self.target(digits, t)
+            elif not excluded and t is not None and cell.range(self.right)[0] >= 0:
+                lasting.append((t, task.tree))
+            elif not excluded:
+                provisional.append((t, task))
             found.boxes += 1
             found.operations += cell.operations
             if not pending:
@@ -120,9 +159,18 @@ class _Search:
                 provisional = [entry for entry in provisional if entry[0] == t]
         if pending or stuck:
             return False
-        if found.lower is None or t > found.lower:
-            found.lower = t
-        return True
+        return t is None or self.confirm(t, root.tree, lasting)
+
+    def confirm(self, t: fmpq, tree: Tree, lasting: Sequence[tuple[fmpq, Tree]]) -> bool:
+        """Take t for the lower end, if it is better and the checker accepts the tree."""
+        if self.found.lower is not None and t <= self.found.lower:
+            return True
+        for proved, leaf in lasting:
+            leaf[:0] = [step("u", 1, proved - t), "r"] if proved != t else []
+        text = written([step("b", ctx.prec), tree])
+        if accepted := self.region.shows(self.region.scaled(t), text):
+            self.found.lower, self.found.tree = t, text
+        return accepted
 
     def target(self, digits: float, before: fmpq | None) -> fmpq | None:
         """Within an attempt it never rises."""
@@ -133,31 +181,35 @@ class _Search:
         t = decimal_below(upper.mid() - abs(upper.mid()) * 10 ** -arb(digits), self.digits + 3)
         return t if before is None else min(t, before)
 
-    def doubt(self, t: fmpq | None, constraints: Sequence[Form], cell: Cell) -> arb | None:
-        """None if left ≥ t·right is proved on the cell; otherwise an estimate of the least ratio there."""
+    def steps(self, t: fmpq | None, known: Constraints, cell: Cell) -> Steps | arb:
+        """The steps that show left ≥ t·right on the cell; otherwise an estimate of the least ratio there."""
         if t is None:  # no point has a ratio yet, and one can only be where right > 0
-            return None if nonnegative(combined((-1, self.region.right)), cell) else arb(0)
-        margin = self.region.margin(t)
-        if nonnegative(margin, cell):
-            return None
+            return directly(Inequality(combined((-1, self.right))), cell) or arb(0)
+        margin, constraints = self.margin(t), forms_of(known)
+        if steps := directly(Inequality(margin), cell):
+            return steps
         duals = vertices(margin, constraints, cell)
-        if follows(margin, constraints, duals, cell):
-            return None
+        if steps := by_constraints(Inequality(margin), known, duals, cell):
+            return steps
         self.offer_corner(duals, constraints, cell)
         for point in plain_corners(cell):
             self.offer(point)
-            if duals and all(Spot(point).of(side).contains(0) for side in (self.region.right, self.region.left)):
+            if duals and all(Spot(point).of(side).contains(0) for side in (self.right, self.left)):
                 close = close_up(cell, point, self.inset)  # spares the long walk down to a 0/0
                 self.offer_corner(vertices(margin, constraints, close), constraints, close)
-        right = cell.spot.of(self.region.right)
+        right = cell.spot.of(self.right)
         return (t + duals[0].bound / right if duals and duals[0].bound < 0 < right else arb(t)).mid()
 
-    def parts(self, task: Task, cell: Cell, t: fmpq | None) -> list[Task]:
+    def parts(self, task: Task, known: Constraints, cell: Cell, t: fmpq | None) -> list[Task]:
         """Nothing if the cell is too small, or too far out, to split."""
         if task.depth >= 10 * (self.digits + 4) * len(cell.box) or not cell.radii:
             return []
-        boxes = halves(cell, {} if t is None else self.region.margin(t), task.constraints, self.region.integers)
-        return [replace(task, serial=next(self.serials), box=box, depth=task.depth + 1) for box in boxes]
+        word, at = best_cut(cell, list(cell.radii), {} if t is None else self.margin(t), forms_of(known))
+        cut = step("c", cell.words.index(word), at)
+        boxes = [goal.cell.box for goal in applied(cut, replace(self.goal, cell=cell))]
+        parts = [Task(task.estimate, next(self.serials), box, task.active, [], task.depth + 1) for box in boxes]
+        task.tree[:] = [cut, *(part.tree for part in parts)]
+        return parts
 
     def offer_corner(self, duals: Sequence[Vertex], constraints: Sequence[Form], cell: Cell) -> None:
         if duals and duals[0].bound < 0:
@@ -170,9 +222,9 @@ class _Search:
         region, best = self.region, self.found.upper
         self.found.operations += 20
         spot = Spot({word: fmpq(x.round()) if word in region.integers else x for word, x in coordinates.items()})
-        if best is not None and not (spot.of(region.right) > 0 and spot.of(region.margin(best.mid().fmpq())) < 0):
+        if best is not None and not (spot.of(self.right) > 0 and spot.of(self.margin(best.mid().fmpq())) < 0):
             return
-        if not any(spot.of(form) < 0 for form in region.constraints):
+        if not any(spot.of(form) < 0 for form in self.constraints):
             self.keep(variables_at(self.region, spot.point))
 
     def keep(self, point: Point) -> None:
@@ -192,31 +244,5 @@ def variables_at(space: Region, coordinates: Point) -> Point:
     return {word: _root(x) if word in space.squared else x for word, x in coordinates.items()}
 
 
-def nonnegative(form: Form, cell: Cell) -> bool:
-    return bool(directly(Inequality(form), cell))
-
-
-def follows(form: Form, constraints: Sequence[Form], duals: Sequence[Vertex], cell: Cell) -> bool:
-    return bool(by_constraints(Inequality(form), dict(enumerate(map(Inequality, constraints))), duals, cell))
-
-
-def halves(cell: Cell, margin: Form, constraints: Sequence[Form], integers: frozenset[str]) -> list[Box]:
-    word, at = best_cut(cell, list(cell.radii), margin, constraints)
-    goal = Goal(Inequality(margin), cell, integers=integers)
-    return [part.cell.box for part in cut(goal, fmpq(cell.words.index(word)), at)]
-
-
 def _root(x: fmpq) -> fmpq:
     return x.sqrt() if x.p.is_square() and x.q.is_square() else arb(abs(x)).sqrt().mid().fmpq()
-
-
-def narrowed(task: Task, cell: Cell) -> Task | None:
-    """The task without the hypotheses that hold on all of its cell; None if one holds nowhere on it."""
-    truths = [cell.ranges.truth(condition) for condition in task.conditions]
-    if False in truths or any(directly(Inequality(combined((-1, form)), True), cell) for form in task.constraints):
-        return None
-    return replace(
-        task,
-        constraints=[form for form in task.constraints if not nonnegative(form, cell)],
-        conditions=[condition for condition, truth in zip(task.conditions, truths, strict=True) if truth is None],
-    )

@@ -1,28 +1,29 @@
-"""A problem as the branch and bound sees it: two forms, a box, and constraints."""
+"""A problem as the box checker sees it: two sides, a box, and what is given. The lower end of a factor trusts this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from flint import arb, fmpq
 
+from verify.arithmetic.rounding import bits_for
 from verify.claims.problem import Problem
+from verify.enclosures.balls import precision
 from verify.formula.domain import defined, is_whole
 from verify.formula.evaluator import decompiled
-from verify.formula.tree import TWO, Node, conjuncts, name, node, substitute, walk
+from verify.formula.tree import TWO, Node, conjunction, conjuncts, name, node, number, substitute, walk
 from verify.kernel.boxes.cells import Box, Cell, Side
-from verify.kernel.boxes.forms import Form, combined, form_of, names, normal
-
-_SIGNS = {">": (1,), ">=": (1,), "<": (-1,), "<=": (-1,), "==": (1, -1)}
+from verify.kernel.boxes.check import holds_on
+from verify.kernel.boxes.forms import Form, names, normal
+from verify.kernel.boxes.steps import Inequality, claims_of
 
 
 @dataclass(frozen=True)
 class Region:
-    """Every admissible point lies in `box`, makes no constraint negative, and meets `conditions`."""
+    """Every admissible point at which both sides have a value lies in `box`, and meets `given`."""
 
-    left: Form
-    right: Form
+    left: Node
+    right: Node
     box: Box
-    constraints: tuple[Form, ...]
-    conditions: tuple[Node, ...]
+    given: tuple[Node, ...]
     integers: frozenset[str]
     squared: frozenset[str]  # these coordinates stand for the square of the variable
 
@@ -30,16 +31,29 @@ class Region:
     def is_empty(self) -> bool:
         return any(low is not None and high is not None and low > high for low, high in self.box.values())
 
-    def margin(self, t: fmpq) -> Form:
-        return combined((1, self.left), (-t, self.right))
+    def scaled(self, t: fmpq, op: str = ">=") -> Node:
+        """That left ≥ t·right, or left > t·right."""
+        return node(op, self.left, number(t) * self.right)
+
+    def shows(self, goal: Node, tree: str) -> bool:
+        return holds_on(self.box, self.given, goal, tree, self.integers)
+
+    def knowing(self, lower: fmpq | None) -> "Region":
+        """With a confirmed lower end of the factor among what is given, if it is at least 1."""
+        return self if lower is None or lower < 1 else replace(self, given=(*self.given, self.scaled(lower)))
 
 
-def region(problem: Problem) -> Region:
+def working_bits(digits: int) -> int:
+    return bits_for(2 * digits + 24)
+
+
+def region(problem: Problem, digits: int) -> Region:
     """A variable x ≥ 0 that both sides know only as x² gives way to x², so that a 0/0 at x = 0 is of first order."""
     sides = [decompiled(side) for side in problem.parts[0].comparison.args]
     hypotheses = [decompiled(h) for h in problem.hypotheses]
-    hypotheses += [part for formula in (*hypotheses, *sides) for part in conjuncts(defined(formula))]
-    box = _narrowed(dict.fromkeys(problem.variables, (None, None)), _constraints(hypotheses))
+    constraints = [claim.form for claim in claims_of(_with_domains(hypotheses, sides)) if isinstance(claim, Inequality)]
+    with precision(working_bits(digits)):
+        box = _narrowed(dict.fromkeys(problem.variables, (None, None)), constraints)
     squared = {
         word: node("sqrt", name(word))
         for word, (low, _) in box.items()
@@ -51,19 +65,12 @@ def region(problem: Problem) -> Region:
     for word in problem.integers:
         low, high = box[word]
         box[word] = None if low is None else fmpq(low.ceil()), None if high is None else fmpq(high.floor())
-    hypotheses = [substitute(h, squared) for h in hypotheses]
-    left, right = (form_of(substitute(side, squared)) for side in sides)
-    conditions = dict.fromkeys(normal(h) for h in hypotheses if h.op not in (">=", "<=", "=="))
-    return Region(left, right, box, _constraints(hypotheses), tuple(conditions), problem.integers, frozenset(squared))
+    left, right, *hypotheses = (substitute(formula, squared) for formula in (*sides, *hypotheses))
+    return Region(left, right, box, _with_domains(hypotheses, [left, right]), problem.integers, frozenset(squared))
 
 
-def _constraints(hypotheses: list[Node]) -> tuple[Form, ...]:
-    found: list[Form] = []
-    for hypothesis in hypotheses:
-        for sign in _SIGNS.get(hypothesis.op, ()):
-            if (form := combined((sign, form_of(node("-", *hypothesis.args))))) not in found:
-                found.append(form)
-    return tuple(found)
+def _with_domains(hypotheses: list[Node], sides: list[Node]) -> tuple[Node, ...]:
+    return tuple(conjuncts(conjunction(*hypotheses, *map(defined, (*hypotheses, *sides)))))
 
 
 def _is_even(sides: list[Node], word: str) -> bool:
@@ -71,7 +78,7 @@ def _is_even(sides: list[Node], word: str) -> bool:
     return all(use.op == "^" and is_whole(use.args[1]) and use.args[1].label.p % 2 == 0 for use in uses)
 
 
-def _narrowed(box: dict[str, Side], constraints: tuple[Form, ...]) -> dict[str, Side]:
+def _narrowed(box: dict[str, Side], constraints: list[Form]) -> dict[str, Side]:
     """Bound each variable that is a term of a constraint, or whose square is, by the ranges of the other terms."""
     for _ in range(len(box) + 1):
         for form in constraints:
