@@ -37,10 +37,6 @@ def monotone(function: Series) -> Series:
 exp, log, sqrt = map(monotone, (arb_series.exp, arb_series.log, arb_series.sqrt))
 
 
-def reciprocal(x: arb_series) -> arb_series:
-    return monotone(arb_series.inv)(x) if x[0].lower() * x[0].upper() > 0 else arb_series([arb.nan()])
-
-
 def log_Gamma(x: arb_series) -> arb_series:
     """Its derivatives are monotone, but it is not."""
     found = monotone(arb_series.lgamma)(x)

@@ -1,142 +1,182 @@
-"""Taylor forms: the polynomial at the middle of a cell, and Lagrange's remainder over all of it.
+"""Taylor models: polynomials with balls for coefficients, in variables that run from −1 to 1 across a cell.
 
-A series in several variables is packed into one in z. Each variable is a power of z, chosen so that the monomials up to
-the order get distinct exponents, and all higher ones get greater exponents than those.
+At each point of the cell, a formula equals its model for some choice of coefficients from the balls. Terms past the
+order go into the radius of the constant term. A polynomial in several variables is packed into one in z: each variable
+is a power of z, chosen so that monomials are distinct up to twice the order, and are sorted by their degree.
 """
 
-from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
-from flint import arb, arb_series, ctx
+from flint import arb, arb_poly, arb_series, ctx
 
-from verify.arithmetic.ranges import constant
-from verify.enclosures.balls import Unsettled, ball
-from verify.enclosures.ranges import MINUS_INFINITY, NIL
-from verify.enclosures.series import Series, exp, log, reciprocal, series_length
-from verify.formula.domain import instance, is_whole
+from verify.arithmetic.ranges import Ranges, constant
+from verify.enclosures.balls import Unsettled, ball, finite
+from verify.enclosures.ranges import EVERYTHING, MINUS_INFINITY, NIL, UNIT, around, hull
+from verify.enclosures.series import series_length
+from verify.formula.domain import is_whole
 from verify.formula.evaluator import ENCLOSED
+from verify.formula.parser import parse
 from verify.formula.tree import Node, walk
 from verify.functions import FUNCTIONS
 from verify.kernel.boxes.cells import Cell, parabola
 from verify.kernel.boxes.forms import Form
 
-MAX_LENGTH = 1024  # of a packed series
+MAX_LENGTH = 4096  # of a packed polynomial
 MAX_POWER = 1000
 
-
-def has_series(form: Form) -> bool:
-    """Whether each operation that a variable moves has a Taylor series."""
-    return all(_parts(atom) is not None for atom in form)
+_ANALYTIC = {op: enclosures.series for op, enclosures in ENCLOSED.items() if enclosures.series}
 
 
-def taylor_bound(form: Form, cell: Cell, order: int) -> arb:
-    """A lower bound. The remainder has degree `order`."""
-    words = cell.moving(form)
-    fits = words and order > 2 and (order + 1) ** len(words) <= MAX_LENGTH
-    if not (
-        fits and all(cell.radii[word].is_finite() for word in words) and has_series(form) and cell.is_continuous(form)
-    ):
-        return MINUS_INFINITY
-    middle = {word: arb(x) for word, x in cell.spot.point.items()}
-    try:
-        terms = _coefficients(form, cell, middle, order - 1)
-        bound = terms.pop((0,) * len(words))
-        for word in words:
-            slope, bend = (terms.pop(tuple(n * (other == word) for other in words)) for n in (1, 2))
-            bound += parabola(abs(slope).upper(), 2 * bend.lower(), arb(1))
-        bound += sum(_least(*term) for term in terms.items())
-        if not bound >= NIL:
-            return MINUS_INFINITY
-        anywhere = middle | {word: middle[word] + arb(0, cell.radii[word]) for word in words}
-        remainder = _coefficients(form, cell, anywhere, order)
-    except Unsettled:
-        return MINUS_INFINITY
-    return bound + sum(_least(powers, c) for powers, c in remainder.items() if sum(powers) == order)
-
-
-def _least(powers: tuple[int, ...], coefficient: arb) -> arb:
-    """A lower bound on a term, where each variable is between −1 and 1."""
-    return -abs(coefficient).upper() if any(n % 2 for n in powers) else coefficient.lower().min(NIL)
-
-
-def _coefficients(form: Form, cell: Cell, at: Mapping[str, arb], order: int) -> dict[tuple[int, ...], arb]:
-    """The Taylor coefficients at any point of the balls, by their powers. The unit of a variable is its radius."""
-    words = cell.moving(form)
-    exponents, monomials, length = _packing(len(words), order)
-    with series_length(length):
-        values = {word: arb_series([x]) for word, x in at.items()}
-        for word, exponent in zip(words, exponents, strict=True):
-            values[word][exponent] = cell.radii[word]
-        series: dict[Node, arb_series] = {}
-        for atom in form:
-            for part in _parts(atom) or ():
-                if part not in series:
-                    args = [series[a] for a in part.args] if part.names else []
-                    series[part] = values[part.label] if part.op == "name" else _applied(part, args, cell, order)
-        total = sum((series[atom] * arb(c) for atom, c in form.items()), arb_series([]))
-    cell.sums += len(series) * (2 + length // 8) + len(monomials)
-    found = {powers: total[exponent] for powers, exponent in monomials.items()}
-    if not all(c.is_finite() for c in found.values()):
-        raise Unsettled
-    return found
+@dataclass(frozen=True)
+class _Packing:
+    order: int
+    variables: tuple[int, ...]  # the exponent of z for each
+    monomials: dict[int, tuple[int, ...]]  # by their exponents, the powers of those from degree 1 up to the order
+    length: int  # past their exponents
+    beyond: tuple[int, ...]  # the exponents of the others, up to twice the order
 
 
 @lru_cache(maxsize=64)
-def _packing(count: int, order: int) -> tuple[list[int], dict[tuple[int, ...], int], int]:
-    """The exponent of z for each variable and for each monomial, and the length of the series."""
-    base = order + 1
-    exponents = [base ** (count - 1) + (base ** (index - 1) if index else 0) for index in range(count)]
-    monomials = (powers for powers in product(range(base), repeat=count) if sum(powers) <= order)
-    return exponents, {p: sum(n * e for n, e in zip(p, exponents, strict=True)) for p in monomials}, base**count
+def _packing(count: int, order: int) -> _Packing:
+    base = 2 * order + 1
+    variables = tuple(base ** (count - 1) + (base ** (index - 1) if index else 0) for index in range(count))
+    monomials = (powers for powers in product(range(base), repeat=count) if 0 < sum(powers) < base)
+    packed = {sum(n * e for n, e in zip(powers, variables, strict=True)): powers for powers in monomials}
+    length = (order + 1) * base ** (count - 1)
+    kept = {exponent: powers for exponent, powers in packed.items() if exponent < length}
+    return _Packing(order, variables, kept, length, tuple(e for e in packed if e >= length))
+
+
+def taylor_bound(form: Form, cell: Cell, order: int) -> arb:
+    """A lower bound, from the form's model of this order."""
+    words = cell.moving(form)
+    fits = words and order > 1 and (2 * order + 1) ** len(words) <= MAX_LENGTH
+    if not (fits and all(map(_has_model, form)) and cell.is_continuous(form)):
+        return MINUS_INFINITY
+    packing = _packing(len(words), order)
+    try:
+        models = _Models(cell, words, packing)
+        model = sum((models.of(atom) * arb(c) for atom, c in form.items()), arb_poly())
+    except Unsettled:
+        return MINUS_INFINITY
+    bound, rest = model[0], dict(packing.monomials)
+    for exponent in packing.variables:
+        del rest[exponent], rest[2 * exponent]
+        bound += parabola(abs(model[exponent]).upper(), 2 * model[2 * exponent].lower(), UNIT)
+    return bound + sum(_least(model[exponent], powers) for exponent, powers in rest.items())
+
+
+def _least(coefficient: arb, powers: tuple[int, ...]) -> arb:
+    return -abs(coefficient).upper() if any(n % 2 for n in powers) else coefficient.lower().min(NIL)
 
 
 @lru_cache(maxsize=4096)
-def _parts(atom: Node) -> tuple[Node, ...] | None:
-    """What must be expanded, arguments first. None if one of them has no series."""
-    parts = tuple(walk(atom, into=lambda part: bool(part.names)))
-    ops = {part.op for part in parts if part.names} - {"name", "+", "*", "/", "^"}
-    return parts if all(op in ENCLOSED and ENCLOSED[op].series for op in ops) else None
+def _has_model(atom: Node) -> bool:
+    return all(part.op in ("name", "+", "*", "/", "^") or part.op in _ANALYTIC for part in walk(atom) if part.names)
 
 
-def _applied(part: Node, args: list[arb_series], cell: Cell, order: int) -> arb_series:
-    if not part.names:
-        return arb_series([ball(constant(part, ctx.prec)[0])])
-    match part.op, args:
-        case "+", [x, y]:
-            return x + y
-        case "*", [x, y]:
-            return x * y
-        case "/", [x, y]:
-            return x * _composed(reciprocal, y, order, smooth=not y[0].contains(0))
-        case "^", [x, _] if is_whole(part.args[1]) and part.args[1].label < MAX_POWER:
-            return _power(x, int(part.args[1].label.p))
-        case "^", [x, y]:
-            logarithm = _composed(log, x, order, smooth=x[0] > NIL)
-            return _composed(exp, y * logarithm, order, smooth=True)
-    smooth = cell.ranges.truth(_smoothness(part)) is True
-    return _composed(ENCLOSED[part.op].series, args[0], order, smooth=smooth)
+def _is_short(power: Node) -> bool:
+    return is_whole(power) and power.label < MAX_POWER
 
 
-@lru_cache(maxsize=4096)
-def _smoothness(call: Node) -> Node:
-    return instance(FUNCTIONS[call.op].smooth, call)
+def _factors(formula: Node, sign: int) -> list[tuple[Node, int]]:
+    """Each with its power, which is `sign` or its opposite."""
+    if formula.op not in ("*", "/") or not formula.names:
+        return [(formula, sign)]
+    return _factors(formula.args[0], sign) + _factors(formula.args[1], sign if formula.op == "*" else -sign)
 
 
-def _power(x: arb_series, n: int) -> arb_series:
-    if n < 2:
-        return x if n else arb_series([1])
-    half = _power(x, n // 2)
-    return half * half * x if n % 2 else half * half
+class _Models:
+    """The models of formulas in normal form. Raises Unsettled where a function may not be analytic."""
 
+    def __init__(self, cell: Cell, words: list[str], packing: _Packing) -> None:
+        self.cell, self.packing = cell, packing
+        self.exponents = dict(zip(words, packing.variables, strict=True))
+        self.known: dict[Node, arb_poly] = {}
 
-def _composed(function: Series | None, x: arb_series, order: int, *, smooth: bool) -> arb_series:
-    """f(a + h) = Σ cₖ·hᵏ, where h has no constant term, so that its powers past the order do not count."""
-    if not (function and smooth and x[0].is_finite()):
-        raise Unsettled
-    with series_length(order + 1):
-        coefficients = function(arb_series([x[0], 1])).coeffs()
-    if not all(c.is_finite() for c in coefficients):
-        raise Unsettled
-    rest = x.coeffs()[1:]
-    return arb_series(coefficients)(arb_series([0, *rest])) if rest else arb_series(coefficients[:1])
+    def of(self, formula: Node) -> arb_poly:
+        if formula not in self.known:
+            self.known[formula] = self._from_parts(formula)
+        return self.known[formula]
+
+    def _from_parts(self, formula: Node) -> arb_poly:
+        if not formula.names:
+            return arb_poly([ball(constant(formula, ctx.prec)[0])])
+        match formula.op, formula.args:
+            case "name", _:
+                model = arb_poly([self.cell.spot.point[formula.label]])
+                if formula.label in self.exponents:
+                    model[self.exponents[formula.label]] = finite(self.cell.radii[formula.label])
+                return model
+            case "+", (x, y):
+                return self.of(x) + self.of(y)
+            case "^", (x, y) if _is_short(y):
+                return self._power(self.of(x), int(y.label.p))
+            case "*" | "/" | "^", _:
+                return self._product(formula)
+        return self._applied(formula.op, self.of(formula.args[0]), formula.args[0])
+
+    def _product(self, formula: Node) -> arb_poly:
+        """Exponential factors are joined in their logarithm, where their growth cancels."""
+        model, logarithm = arb_poly([1]), arb_poly()
+        for factor, sign in _factors(formula, 1):
+            if (found := self._logarithm(factor)) is not None:
+                logarithm += sign * found
+            else:
+                model = self._times(model, self.of(factor) if sign > 0 else self._reciprocal(factor))
+        return self._times(model, self._applied("exp", logarithm, None)) if logarithm.length() else model
+
+    def _logarithm(self, formula: Node) -> arb_poly | None:
+        match formula.op if formula.names else None, formula.args:
+            case "exp", (x,):
+                return self.of(x)
+            case "Gamma", (x,) if self.cell.ranges.value(x)[0] > NIL:
+                return self._applied("log_Gamma", self.of(x), x)
+            case "^", (x, y) if not _is_short(y):
+                return self._times(self.of(y), self._applied("log", self.of(x), x))
+        return None
+
+    def _times(self, x: arb_poly, y: arb_poly) -> arb_poly:
+        full = x * y
+        self.cell.sums += 1 + full.length() // 16
+        if full.length() <= self.packing.length:
+            return full
+        size = sum((abs(full[exponent]) for exponent in self.packing.beyond), NIL)
+        return full.truncate(self.packing.length) + arb(0, finite(size).upper())
+
+    def _power(self, x: arb_poly, n: int) -> arb_poly:
+        if n < 2:
+            return x if n else arb_poly([1])
+        half = self._power(x, n // 2)
+        return self._times(self._times(half, half), x) if n % 2 else self._times(half, half)
+
+    def _reciprocal(self, formula: Node) -> arb_poly:
+        """1/(c + h) = Σ (−h)ᵏ/cᵏ⁺¹, with c + h for one factor c of the last term."""
+        middle, anywhere = self._spread(x := self.of(formula), formula)
+        coefficients = [(-1 / middle) ** k / middle for k in range(self.packing.order)]
+        return self._composed([*coefficients, -coefficients[-1] / anywhere], x - middle)
+
+    def _applied(self, op: str, x: arb_poly, argument: Node | None) -> arb_poly:
+        """Taylor's theorem, with Lagrange's remainder."""
+        (middle, anywhere), order = self._spread(x, argument), self.packing.order
+        if not Ranges({"x": around(anywhere)}).truth(parse(FUNCTIONS[op].smooth)):
+            raise Unsettled
+        with series_length(order + 1):
+            near, far = (_ANALYTIC[op](arb_series([at, 1])) for at in (middle, anywhere))
+        return self._composed([*(near[k] for k in range(order)), far[order]], x - middle)
+
+    def _spread(self, x: arb_poly, formula: Node | None) -> tuple[arb, arb]:
+        """A central value, and a ball that holds it and all values of x. That is the model of `formula`, if any."""
+        middle, size = finite(x[0]).mid(), sum((abs(x[exponent]) for exponent in self.packing.monomials), NIL)
+        low, high = around(x[0] + arb(0, finite(size).upper()))
+        least, most = hull(self.cell.ranges.value(formula), (middle, middle)) if formula else EVERYTHING
+        return middle, max(low, least).union(min(high, most))
+
+    def _composed(self, coefficients: list[arb], x: arb_poly) -> arb_poly:
+        self.cell.sums += 4 * len(coefficients)
+        model = arb_poly()
+        for coefficient in reversed(coefficients):
+            model = self._times(model, x) + finite(coefficient)
+        return model

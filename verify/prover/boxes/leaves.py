@@ -12,7 +12,7 @@ from verify.kernel.algebra.signs import Signs
 from verify.kernel.boxes.cells import Cell, first_order_bound, is_convex, second_order_bound
 from verify.kernel.boxes.forms import Form, combined, formula_of, inward, names, replaced
 from verify.kernel.boxes.steps import MAX_SIZE, Claim, Inequality, suffices
-from verify.kernel.boxes.taylor import has_series, taylor_bound
+from verify.kernel.boxes.taylor import taylor_bound
 from verify.prover.boxes.linear import Vertex, multipliers, vertices
 
 Steps = list[str]
@@ -20,7 +20,7 @@ Constraints = Mapping[int, Inequality]  # by their places in what is given
 
 # By the number of variables:
 ORDERS = {1: 8, 2: 4, 3: 3}  # the highest order of a zero that differentiating gets past
-TAYLOR_ORDERS = {1: 10, 2: 8, 3: 4, 4: 4}
+TAYLOR_ORDERS = {1: 10, 2: 8, 3: 4, 4: 3}
 SLIVER = fmpq(1, 2**40)
 
 
@@ -87,9 +87,7 @@ def _by_expansion(claim: Inequality, slopes: Mapping[str, Form], cell: Cell) -> 
     if suffices(second_order_bound(form, cell), claim):
         return ["s"]
     order = TAYLOR_ORDERS.get(len(slopes))
-    return (
-        [step("t", order)] if order and has_series(form) and suffices(taylor_bound(form, cell, order), claim) else None
-    )
+    return [step("t", order)] if order and suffices(taylor_bound(form, cell, order), claim) else None
 
 
 def _by_slope(claim: Inequality, cell: Cell, order: int) -> Steps | None:
