@@ -20,6 +20,8 @@ from verify.formula.tree import name, node
 from verify.functions import FUNCTIONS
 from verify.kernel.boxes.cells import Cell
 from verify.kernel.boxes.forms import form_of
+from verify.kernel.boxes.steps import Inequality
+from verify.prover.boxes.leaves import directly
 
 every_function = pytest.mark.parametrize("function", FUNCTIONS.values(), ids=FUNCTIONS)
 ANALYTIC = {op: f for op, f in FUNCTIONS.items() if f.enclosures and f.enclosures.analytic}

@@ -232,6 +232,25 @@ def test_the_verdict_is_on_the_claim_and_not_on_its_factor(claim_file, assume, s
     assert verify.recheck(certificate, rerun=True).faults == ()
 
 
+def test_recheck_replays_the_trees(claim_file):
+    certificate = verify.sharp("c", claim_file(OWN + 'show = "exp(x) >= 2*x"'), factor_only=True)
+    [result] = certificate.results
+
+    def rechecked(factor=result.factor, **changes):
+        changed = structs.replace(result, factor=factor, sharpness=structs.replace(result.sharpness, **changes))
+        found = verify.recheck(structs.replace(certificate, results=(changed,)))
+        return [" ".join(finding.message for finding in part) for part in (found.faults, found.unconfirmed)]
+
+    assert rechecked() == ["", ""]
+    assert "does not show its lower end" in rechecked(lower_tree="r")[0]
+    assert "does not show its lower end" in rechecked(Enclosure(result.factor.upper, result.factor.upper))[0]
+    assert "does not show that the claim holds" in rechecked(claim_tree="r")[0]
+    faults, unconfirmed = rechecked(lower_tree="", claim_tree="")
+    assert not faults
+    assert "lower end" in unconfirmed
+    assert "throughout the model" in unconfirmed
+
+
 def test_a_claim_that_fails_only_at_an_irrational_point_does_not_pass(claim_file):
     certificate = verify.sharp(
         "c", claim_file(OWN + 'assume = ["0 <= x <= 2"]\nshow = "(x^2 - 2)^2 + 1 > 1"'), factor_only=True

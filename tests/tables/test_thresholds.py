@@ -39,12 +39,17 @@ def test_the_first_run(source, first, through):
     assert (found.first, found.through, found.mark) == (first, through, None)
 
 
+def test_a_sum_up_to_n_is_decided_point_by_point():
+    found = search("sum(1/k, k, 1, n) > 5", end=300)
+    assert (found.first, found.through, found.mark) == (83, 300, None)
+
+
 def test_outside_the_hypotheses_there_is_no_first_size():
     found = search("A_n < 1", m="0.5")
     assert (found.first, found.mark) == (None, Mark.OUTSIDE)
 
 
 def test_a_search_that_runs_out_of_work_claims_nothing(monkeypatch):
-    monkeypatch.setattr(thresholds, "BUDGET", 5000)
+    monkeypatch.setattr(thresholds, "BUDGET", 1000)
     found = search("A_n < 1")
     assert (found.first, found.mark) == (None, Mark.UNDECIDED)

@@ -37,11 +37,15 @@ def monotone(function: Series) -> Series:
 exp, log, sqrt = map(monotone, (arb_series.exp, arb_series.log, arb_series.sqrt))
 
 
+def _nothing(x: arb_series) -> arb_series:
+    return arb_series([arb.nan()] * x.prec)
+
+
 def log_Gamma(x: arb_series) -> arb_series:
     """Its derivatives are monotone, but it is not."""
     found = monotone(arb_series.lgamma)(x)
     found[0] = arb.union(*special_ranges.log_Gamma(around(x[0])))
-    return found if x[0] > 0 else arb_series([arb.nan()])
+    return found if x[0] > 0 else _nothing(x)
 
 
 def Gamma(x: arb_series) -> arb_series:
@@ -74,5 +78,4 @@ def Phi(x: arb_series) -> arb_series:
 
 def digamma(x: arb_series) -> arb_series:
     with series_length(x.prec + 1):
-        longer = arb_series([x[0], 1])
-        return (log_Gamma(longer) if x[0] > 0 else longer.lgamma()).derivative()
+        return log_Gamma(arb_series([x[0], 1])).derivative() if x[0] > 0 else _nothing(x)
