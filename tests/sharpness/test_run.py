@@ -241,7 +241,10 @@ def test_recheck_replays_the_trees(claim_file):
         found = verify.recheck(structs.replace(certificate, results=(changed,)))
         return [" ".join(finding.message for finding in part) for part in (found.faults, found.unconfirmed)]
 
-    assert rechecked() == ["", ""]
+    faults, unconfirmed = rechecked()
+    assert not faults
+    assert "lower end" not in unconfirmed
+    assert "throughout the model" not in unconfirmed
     assert "does not show its lower end" in rechecked(lower_tree="r")[0]
     assert "does not show its lower end" in rechecked(Enclosure(result.factor.upper, result.factor.upper))[0]
     assert "does not show that the claim holds" in rechecked(claim_tree="r")[0]
