@@ -1,14 +1,16 @@
 """Taking a goal apart: by its connectives, by a hypothesis that allows two cases, and at kinks."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from verify.claims.script import Step
+from verify.claims.script import Script, Step
 from verify.formula.derivative import smooth
 from verify.formula.text import text
 from verify.formula.tree import ZERO, Node, conjuncts, name, node, rewrite, walk
 from verify.prover.analysis.goals import INEQUALITIES, Board, Draft, Goal, equal, hence, use
 from verify.prover.analysis.numbers import zeros
 from verify.prover.analysis.regions import End
+from verify.prover.analysis.variables import bounds_on
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
@@ -33,18 +35,11 @@ def by_cases(goal: Goal, board: Board, *cases: Node, without: Node | None = None
 
 
 def _tightened(given: list[Node], case: Node, board: Board) -> list[Node]:
-    """With the case, and without the constant bounds that it makes idle."""
+    """With the case. In one variable, the tightest ends take the place of all bounds."""
     region = board.region([*given, case])
-    kept = {end.condition for end in region.ends()}
-
-    def is_idle(h: Node) -> bool:
-        plain = h.op in INEQUALITIES and any(a.op == "name" and not b.names for a, b in (h.args, h.args[::-1]))
-        return plain and len(region.variables) == 1 and h not in kept
-
-    return [
-        *(h for h in region.given if not is_idle(h)),
-        *(e.condition for e in region.ends() if len(region.variables) == 1),
-    ]
+    if len(region.variables) != 1:
+        return list(region.given)
+    return [*bounds_on(frozenset(region.variables), region), *(h for h in region.given if h.op not in INEQUALITIES)]
 
 
 def by_logic(goal: Goal, board: Board) -> Iterator[Draft]:
@@ -101,21 +96,33 @@ def by_kink(goal: Goal, board: Board) -> Iterator[Draft]:
     region = goal.region
     kink, (condition, then, otherwise) = next((part, found) for part in walk(goal.show) if (found := switch(part)))
     other = opposite(condition) if kink.op == "if" else node("<=", *condition.args)
-    for side, branch in ((condition, then), (other, otherwise)):
+    branches = [rewrite(goal.show, partial(_replaced, kink, branch)) for branch in (then, otherwise)]
+    for side, branch, plain in zip((condition, other), (then, otherwise), branches, strict=True):
         if (known := board.goal(region.given, side)).plausible:
-            plain = rewrite(goal.show, lambda part: branch if part is kink else part)  # noqa: B023
-            steps = [
-                use(board.goal(region.given, plain), "plain"),
-                equal(node("-", *goal.show.args), node("-", *plain.args), "same"),
-            ]
-            last = hence(goal.show, steps, (*goal.show.args, *plain.args))
-            yield Draft(f"Here `{text(kink)}` is `{text(branch)}`.", (use(known), *steps, last))
+            steps = (use(known), *_as_branch(goal, board.goal(region.given, plain)))
+            yield Draft(f"Here `{text(kink)}` is `{text(branch)}`.", steps)
             break
     else:
+        cases = [
+            Step(id=f"case{index}", suppose=text(side), steps=_as_branch(goal, board.goal(region.given, plain)))
+            for index, (side, plain) in enumerate(zip((condition, other), branches, strict=True), 1)
+        ]
+        idea = f"Whether `{text(kink)}` is `{text(then)}` or `{text(otherwise)}`."
+        yield Draft(idea, (*cases, hence(goal.show, cases, goal.show.args)))
         if condition.op in INEQUALITIES:
             yield from at_sign_change(goal, board, node("-", *condition.args), exact=kink.op == "if")
     if condition not in region.given and opposite(condition) not in region.given:
         yield by_cases(goal, board, condition, opposite(condition))
+
+
+def _replaced(old: Node, new: Node, part: Node) -> Node:
+    return new if part is old else part
+
+
+def _as_branch(goal: Goal, plain: Goal) -> Script:
+    """The goal, where it is the same as one without a kink."""
+    steps = use(plain, "plain"), equal(node("-", *goal.show.args), node("-", *plain.show.args), "same")
+    return (*steps, hence(goal.show, steps, (*goal.show.args, *plain.show.args)))
 
 
 def at_sign_change(goal: Goal, board: Board, formula: Node, *, exact: bool = False) -> Iterator[Draft]:

@@ -13,7 +13,7 @@ from verify.formula.tree import ONE, ZERO, Node, name, node, number, substitute,
 from verify.prover.analysis.calculus import Quotient, monotone, quotients
 from verify.prover.analysis.cases import by_cases
 from verify.prover.analysis.covering import box_of, in_one_box
-from verify.prover.analysis.goals import Board, Draft, Goal, use
+from verify.prover.analysis.goals import Board, Draft, Goal, is_algebraic, use
 from verify.prover.analysis.limits import Approach, approach
 from verify.prover.analysis.numbers import crossings
 from verify.prover.analysis.regions import UNDEFINED, End, Region, as_written, value_of
@@ -21,7 +21,7 @@ from verify.prover.analysis.terms import Sum, factored
 from verify.prover.analysis.variables import substituted
 from verify.prover.boxes.splitting import simplest
 
-CUTS_TRIED = 2
+CUTS_TRIED, MAX_CUT = 2, 10**5
 
 
 def interval(region: Region) -> dict[int, End | None]:
@@ -43,18 +43,22 @@ def cut(goal: Goal, board: Board, place: Node) -> Draft:
     return by_cases(goal, board, node("<=", x, place), node(">=", x, place))
 
 
-def beyond_the_waves(goal: Goal, board: Board) -> Iterator[Draft]:
-    """Samples say little of a sine on a half-line, and no derivative is rid of it. So first cut off the tail."""
-    for side, end in interval(goal.region).items() if has_endless_waves(goal) else ():
-        if end is None:
+def off_the_tails(goal: Goal, board: Board) -> Iterator[Draft]:
+    """No derivative is rid of Γ, nor of a sine, of which samples say little on a half-line. So cut off ends first."""
+    waves, x = has_endless_waves(goal), name(goal.region.variables[0])
+    for side, end in interval(goal.region).items():
+        if waves or any(part.op == "Gamma" and part.names for part in walk(goal.gap)):
             yield from _by_tail(goal, board, end, side)
-            if goal.region.signs_seen(name(goal.region.variables[0]) - (place := number(-4 * side))) >= {1, -1}:
-                yield cut(goal, board, as_written(place))
+        if waves and end is None and goal.region.signs_seen(x - (place := number(-4 * side))) >= {1, -1}:
+            yield cut(goal, board, as_written(place))
 
 
 def has_endless_waves(goal: Goal) -> bool:
-    waves = any(part.op in ("sin", "cos") and part.names for part in walk(goal.gap))
-    return waves and len(goal.region.variables) == 1 and None in interval(goal.region).values()
+    region = goal.region
+    if len(region.variables) > 1 or None not in interval(region).values():
+        return False
+    angles = (part.args[0] for part in walk(goal.gap) if part.op in ("sin", "cos"))
+    return any(1 in region.seen(node("abs", angle) - number(100)) for angle in angles)
 
 
 def at_inner_zero(goal: Goal, board: Board) -> Iterator[Draft]:
@@ -99,6 +103,21 @@ def _falls(quotient: Quotient, board: Board, found: Approach) -> Draft:
     return Draft(idea, (quotient.definition, *sign, tends, *last))
 
 
+def by_reciprocal(goal: Goal, board: Board) -> Iterator[Draft]:
+    """In terms of 1/x, if the gap's factors then have values at 0, where a mean value step can start."""
+    low, high = interval(goal.region).values()
+    if high or not low or not value_of(low.value) > 0:
+        return
+    x = name(low.word)
+    given = [node(">", x, ZERO), End(low.word, -1, as_written(folded(ONE / low.value)), low.strict).condition]
+    product = factored(substitute(goal.gap, {low.word: ONE / x}), board.region(given))
+    if product and not is_algebraic(goal.gap):
+        values = (value_of(substitute(factor.formula, {low.word: ZERO})) for factor, _ in product.factors)
+        if all(value.is_finite() for value in values):
+            general = board.positive(given, product.formula, goal.strict)
+            yield substituted(goal, general, {low.word: ONE / x}, f"With `1/{low.word}` for `{low.word}`.")
+
+
 def by_splitting(goal: Goal, board: Board, polynomial: Sum) -> Iterator[Draft]:
     """Cut off a piece at a hard end on which h is monotone; or move a singular end to infinity."""
     region, ends = goal.region, interval(goal.region)
@@ -124,7 +143,7 @@ def _by_tail(goal: Goal, board: Board, end: End | None, side: int) -> Iterator[D
     [word], points = goal.region.variables, goal.region.points[::-side][1:-3]
     if not _has_value(goal, end):
         low, high = box_of(goal.region)[word]
-        for place in (point[word] for point in points):
+        for place in (point[word] for point in points if abs(point[word]) < MAX_CUT):
             if in_one_box(goal, {word: (low, place) if side > 0 else (place, high)}):
                 yield cut(goal, board, as_written(number(place)))
                 return

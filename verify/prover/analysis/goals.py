@@ -77,6 +77,7 @@ class Board:
     work: Work = field(default_factory=Work)
     goals: dict[str, Goal] = field(default_factory=dict)
     drafts: dict[Goal, Draft] = field(default_factory=dict)  # to be tried first
+    refuted: set[Goal] = field(default_factory=set)  # by a point that the search on boxes met
     _regions: dict[object, Region] = field(default_factory=dict)
     _made: dict[tuple[Region, Node], Goal] = field(default_factory=dict)
 
@@ -87,7 +88,7 @@ class Board:
         return self._regions.setdefault(key, Region(*key, self.work))
 
     def goal(self, given: Iterable[Node], show: Node) -> Goal:
-        key = self.region(given, show), as_written(show)
+        key = self.region(given if show.names else (), show), as_written(show)
         if key not in self._made:
             id = f"?{len(self.goals)}"
             self._made[key] = self.goals[id] = Goal(id, *key)
