@@ -2,8 +2,10 @@
 
 import pytest
 
+from verify.claims.claim import Statement
 from verify.claims.script import Step
 from verify.errors import InputError
+from verify.kernel.replay import replay
 
 UNSHOWN = "no tends step has shown"
 
@@ -117,18 +119,19 @@ def test_no_step_speaks_of_a_limit_that_may_not_exist(failure, step):
 def test_nor_does_the_statement(failure):
     assert UNSHOWN in failure("limit(1/y, y) == 0")
     assert UNSHOWN in failure("limit(y, y) == limit(y, y)", [], tends())
-    assert UNSHOWN in failure("True", ["x == limit(1/y, y)"], tends())
-    assert not failure(
-        "x == 0",
-        ["x == limit(1/y, y)"],
-        tends(id="a", defines="x == limit(1/y, y)") + ', { have = "x == 0", by = "a" }',
-    )
+
+
+def test_no_hypothesis_has_a_limit(failure):
+    """The audit could not tell that no point meets this one."""
+    steps = tends(id="a", defines="limit(1/y, y) > 1") + ', { have = "x > x", by = "a" }'
+    assert "limit in a hypothesis" in failure("x > x", ["limit(1/y, y) > 1"], steps)
 
 
 @pytest.mark.parametrize("show", ["diff(x + limit(sin(y), y), x) == 1", "integral(0, t, 0, limit(sin(y), y)) == 0"])
 def test_a_limit_is_not_lost_in_a_derivative_or_an_integral(failure, show):
     assert "inside diff or integral" in failure(show)
-    assert "inside diff or integral" in failure("True", [show])
+    hidden = Statement(variables=("x",), define={"P": show}, show="P")
+    assert "inside diff or integral" in str(replay("z3").failure(hidden, (), {}))
 
 
 def test_a_limit_that_exists_in_one_case_stays_there(failure):

@@ -45,8 +45,8 @@ def obligations(statement: Statement, script: Script, theorems: Theorems) -> lis
 
 def begin(statement: Statement, theorems: Theorems, script: Script = ()) -> "Block":
     """A proof with the hypotheses in force. Each must be defined where those before it hold, which steps may show."""
+    _refuse_hidden_limits(statement)
     block = Block(statement.scope(), theorems, show=statement.show)
-    _refuse_lost_limits(block.scope, *statement.hypotheses, statement.show)
     block.steps(list(numbered(_opening(script))))
     for source in {step.defines for step in script if step.defines}.difference(statement.hypotheses):
         raise InputError(f"defines must repeat a hypothesis, and {excerpt(source)} is none")
@@ -60,11 +60,16 @@ def begin(statement: Statement, theorems: Theorems, script: Script = ()) -> "Blo
     return block
 
 
-def _refuse_lost_limits(scope: Scope, *sources: str) -> None:
-    """A derivative or an integral is written out, which may drop a limit that does not exist."""
-    formulas = [parse(source) for source in sources]
-    formulas += [scope.definitions[head].body for head in scope.uses(*formulas) & scope.definitions.keys()]
-    if any(part.op in ("diff", "integral") and scope.has_limit(text(part)) for part in walk(*formulas)):
+def _refuse_hidden_limits(statement: Statement) -> None:
+    """No point can be certified to meet a hypothesis with a limit, so such a proof might be of nothing.
+
+    A derivative or an integral is written out, which may drop a limit that does not exist.
+    """
+    scope, show = statement.scope(), parse(statement.show)
+    if scope.has_limit(*statement.hypotheses):
+        raise InputError("no proof may rest on a limit in a hypothesis; write its value out")
+    bodies = [scope.definitions[head].body for head in scope.uses(show) & scope.definitions.keys()]
+    if any(part.op in ("diff", "integral") and scope.has_limit(text(part)) for part in walk(show, *bodies)):
         raise InputError("no proof may rest on a limit inside diff or integral; write its value out")
 
 
