@@ -144,7 +144,7 @@ def _exact(record: Struct, prefix: str = "") -> Iterator[tuple[str, object]]:
 
 
 def _factor(result: Result, foreign: bool) -> Remarks:
-    if not (result.statement and result.sharpness and result.factor):
+    if not (result.statement and result.sharpness and result.factor) or result.sharpness.proved:
         return
     sharpness = result.sharpness
     if not 1 <= sharpness.budget <= MAX_BUDGET:

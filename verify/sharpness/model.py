@@ -11,10 +11,12 @@ from verify.claims.claim import Statement
 from verify.claims.evidence import Outcome, Sample, judge, point_of
 from verify.claims.problem import Problem, problem
 from verify.enclosures.balls import Undefined, Value, ball, divide, sign
+from verify.formula.constants import folded
 from verify.formula.evaluator import Balls, Point
 from verify.formula.parser import parse, rational
 from verify.formula.text import text
 from verify.formula.tree import ZERO, node, number
+from verify.kernel.record import Proof
 
 MAX_DIGITS = 100
 HUGE = fmpq(10) ** 1000  # a ratio beyond it, or below its reciprocal, is passed over
@@ -25,6 +27,19 @@ class Ceiling(Struct, frozen=True, forbid_unknown_fields=True):
 
     at_most: str
     point: dict[str, str]
+
+
+class ProvedFactor(Struct, frozen=True, forbid_unknown_fields=True):
+    """A constant t, with a proof of left ≥ t·right that holds its own lemmas."""
+
+    value: str
+    proof: Proof
+
+    @property
+    def rational(self) -> fmpq | None:
+        """Only this may serve as a known factor: a decimal below t does not, where right < 0."""
+        found = folded(parse(self.value))
+        return found.label if found.op == "number" else None
 
 
 class Dropped(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -57,6 +72,7 @@ class Sharpness(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
     ceiling: Ceiling | None = None  # gives the upper end
     hardest: dict[str, str] = {}  # if the digits were not reached, roughly where the search went deepest
     survey: Survey | None = None
+    proved: ProvedFactor | None = None  # gives the lower end, where no tree does
     # For the box checker:
     lower_tree: str = ""  # shows left ≥ lower·right
     claim_tree: str = ""  # shows the claim itself, given that
@@ -84,6 +100,12 @@ def ratio_at(task: Problem, point: Point, digits: int) -> arb | None:
     except Undefined:
         return None
     return found[0] if found and (found[0].is_zero() or 1 / HUGE < abs(found[0]) < HUGE) else None
+
+
+def scaled_by(statement: Statement, t: str) -> Statement:
+    """From left >= right, the statement left >= t*right."""
+    left, right = parse(statement.show).args
+    return structs.replace(statement, show=text(node(">=", left, right if t == "1" else parse(t) * right)))
 
 
 def exceeding(statement: Statement, t: fmpq) -> Statement:

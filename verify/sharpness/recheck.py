@@ -1,21 +1,20 @@
-"""The results of `sharp`: single points confirm the upper end, and the box checker the rest."""
+"""The results of `sharp`: single points confirm the upper end, and the box checker or a proof the rest."""
 
 from collections.abc import Iterator
 
 from flint import fmpq
-from msgspec import structs
 
 from verify.certificate.model import Result
 from verify.certificate.recheck import points
-from verify.certificate.recheck.remarks import CONFIRMED, FAULT, UNCONFIRMED, Remarks, outcome
+from verify.certificate.recheck.remarks import CONFIRMED, FAULT, UNCONFIRMED, Kind, Remarks, outcome
 from verify.certificate.recheck.verdicts import HOLDING
 from verify.claims.claim import Statement
 from verify.claims.evidence import Outcome
 from verify.claims.problem import problem
 from verify.errors import InputError
 from verify.formula.parser import parse, rational
-from verify.formula.text import text
-from verify.formula.tree import node, number
+from verify.formula.text import exact_text, text
+from verify.kernel.replay import replay
 from verify.sharpness import model as factor
 from verify.sharpness.instance import related
 from verify.sharpness.model import MAX_DIGITS
@@ -33,11 +32,27 @@ def confirm_factor(result: Result, statement: Statement) -> Remarks:
     faults = (f"factor: {fault}" for fault in _faults(result, statement, sharpness))
     yield from outcome(faults, "the factor's upper end, and that its lower end holds at the same point")
     yield from _trees(result, statement, sharpness)
-    if result.verdict in HOLDING and not sharpness.claim_tree:
+    if sharpness.proved:
+        yield _proved(result, statement, sharpness.proved)
+    if result.verdict in HOLDING and not (sharpness.claim_tree or (sharpness.proved and sharpness.proved.value == "1")):
         yield UNCONFIRMED, "that the claim holds throughout the model, which a factor alone does not show"
     if survey := sharpness.survey:
         for dropped in survey.dropped:
             yield from _dropped(survey.statement, dropped)
+
+
+def _proved(result: Result, statement: Statement, proved: factor.ProvedFactor) -> tuple[Kind, str]:
+    below = result.factor and problem(
+        Statement(variables=(), show=f"{result.factor.lower} <= {text(parse(proved.value))}")
+    )
+    if not below or not below.rigorous or points.rejudge(below, {}) is not Outcome.HELD:
+        return FAULT, "factor: its lower end is not at most the constant that is proved"
+    scaled, proof = factor.scaled_by(statement, proved.value).pruned(), proved.proof
+    if replay("cvc5").failure(scaled, proof.steps, proof.lemmas) is None:
+        return CONFIRMED, "the factor's lower end, by replaying its proof"
+    if failure := replay("z3").failure(scaled, proof.steps, proof.lemmas):
+        return FAULT, f"factor: in the proof of its lower end, {failure}"
+    return UNCONFIRMED, "the proof of the factor's lower end, which z3 confirms and cvc5 does not"
 
 
 def _trees(result: Result, statement: Statement, sharpness: factor.Sharpness) -> Remarks:
@@ -45,7 +60,7 @@ def _trees(result: Result, statement: Statement, sharpness: factor.Sharpness) ->
         return
     if parse(statement.show).op not in (">=", ">"):
         raise InputError("its statement does not show left >= right")
-    task, lower = points.plain_problem(statement), None
+    task, lower = points.plain_problem(statement), sharpness.proved and sharpness.proved.rational
     space = region(task, sharpness.digits)
     if sharpness.lower_tree:
         lower = rational(result.factor.lower) if result.factor else None
@@ -84,7 +99,6 @@ def _faults(result: Result, statement: Statement, sharpness: factor.Sharpness) -
     if result.verdict in HOLDING and not sharpness.reached and (lower is None or lower < 1):
         yield f"the verdict is {result.verdict}, but it is not said to be at least 1"
     if lower is not None and sharpness.ceiling:
-        left, right = parse(statement.show).args
-        scaled = structs.replace(statement, show=text(node(">=", left, number(lower) * right)))
+        scaled = factor.scaled_by(statement, exact_text(lower))
         if points.rejudge(problem(scaled), sharpness.ceiling.point) is Outcome.FAILED:
             yield "its lower end is too large: it fails at the point that gives the upper end"

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from random import Random
 from typing import Any
@@ -29,6 +30,7 @@ from verify.formula.parser import parse, rational
 from verify.formula.text import exact_text
 from verify.kernel.boxes.forms import derivative, form_of, names
 from verify.parallel import Progress, workers
+from verify.prover.prover import is_outright, prove
 from verify.sharpness.instance import (
     chosen,
     compared,
@@ -39,11 +41,13 @@ from verify.sharpness.instance import (
     related,
     special_case,
 )
-from verify.sharpness.model import MAX_DIGITS, Ceiling, Dropped, Sharpness, Survey, is_narrow, without
-from verify.sharpness.search.bound import bounds, decision
+from verify.sharpness.model import MAX_DIGITS, Ceiling, Dropped, ProvedFactor, Sharpness, Survey, is_narrow, without
+from verify.sharpness.search.bound import Bounds, bounds, decision
 from verify.sharpness.search.ceilings import ceiling, tightest
+from verify.sharpness.search.exact import exact_factor
 
 MAX_BUDGET, BUDGET = 10**11, 5_000_000
+FIRST_BUDGET = 600_000  # before a proof is sought
 HOSTILE_POINTS = 300  # at which a claim that is shown must have a value
 DECISION_SHARE = 10  # deciding the claim itself may take this many times fewer operations than its factor
 
@@ -78,7 +82,9 @@ def run_sharp(
         instance = chosen(claim, paper, overrides)
         model = compared(instance, constant).pruned()
         _require_scalable(model, constant)
-        result = factor_of(structs.replace(claim, setting=model_setting(claim, paper)), model, constant, digits, budget)
+        result = factor_of(
+            structs.replace(claim, setting=model_setting(claim, paper)), model, constant, digits, budget, library
+        )
         if result.verdict not in (Verdict.UNDEFINED, Verdict.VACUOUS):
             result = _judged(result, model, structs.replace(claim, statement=instance), library, budget)
     on_factor(result)
@@ -99,7 +105,9 @@ def _require_scalable(model: Statement, constant: str) -> None:
         raise InputError("the smaller side is 0, which no factor changes; move a term there, or use --constant")
 
 
-def factor_of(claim: Claim, model: Statement, constant: str, digits: int, budget: int) -> Result:
+def factor_of(
+    claim: Claim, model: Statement, constant: str, digits: int, budget: int, library: Library | None = None
+) -> Result:
     """The factor of a model that compares left with right. A factor passes no claim, so that is left undecided."""
     model = related(model, ">=")
     result = partial(
@@ -113,7 +121,7 @@ def factor_of(claim: Claim, model: Statement, constant: str, digits: int, budget
         tally, visits = exact_grid(task, axes(task), 20, Random(0), 50, hostile=True)
     if (point := tally.first.get(Outcome.UNDEFINED)) is not None:
         return _undefined(result(verdict=Verdict.UNDEFINED), task, point)
-    found = bounds(task, digits, budget, [visit.point for visit in visits])
+    found, proved = _bounded(task, model, digits, budget, [visit.point for visit in visits], library)
     if found.admissible is None:
         return result(verdict=Verdict.VACUOUS, reason="no point of the chosen model was found to meet the hypotheses")
     top = None if found.point is None else ceiling(model, found.point, digits + 2)
@@ -128,10 +136,25 @@ def factor_of(claim: Claim, model: Statement, constant: str, digits: int, budget
         constant=constant,
         ceiling=top,
         hardest=hardest,
+        proved=proved,
         lower_tree=found.tree if factor else "",
     )
     admissible = top.point if top else point_text(found.admissible)
     return result(factor=factor, sharpness=sharpness, verdict=Verdict.UNDECIDED, admissible=admissible)
+
+
+def _bounded(
+    task: Problem, model: Statement, digits: int, budget: int, starts: list[Point], library: Library | None
+) -> tuple[Bounds, ProvedFactor | None]:
+    """By boxes with a part of the budget; then, given a library, by a proof; then by boxes with all of it."""
+    if library and budget > FIRST_BUDGET:
+        first = bounds(task, digits, FIRST_BUDGET, starts)
+        if first.upper is not None and first.hardest is None:
+            return first, None
+        upper = None if first.upper is None else first.upper.upper().fmpq()
+        if upper is not None and (exact := exact_factor(model, upper, digits, library)):
+            return replace(first, lower=exact.lower, point=exact.point or first.point, tree=""), exact.proved
+    return bounds(task, digits, budget, starts), None
 
 
 def _judged(result: Result, model: Statement, claim: Claim, library: Library, budget: int) -> Result:
@@ -139,8 +162,6 @@ def _judged(result: Result, model: Statement, claim: Claim, library: Library, bu
 
     It passes only if branch and bound or a proof shows it, and no search finds a point at which it has no value.
     """
-    from verify.prover.prover import is_outright, prove
-
     assert result.sharpness and result.admissible is not None
     sharpness, lower = result.sharpness, rational(result.factor.lower) if result.factor else None
     stated = related(model, ">") if is_strict(claim.statement) else model
@@ -148,8 +169,11 @@ def _judged(result: Result, model: Statement, claim: Claim, library: Library, bu
     fails_at: Point | None
     if judge(task, point_of(result.admissible)) is Outcome.FAILED:
         tree, fails_at = "", point_of(result.admissible)
+    elif sharpness.proved and sharpness.proved.value == "1" and stated is model:
+        tree, fails_at = "", None
     else:
-        tree, fails_at = decision(task, lower, sharpness.digits, budget // DECISION_SHARE)
+        known = sharpness.proved.rational if sharpness.proved else lower
+        tree, fails_at = decision(task, known, sharpness.digits, budget // DECISION_SHARE)
     shown = fails_at is None and bool(tree or is_outright(prove(claim, library)))
     seen = _searched(task, shown) if fails_at is None else {Outcome.FAILED: fails_at}
 
@@ -222,8 +246,6 @@ def _survey(
 
 def _dropped(claim: Claim, library: Library, hypothesis: str, seed: str) -> Dropped:
     """The cheap things first: a small grid, then the proof, then the falsifier."""
-    from verify.prover.prover import is_outright, prove
-
     weaker = structs.replace(claim, statement=without(claim.statement, hypothesis))
     task = problem(weaker.statement)
     point = exact_grid(task, axes(task), 150, Random(seed), 50, hostile=True)[0].first.get(Outcome.FAILED)

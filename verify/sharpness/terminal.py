@@ -41,6 +41,8 @@ def _factor(result: Result, statement: Statement, sharpness: Sharpness) -> Itera
     if factor:
         if narrow:
             yield style(_row("factor", approximately(factor, sharpness.digits)), bold=True)
+        if sharpness.proved:
+            yield _row("proved", f"the inequality holds with {t} = {sharpness.proved.value}")
         yield _row("bounds" if narrow else "factor", f"{factor.lower} <= {t} <= {factor.upper}")
         if result.verdict is Verdict.REFUTED and rational(factor.lower) > 1:
             yield _row("", f"a factor above 1 says nothing of {t} = 1 where the smaller side is not positive")

@@ -14,9 +14,10 @@ from verify.kernel.boxes.cells import Box, Cell
 from verify.kernel.boxes.forms import form_of
 from verify.prover.analysis.goals import Board, Draft, Goal, hence
 from verify.prover.analysis.regions import Region, as_written, value_of
+from verify.prover.analysis.work import BUDGET
 from verify.prover.boxes.search import find_tree
 
-QUICK, THOROUGH = 100_000, 2_500_000
+QUICK, THOROUGH = 100_000, BUDGET
 CONSTANT_DIGITS = 12
 
 
@@ -63,7 +64,7 @@ def in_one_box(goal: Goal, box: Box) -> bool:
 
 def by_boxes(goal: Goal, board: Board, budget: int) -> Iterator[Draft]:
     box = box_of(goal.region)
-    found = find_tree(box, goal.region.given, goal.show, min(budget, board.work.left // 2))
+    found = find_tree(box, goal.region.given, goal.show, min(budget, board.work.left * 9 // 10))
     board.work.spend(found.operations)
     if found.fails_at is not None:
         board.refuted.add(goal)

@@ -17,10 +17,23 @@ from verify.prover.analysis.regions import UNDEFINED, Region, as_written, value_
 from verify.prover.analysis.terms import factored
 
 HALVINGS = 64
-MAX_DENOMINATOR = 10_000
 # Constants of these shapes are recognised, for a short rational r: each with its inverse.
-_SHAPES = {"r": "x", "r*pi": "x/pi", "exp(r)": "log(x)", "log(r)": "exp(x)", "sqrt(r)": "x^2", "-sqrt(r)": "x^2"}
-_SHAPES |= {"exp(r) - 1": "log(1 + x)", "r*exp(1)": "x/exp(1)", "r/exp(1)": "x*exp(1)"}
+_SHAPES = {
+    "r": "x",
+    "r*pi": "x/pi",
+    "r/pi": "x*pi",
+    "exp(r)": "log(x)",
+    "log(r)": "exp(x)",
+    "sqrt(r)": "x^2",
+    "-sqrt(r)": "x^2",
+    "sqrt(r*pi)": "x^2/pi",
+    "sqrt(r/pi)": "x^2*pi",
+    "r*log(2)": "x/log(2)",
+    "r/log(2)": "x*log(2)",
+    "exp(r) - 1": "log(1 + x)",
+    "r*exp(1)": "x/exp(1)",
+    "r/exp(1)": "x*exp(1)",
+}
 
 
 def solutions(formula: Node, word: str, region: Region) -> list[Node]:
@@ -68,12 +81,12 @@ def crossings(formula: Node, region: Region, rising: bool = False) -> Iterator[N
                 yield constant
 
 
-def recognised(x: fmpq) -> Node | None:
-    """A simple constant that agrees with x to about 15 digits."""
+def recognised(x: fmpq, digits: int = 15) -> Node | None:
+    """A simple constant that agrees with x to about this many digits."""
     for shape, inverse in _SHAPES.items():
         if abs(image := value_of(substitute(parse(inverse), {"x": number(x)}))) < 1e9:
-            near = Fraction(float(image)).limit_denominator(MAX_DENOMINATOR)
+            near = Fraction(float(image)).limit_denominator(int(10 ** (digits / 3.75)))
             constant = folded(substitute(parse(shape), {"r": number(fmpq(*near.as_integer_ratio()))}))
-            if abs(value_of(constant) - arb(x)) < 1e-15 * (1 + abs(arb(x))):
+            if abs(value_of(constant) - arb(x)) < 10.0**-digits * (1 + abs(arb(x))):
                 return as_written(constant)
     return None
