@@ -11,11 +11,14 @@ from verify.claims.claim import Statement
 from verify.claims.evidence import Outcome, Sample, judge, point_of
 from verify.claims.problem import Problem, problem
 from verify.enclosures.balls import Undefined, Value, ball, divide, sign
+from verify.formula.constants import folded
 from verify.formula.evaluator import Balls, Point
 from verify.formula.parser import parse, rational
 from verify.formula.text import text
 from verify.formula.tree import ZERO, node, number
+from verify.kernel.record import Proof
 
+MAX_DIGITS = 100
 HUGE = fmpq(10) ** 1000  # a ratio beyond it, or below its reciprocal, is passed over
 
 
@@ -24,6 +27,19 @@ class Ceiling(Struct, frozen=True, forbid_unknown_fields=True):
 
     at_most: str
     point: dict[str, str]
+
+
+class ProvedFactor(Struct, frozen=True, forbid_unknown_fields=True):
+    """A constant t, with a proof of left ≥ t·right that holds its own lemmas."""
+
+    value: str
+    proof: Proof
+
+    @property
+    def rational(self) -> fmpq | None:
+        """Only this may serve as a known factor: a decimal below t does not, where right < 0."""
+        found = folded(parse(self.value))
+        return found.label if found.op == "number" else None
 
 
 class Dropped(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -56,6 +72,10 @@ class Sharpness(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
     ceiling: Ceiling | None = None  # gives the upper end
     hardest: dict[str, str] = {}  # if the digits were not reached, roughly where the search went deepest
     survey: Survey | None = None
+    proved: ProvedFactor | None = None  # gives the lower end, where no tree does
+    # For the box checker:
+    lower_tree: str = ""  # shows left ≥ lower·right
+    claim_tree: str = ""  # shows the claim itself, given that
 
 
 def is_admissible(task: Problem, point: Point) -> bool:
@@ -82,6 +102,12 @@ def ratio_at(task: Problem, point: Point, digits: int) -> arb | None:
     return found[0] if found and (found[0].is_zero() or 1 / HUGE < abs(found[0]) < HUGE) else None
 
 
+def scaled_by(statement: Statement, t: str) -> Statement:
+    """From left >= right, the statement left >= t*right."""
+    left, right = parse(statement.show).args
+    return structs.replace(statement, show=text(node(">=", left, right if t == "1" else parse(t) * right)))
+
+
 def exceeding(statement: Statement, t: fmpq) -> Statement:
     """From left >= right, the statement that left > t·right wherever right > 0. A Ceiling refutes it."""
     left, right = parse(statement.show).args
@@ -95,7 +121,7 @@ def without(statement: Statement, hypothesis: str) -> Statement:
 
 
 def unconfirmed(statement: Statement, factor: Enclosure | None, sharpness: Sharpness) -> Iterator[str]:
-    """What is wrong with the points in a result of `sharp`. Only the search can confirm the factor's lower end."""
+    """What is wrong with the points in a result of `sharp`."""
     ceiling = sharpness.ceiling
     if ceiling and not _is_ceiling(statement, ceiling):
         yield f"its point does not show that the factor is at most {ceiling.at_most}"

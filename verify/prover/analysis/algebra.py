@@ -26,6 +26,13 @@ def irreducible(goal: Goal) -> tuple[Sum, Node] | None:
     return None
 
 
+def is_fraction(goal: Goal) -> bool:
+    """Whether the gap is one polynomial in functions over others. Its own slope is then often the simpler."""
+    factors = product.factors if (product := factored(goal.gap, goal.region)) else ()
+    above = [(factor, n) for factor, n in factors if n > 0 and len(factor.terms) > 1]
+    return [n for _, n in above] == [1] and not is_algebraic(above[0][0].formula)
+
+
 def by_factors(goal: Goal, board: Board) -> Iterator[Draft]:
     """The sign of a product, from those of its factors."""
     region = goal.region
@@ -55,10 +62,8 @@ def by_factors(goal: Goal, board: Board) -> Iterator[Draft]:
 def _by_sign_of(goal: Goal, board: Board, product: Product) -> Iterator[Draft]:
     """Several factors change sign together, so take cases on the simplest."""
     changing = [factor.formula for factor, n in product.factors if n % 2 and not goal.region.sign(factor.formula)]
-    if len(changing) > 1:
-        simplest = min(changing, key=lambda formula: formula.size)
-        yield from at_sign_change(goal, board, simplest)
-        yield by_cases(goal, board, node(">=", simplest, ZERO), node("<=", simplest, ZERO))
+    if len(changing) > 1 and not goal.strict:
+        yield from _by_sign(goal, board, min(changing, key=lambda formula: formula.size))
 
 
 def by_laws(goal: Goal) -> Iterator[Draft]:
@@ -67,6 +72,20 @@ def by_laws(goal: Goal) -> Iterator[Draft]:
     steps = [Step(id=f"given{index}", have=text(h), by=()) for index, h in enumerate(lawful, 1)]
     if steps:
         yield Draft("By algebra and the laws of its functions.", (*steps, hence(goal.show, steps)))
+
+
+def with_positive_base(goal: Goal, board: Board) -> Draft | None:
+    """The normal form of a power takes cases unless its base is known to be positive. So make that known."""
+    region = goal.region
+    product = factored(goal.gap, region)
+    powers = (part for part in walk(product.formula if product else goal.gap) if part.op == "^")
+    for base in (power.args[0] for power in powers if folded(power.args[1]).op != "number"):
+        if not region.signs.settle((positive := board.positive(region.given, base, True)).show) and positive.plausible:
+            return Draft(
+                f"Since `{text(positive.show)}`.",
+                (use(positive), use(board.goal([*region.given, positive.show], goal.show))),
+            )
+    return None
 
 
 def by_logarithms(goal: Goal, board: Board) -> Iterator[Draft]:
@@ -95,11 +114,7 @@ def by_two_parts(goal: Goal, board: Board, polynomial: Sum, *, eagerly: bool = F
     largest = max(outermost, key=lambda atom: atom.size, default=None)
     if any(a.op in PRIMITIVES and a.names for m, _ in polynomial.terms if largest in dict(m) for a, _ in m):
         roots = []  # a derivative is rid of that function, where a square would double it
-    ways = (
-        [("log", steep)]
-        if eagerly
-        else [("square", {root for root in roots if root is largest}), ("log", steep if nested else set())]
-    )
+    ways = [("square", {root for root in roots if root is largest}), ("log", steep if nested or eagerly else set())]
     for how, chosen in ways:
         groups = [part.times(key) for key, part in polynomial.grouped(chosen.__contains__).items()]
         if len(groups) == 2:
@@ -108,11 +123,18 @@ def by_two_parts(goal: Goal, board: Board, polynomial: Sum, *, eagerly: bool = F
                 yield _by_sum(goal, board, polynomial, first.formula, second.formula)
             elif region.sign(first.formula) > 0:
                 greater, lesser = first.formula, (-second).formula
-                if how == "square" and not region.sign(lesser):
-                    yield from at_sign_change(goal, board, lesser)
-                yield from _through(how, goal, board, greater, lesser, _scale(goal))
+                if region.sign(lesser) or how == "square":
+                    yield from _through(how, goal, board, greater, lesser, _scale(goal))
+                if not region.sign(lesser) and (how == "square" or is_algebraic(lesser)):
+                    yield from _by_sign(goal, board, lesser)
             elif how == "square":
-                yield from at_sign_change(goal, board, first.formula)
+                yield from _by_sign(goal, board, first.formula)
+
+
+def _by_sign(goal: Goal, board: Board, formula: Node) -> Iterator[Draft]:
+    if goal.region.signs_seen(formula) >= {1, -1}:
+        yield from at_sign_change(goal, board, formula)
+        yield by_cases(goal, board, node(">", formula, ZERO), node("<=", formula, ZERO))
 
 
 def _scale(goal: Goal) -> Node:
@@ -167,7 +189,7 @@ def by_standard_bound(goal: Goal, board: Board, polynomial: Sum) -> Iterator[Dra
             if not board.positive(region.given, rest, goal.strict and not strict).plausible:
                 continue
             product = factored(rest, region)
-            if product is None or any(atom in factor.atoms for factor, _ in product.factors):
+            if product is None or _calls(product.formula, atom.op) >= _calls(polynomial.formula, atom.op):
                 continue
             steps = [
                 Step(use=id, at={"x": text(place)}, by=()),
@@ -178,6 +200,10 @@ def by_standard_bound(goal: Goal, board: Board, polynomial: Sum) -> Iterator[Dra
             yield Draft(f"By {id}, `{text(bound)}`.", tuple(steps))
             if (tried := tried + 1) == BOUNDS_TRIED:
                 return
+
+
+def _calls(formula: Node, function: str) -> int:
+    return sum(part.op == function and bool(part.names) for part in walk(formula))
 
 
 def _bounds_on(atom: Node, board: Board) -> Iterator[tuple[str, Node, list[Node], Node]]:

@@ -42,7 +42,7 @@ def drafts(goal: Goal, board: Board, depth: int) -> Iterator[Draft]:
 
 def _by_solver(goal: Goal, board: Board) -> Iterator[Draft]:
     yield BY_ALGEBRA
-    yield from covering.with_constants(goal, board)
+    yield from covering.with_ranges(goal)
     yield from algebra.by_laws(goal)
 
 
@@ -51,10 +51,13 @@ def _by_search(goal: Goal, board: Board) -> Iterator[Draft]:
     roomy = covering.has_room(goal)
     if roomy or covering.in_one_box(goal, covering.box_of(goal.region)):
         yield from covering.by_boxes(goal, board, covering.QUICK)
+    if goal in board.refuted:
+        return
     if roomy:
         yield from _briefly(goal, board)
         yield from covering.by_boxes(goal, board, covering.THOROUGH)
-    yield from _by_analysis(goal, board)
+    if goal not in board.refuted:
+        yield from _by_analysis(goal, board)
 
 
 def _briefly(goal: Goal, board: Board) -> Iterator[Draft]:
@@ -65,29 +68,35 @@ def _briefly(goal: Goal, board: Board) -> Iterator[Draft]:
 def _by_analysis(goal: Goal, board: Board) -> Iterator[Draft]:
     region, several = goal.region, len(goal.region.variables) > 1
     if not several:
-        yield from ends.beyond_the_waves(goal, board)
+        yield from ends.off_the_tails(goal, board)
         yield from ends.at_inner_zero(goal, board)
     if any(map(cases.switch, walk(goal.show))):
         yield from cases.by_kink(goal, board)
         return
     yield from cases.off_a_closed_end(goal, board)
+    if draft := algebra.with_positive_base(goal, board):
+        yield draft
+        return
     yield from algebra.by_logarithms(goal, board)
+    polynomial, _ = algebra.irreducible(goal) or (None, None)
+    if several and not polynomial and algebra.is_fraction(goal):
+        yield from calculus.by_slope(goal, board, None)
     yield from algebra.by_factors(goal, board)
     yield from variables.by_inverse(goal, board)
-    polynomial, _ = algebra.irreducible(goal) or (None, None)
     if polynomial:
         yield from variables.by_combination(goal, board, polynomial)
-        yield from algebra.by_two_parts(goal, board, polynomial)
+        yield from algebra.by_two_parts(goal, board, polynomial, eagerly=several and len(polynomial.terms) == 2)
         if is_algebraic(goal.show, *region.given):
             yield replace(BY_ALGEBRA, patient=True)
-    if several and not is_algebraic(goal.gap):
+    if several and polynomial and not is_algebraic(goal.gap):
         yield from calculus.by_slope(goal, board, None)
+    if several:
+        yield from calculus.by_concavity(goal, board)
     if polynomial:
+        yield from () if several else ends.by_reciprocal(goal, board)
         yield from calculus.by_slope(goal, board, polynomial)
         yield from algebra.by_standard_bound(goal, board, polynomial)
         if not several:
             yield from ends.by_limit(goal, board, polynomial)
             yield from ends.by_splitting(goal, board, polynomial)
         yield from algebra.by_two_parts(goal, board, polynomial, eagerly=True)
-    if several:
-        yield from calculus.by_concavity(goal, board)

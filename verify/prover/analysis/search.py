@@ -16,10 +16,12 @@ from verify.errors import InputError
 from verify.formula.tree import Node, conjuncts, has_limit, is_costly, walk
 from verify.kernel.algebra.ring import TooLargeError
 from verify.kernel.cite import lemmas_reached
+from verify.kernel.obligation import Obligation
 from verify.kernel.record import FOUND, Lemma
 from verify.kernel.replay import used
-from verify.kernel.rules import Obligation, Theorems, obligations
+from verify.kernel.rules import obligations
 from verify.kernel.solvers import Solver
+from verify.kernel.state import Theorems
 from verify.prover.analysis.goals import Board, Draft, Goal
 from verify.prover.analysis.methods import drafts
 from verify.prover.analysis.work import BUDGET, OutOfWorkError
@@ -42,6 +44,8 @@ class Search:
         """The id of a lemma that states the goal, if one is found. Raises OutOfWorkError."""
         if goal in self._trail or len(self._trail) > MAX_DEPTH:
             return None
+        if goal not in self._proved and (id := self._known(goal)):
+            self._proved[goal] = id
         if goal not in self._proved:
             self._trail.append(goal)
             try:
@@ -49,6 +53,12 @@ class Search:
             finally:
                 self._trail.pop()
         return self._proved[goal]
+
+    def _known(self, goal: Goal) -> str | None:
+        """A lemma with the same variables and conclusion, and only some of the hypotheses."""
+        alike = ((other.region, id) for other, id in self._proved.items() if id and other.show is goal.show)
+        own = goal.region
+        return next((id for r, id in alike if r.variables == own.variables and {*r.given} <= {*own.given}), None)
 
     def _first_proof(self, goal: Goal) -> str | None:
         share = 0.6 if len(goal.region.variables) > 1 and len(self._trail) < 3 else 1
@@ -108,16 +118,18 @@ class Search:
                 self.board.work.limit = self.board.work.spent + BUDGET
             ids.append(None)
             with suppress(*[OutOfWorkError] * written):
-                ids[-1] = None if goal and obligation.goal is goal.show else self.supplied(obligation)
+                ids[-1] = None if goal and obligation.goal is goal.show else self.supplied(obligation, statement)
         found = tuple(dict.fromkeys(filter(None, ids)))
         return (Step(lemmas=found), *steps) if found else steps, None not in ids
 
-    def supplied(self, obligation: Obligation) -> str | None:
+    def supplied(self, obligation: Obligation, statement: Statement) -> str | None:
         """A lemma whose conclusion is the obligation's goal, and whose hypotheses are known where that is needed."""
         if obligation.is_identity or obligation.cover:
             return None
         premises = tuple(part for premise in obligation.premises for part in conjuncts(premise))
-        for known in dict.fromkeys([obligation.context, obligation.context + premises]):
+        words = obligation.goal.names.union(statement.variables)  # so without a mean value point that it lacks
+        context = tuple(h for h in obligation.context if h.names <= words)
+        for known in dict.fromkeys([context, obligation.context + premises]):
             if id := self.prove(self.board.goal(_bearing_on(obligation.goal, known), obligation.goal)):
                 return id
         return None
