@@ -15,10 +15,12 @@ MODULES = {"rampcert": "verify", "pytest": "pytest"}
 
 
 def test_the_tutorial_runs_as_written(tmp_path):
-    statuses = []
+    statuses, claims = [], {}
     for kind, body in re.findall(r"```(toml|console)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.S):
         if kind == "toml":
-            (tmp_path / "slope.claims.toml").write_text(body)
+            # A claim that is shown again replaces the one with its id.
+            claims |= {claim.split('"')[1]: f"[[claim]]{claim}" for claim in body.split("[[claim]]")[1:]}
+            (tmp_path / "slope.claims.toml").write_text("".join(claims.values()))
         for session in body.split("$ ")[1:]:
             command, *shown = session.splitlines()
             program, *arguments = shlex.split(command)
@@ -27,7 +29,7 @@ def test_the_tutorial_runs_as_written(tmp_path):
             done = subprocess.run(line, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
             assert all(expected in done.stdout for expected in shown), (command, done.stdout, done.stderr)
             statuses.append(done.returncode)
-    assert statuses == [1, 0, 0, 0, 0, 0, 0, 1, 1]
+    assert statuses == [1, 0, 0, 0, 0, 0, 0, 0, 1, 1]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

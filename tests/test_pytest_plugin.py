@@ -28,7 +28,7 @@ printed = "0.0107847"
 
 [[claim]]
 id = "limit"
-show = "limit(1/t, t) == 0"
+show = "limit(floor(t)/t, t) == 1"
 
 [[claim]]
 id = "misspelt"

@@ -118,8 +118,9 @@ def test_a_changed_theorem_is_not_the_cited_one(audit):
 
 
 def test_a_found_proof_trusts_only_what_it_must(audit):
-    rest = '[[claim]]\nid = "{}"\nsetting = "s"\nshow = "{}"\n'
-    text = CLAIMS % "1" + rest.format("needs", "Phi(x) < 2*exp(x)") + rest.format("free", "Phi(x) <= 1 + exp(x)")
+    claim = '[[claim]]\nid = "{}"\ninteger = "n"\nassume = "1 <= n <= 50"\nshow = "{}"\n'
+    text = claim.format("quoted", "sum(1/k^2, k, 1, n) <= 1.65") + 'cited = "Euler"\n'
+    text += claim.format("needs", "sum(1/k^2, k, 1, n) < 2") + claim.format("free", "Phi(n) <= 1 + exp(n)")
     assert verdicts(audit(text, only=["needs", "free"])) == [Verdict.CONDITIONAL, Verdict.PROVED]
 
 

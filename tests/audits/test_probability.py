@@ -58,20 +58,20 @@ def test_true_algebra_is_not_enough(tmp_path, level, failure):
 
 
 @pytest.mark.parametrize(
-    ("source", "holds"),
+    ("source", "verdict"),
     [
-        ("limit(at(U_n, k=n^2, tau=1/n, eta=1/n^2), n) == 0", True),
+        ("limit(at(U_n, k=n^2, tau=1/n, eta=1/n^2), n) == 0", "tested"),
         # The corner that the paper does not cover: here tau^2*k = n, and the bound tends to 2 or grows.
-        ("limit(at(U_n, k=n^2, tau=1/sqrt(n), eta=1/n^2), n) == 2", True),
-        ("limit(at(U_n, k=n^2, tau=1, eta=1/n^2), n) == 0", False),
-        ("limit(J_n/log2(n), n) == 1", True),
-        ("limit(limit((B*n + 1)/(N*n), n), N) == 0", True),
-        ("limit(ceil(log2(n)) - log2(n), n) == 0", False),
+        ("limit(at(U_n, k=n^2, tau=1/sqrt(n), eta=1/n^2), n) == 2", "tested"),
+        ("limit(at(U_n, k=n^2, tau=1, eta=1/n^2), n) == 0", "undecided"),
+        ("limit(J_n/log2(n), n) == 1", "proved"),
+        ("limit(limit((B*n + 1)/(N*n), n), N) == 0", "tested"),
+        ("limit(ceil(log2(n)) - log2(n), n) == 0", "undecided"),
     ],
 )
-def test_limits(claim_file, source, holds):
+def test_limits(claim_file, source, verdict):
     path = claim_file(f'setting = "isotropic"\nassume = ["baseline", "r == 1"]\nshow = "{source}"')
-    assert verify.audit(path).results[0].verdict == ("tested" if holds else "undecided")
+    assert verify.audit(path).results[0].verdict == verdict
 
 
 @pytest.mark.parametrize("id", ["growing-dimension", "rate-order"])

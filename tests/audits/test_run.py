@@ -46,7 +46,8 @@ def test_a_printed_number_must_be_the_correct_rounding(claim_file, value, printe
     ("assume", "show", "verdict", "status"),
     [
         ('"x > 0"', "Phi(-x)/phi(x) < 1/x", "proved", 0),
-        ('"x > 0"', "abs(Phi(x) - 1/(1 + exp(-1.702*x))) < 0.0095", "tested", 0),
+        ('"x > 0"', "abs(Phi(x) - 1/(1 + exp(-1.702*x))) < 0.0095", "proved", 0),
+        ('"1 <= x <= 50"', "sum(1/k^2, k, 1, floor(x)) < 2", "tested", 0),
         ('"x > 0"', "Phi(-x)/phi(x) < 1/(x + 1e-9)", "refuted", 1),
         ('"x > 0", "x < 0"', "1 == 2", "vacuous", 3),
         ('"x >= 0"', "1/x > 0", "undefined", 3),

@@ -113,7 +113,7 @@ OWN = [
     ("proved", {"printed": {"digits": "2"}}, "both its formula and its digits"),
     ("misprinted", {"verdict": "proved", "counterexample": GONE, "admissible": {}}, "the conclusion fails"),
     ("undefined", {"undefined_at/x": "0.5"}, "the conclusion holds"),
-    ("limit", {"verdict": "proved"}, "not rigorous"),
+    ("limit", {"verdict": "proved"}, "a limit, and no proof"),
     ("proved", SECRETLY_WHOLE, "'(x)' cannot be a variable"),
     ("proved", {"statement/variables": ["x", "pi"]}, "'pi' cannot be a variable"),
     ("misprinted", {"verdict": "undecided", "counterexample": GONE, "undecided_at": {}, **NO_POINTS}, "fails at this"),

@@ -40,8 +40,8 @@ def ordinary(rng):
     claim = {"real": ["x"], "assume": [rng.choice(HYPOTHESES)], "integer": ["n"]}
     claim["assume"].insert(rng.randrange(2), rng.choice(WHOLE))
     claim["show"] = condition(rng, ["x", "n"])
-    if rng.random() < 0.7:  # a script, which may fail, spares the search for one
-        claim["proof"] = [{"have": claim["show"]}]
+    if (roll := rng.random()) < 0.7:  # a script; one that fails at once leaves a true claim tested
+        claim["proof"] = [{"have": claim["show"] if roll < 0.35 else "0 > 1"}]
     return claim
 
 

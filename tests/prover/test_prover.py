@@ -120,7 +120,7 @@ def test_contradictory_hypotheses_prove_nothing(claim_file):
 
 def test_a_failed_step_leaves_the_claim_tested(claim_file):
     result = audited(claim_file('real = ["x"]\nshow = "x^2 >= 0"\nproof = [{ have = "x >= 0" }]'))
-    assert (result.verdict, str(result.proof.failure)) == ("tested", "step 1 needed x >= 0")
+    assert (result.verdict, str(result.proof.failure)) == ("tested", "step 1 needed x >= 0, which is false at x = -1")
 
 
 def test_proved_and_refuted_stops_the_run(claim_file, monkeypatch):
@@ -142,7 +142,8 @@ def test_the_manual_is_right(tmp_path, data):
     manual = (data.parents[1] / "docs" / "proofs.md").read_text(encoding="utf-8")
     examples, path = "".join(re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)), tmp_path / "claims.toml"
     path.write_text(examples)
-    assert [proof_in(path, id).failure for id in ("half-constant", "window-is-light")] == [None, None]
+    ids = load([path]).claims
+    assert {id: proof_in(path, id).failure for id in ids} == dict.fromkeys(ids)
     path.write_text(examples.replace("0.4*gamma", "0.3*gamma"))
     assert f"The proof is incomplete: {proof_in(path, 'window-is-light').failure}\n" in manual
     assert all(f"`{id}` | `{fact.show}`" in manual for id, fact in NAMED.items())

@@ -46,13 +46,22 @@ def test_verdicts(claim_file, assume, show, verdict):
     assert verify.recheck(certificate).ok
 
 
-def test_a_limit_gets_no_digits(claim_file):
-    for formula in ("limit(Phi(1 - x), x)", "limit((gamma*t - B*t + 1)/(gamma*t - B*t + 2), t)", "0*limit(t, t)"):
+def test_a_proved_limit_gets_digits(claim_file):
+    assert float(verify.evaluate("limit(Phi(1 - x), x)")) == 0
+    ratio = "limit((gamma*t - B*t + 1)/(gamma*t - B*t + 2), t)"
+    assert verify.evaluate(ratio, digits=3, set={"gamma": "1", "B": "1"}, setting="none") == "0.500"
+    assert verify.evaluate(ratio, digits=3, set={"gamma": "1", "B": "2"}, setting="none") == "1.00"
+    [result] = verify.audit(claim_file('value = "limit((1 + 1/n)^n, n)"\nprinted = "2.718"')).results
+    assert result.verdict == "proved"
+
+
+def test_any_other_limit_gets_no_digits(claim_file):
+    for formula in ("limit(floor(t)/t, t)", "0*limit(t, t)"):
         with pytest.raises(verify.UndecidedError, match="no digits"):
             verify.evaluate(formula)
     with pytest.raises(verify.InputError, match="fractional power of a negative number"):
         verify.evaluate("limit(abs((-x/(x + 1))^x), x)", setting="none")
-    [result] = verify.audit(claim_file('value = "limit((1 + 1/n)^n, n)"\nprinted = "2.718"')).results
+    [result] = verify.audit(claim_file('value = "limit(floor(t)/t, t)"\nprinted = "1.000"')).results
     assert (result.verdict, result.value) == ("tested", None)
 
 
