@@ -100,3 +100,10 @@ def test_lemmas_in_a_circle_are_refused(mine):
 def test_a_certificate_without_results_is_refused(mine):
     with pytest.raises(verify.InputError, match="no results"):
         verify.report(replace(mine, results=()))
+
+
+def test_found_lemmas_stand_with_their_proof_and_have_no_ids(claim_file):
+    certificate = verify.audit(claim_file('real = ["x"]\nshow = "cosh(x) <= exp(x^2/2)"'), points=10)
+    html = verify.report(certificate)
+    assert certificate.lemmas and "<b>Lemma 1</b>" in html and "<h2>Lemmas</h2>" not in html
+    assert not any(key in html for key in certificate.lemmas)
