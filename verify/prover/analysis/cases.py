@@ -1,15 +1,20 @@
 """Taking a goal apart: by its connectives, by a hypothesis that allows two cases, and at kinks."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
+from msgspec import structs
+
 from verify.claims.script import Script, Step
+from verify.formula.constants import folded
 from verify.formula.derivative import smooth
+from verify.formula.domain import is_integer
 from verify.formula.text import text
-from verify.formula.tree import ZERO, Node, conjuncts, name, node, rewrite, walk
+from verify.formula.tree import ZERO, Node, conjunction, conjuncts, name, node, number, rewrite, walk
 from verify.prover.analysis.goals import INEQUALITIES, Board, Draft, Goal, equal, hence, use
 from verify.prover.analysis.numbers import zeros
-from verify.prover.analysis.regions import End
+from verify.prover.analysis.regions import End, as_written
 from verify.prover.analysis.variables import bounds_on
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
@@ -76,6 +81,19 @@ def by_hypothesis(goal: Goal, board: Board) -> Iterator[Draft]:
         if h.op in ("!=", "or") and h.names & goal.show.names:
             cases = h.args if h.op == "or" else (node("<", *h.args), node(">", *h.args))
             yield by_cases(goal, board, *cases, without=h)
+            return
+
+
+def by_least_integer(goal: Goal, board: Board) -> Iterator[Draft]:
+    """Where a goal fails between its first integers, take those one by one."""
+    for end in goal.region.ends():
+        if end.word in goal.region.integers and end.side > 0 and (low := folded(end.value)).op == "number":
+            least = low.label.floor() + 1 if end.strict else low.label.ceil()
+            marks = [as_written(number(least + step)) for step in (-1, 0, 1)]
+            draft = by_cases(goal, board, node("==", name(end.word), marks[1]), node(">=", name(end.word), marks[2]))
+            whole = Step(id="whole", have=text(conjunction(*map(is_integer, marks[:2]))), by=())
+            *cases, last = draft.steps
+            yield replace(draft, steps=(*cases, whole, structs.replace(last, by=(*(last.by or ()), whole.id))))
             return
 
 

@@ -81,18 +81,18 @@ def by_limit(goal: Goal, board: Board, polynomial: Sum) -> Iterator[Draft]:
                 yield _falls(quotient, board, found)
             else:  # h(x) > h(x + 1) ≥ 0
                 weak, further = board.positive(goal.region.given, quotient.h, False), name(word) + ONE
-                board.drafts[weak] = _falls(Quotient(weak, word, quotient.h, ONE, quotient.slope), board, found)
+                board.drafts[weak] = _falls(
+                    Quotient(weak, word, quotient.h, ONE, quotient.slope), board, found, strictly=True
+                )
                 falling, known = board.positive(goal.region.given, rate, True), use(weak, at={word: further})
                 yield monotone(quotient, board, End(word, -1, further, True), known, falling, ">= 0")
             return
 
 
-def _falls(quotient: Quotient, board: Board, found: Approach) -> Draft:
+def _falls(quotient: Quotient, board: Board, found: Approach, *, strictly: bool = False) -> Draft:
     goal, x = quotient.goal, name(quotient.word)
     y, here = name(goal.fresh("y")), quotient.call(x)
-    falling = board.positive(goal.region.given, (-quotient.slope).formula, False)
-    if (strictly := board.positive(goal.region.given, falling.gap, True)).plausible:
-        falling = strictly  # which the strict goal needs anyway
+    falling = board.positive(goal.region.given, (-quotient.slope).formula, strictly)
     change, derivative = quotient.mean_value(x, y, falling, True)
     below = Step(have=f"{quotient.call(y)} <= {here}", by=("rise",), opaque=(quotient.call(y), here, derivative))
     inner = (use(found.bound, at={quotient.word: y}), *change, below)

@@ -29,6 +29,7 @@ from verify.symbolic.limits import estimate
 
 GROWTHS = tuple(map(parse, ("y", "sqrt(y)", "y^(1/4)", "y^(1/12)", "y^(1/100)", "log(y)", "log(log(y))")))
 STARTS = (1, 2, 3, 6, 12, 25, 60, 200)  # in decades
+VERY_FAR = parse("exp(10^9)")
 RADII = (fmpq(1, 4), fmpq(1, 64), fmpq(1, 10**4), fmpq(1, 10**10))  # of the box around 0
 
 
@@ -125,7 +126,7 @@ def _by_small_parts(formula: Node, unit: Node, expansion: Expansion, board: Boar
         if not value_of(substitute(growth, {word: start}) * number(radius)) > 1:
             continue
         far = [node(">=", name(word), start)]
-        if not all(value_of(substitute(m * growth, {word: start})) < 1.001 for m in small.values()):
+        if any(value_of(substitute(m * growth, {word: y})) > 1.001 for m in small.values() for y in (start, VERY_FAR)):
             continue
         needs = [node(">=", m, ZERO) for m in small.values()]
         needs += [node("<=", m, ONE / growth) for m in small.values() if m is not as_written(ONE / growth)]

@@ -48,6 +48,9 @@ def _by_solver(goal: Goal, board: Board) -> Iterator[Draft]:
 
 def _by_search(goal: Goal, board: Board) -> Iterator[Draft]:
     yield from cases.by_hypothesis(goal, board)
+    if goal.region.integers:  # the other methods have had their turn, on the reals
+        yield from () if variables.relaxed(goal, board).plausible else cases.by_least_integer(goal, board)
+        return
     roomy = covering.has_room(goal)
     if roomy or covering.in_one_box(goal, covering.box_of(goal.region)):
         yield from covering.by_boxes(goal, board, covering.QUICK)
@@ -77,12 +80,12 @@ def _by_analysis(goal: Goal, board: Board) -> Iterator[Draft]:
     if draft := algebra.with_positive_base(goal, board):
         yield draft
         return
+    yield from variables.by_inverse(goal, board)
     yield from algebra.by_logarithms(goal, board)
     polynomial, _ = algebra.irreducible(goal) or (None, None)
     if several and not polynomial and algebra.is_fraction(goal):
         yield from calculus.by_slope(goal, board, None)
     yield from algebra.by_factors(goal, board)
-    yield from variables.by_inverse(goal, board)
     if polynomial:
         yield from variables.by_combination(goal, board, polynomial)
         yield from algebra.by_two_parts(goal, board, polynomial, eagerly=several and len(polynomial.terms) == 2)

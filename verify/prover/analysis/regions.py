@@ -14,6 +14,7 @@ from verify.enclosures.balls import Undefined, Unsettled, ball, precision, sign
 from verify.falsifier.bounds import Axis, solved_axes
 from verify.falsifier.placing import Coordinate, place
 from verify.formula.constants import folded
+from verify.formula.domain import is_integer
 from verify.formula.evaluator import Balls, Point, compiled, decompiled
 from verify.formula.parser import parse
 from verify.formula.text import text
@@ -24,7 +25,7 @@ from verify.prover.analysis.work import Work
 UNDEFINED = 2  # among the signs that are seen
 PRECISIONS = (192, 1024)
 SAMPLES = 40  # in several variables
-_DECADES = (0.15, 0.3, 0.5, 0.75, 1, 1.5, 2, 3, 6, 12)  # from the middle towards an end, in one variable
+_DECADES = (0.15, 0.3, 0.5, 0.75, 1, 1.5, 2, 3, 6, 12, 40)  # from the middle towards an end, in one variable
 _PLAIN = tuple(map(fmpq, ("0", "1", "1/2", "2", "-1")))
 
 
@@ -66,8 +67,12 @@ class Region:
     def signs(self) -> Signs:
         return reduce(Signs.given, self.given, Signs())
 
+    @cached_property
+    def integers(self) -> frozenset[str]:
+        return frozenset(word for word in self.variables if is_integer(name(word)) in self.given)
+
     def axes(self, order: Iterable[str]) -> tuple[Axis, ...]:
-        return solved_axes(tuple(order), frozenset(), tuple(map(compiled, self.given)), TRUE)
+        return solved_axes(tuple(order), self.integers, tuple(map(compiled, self.given)), TRUE)
 
     def ends(self, *, last: Iterable[str] = ()) -> list[End]:
         """Bounds on each variable in terms of earlier ones. Of several constant bounds on one side, the tightest."""

@@ -7,6 +7,7 @@ from operator import add, mul
 
 from flint import fmpq
 
+from verify.formula.constants import folded
 from verify.formula.tree import ONE, ZERO, Node, node, number, rewrite, walk
 from verify.kernel.algebra.laws import Laws
 from verify.kernel.algebra.normal_form import in_one_case, simplified
@@ -154,7 +155,7 @@ def _joined(power: Node) -> Node:
         return node("exp", simplified(power))
     if power.op == "*" and power.args[0].op == "number" and abs(power.args[0].label) == 1:
         return node("exp", power.args[1] if power.args[0] is ONE else negated(power.args[1]))
-    return node("exp", power)
+    return node("exp", folded(power))
 
 
 def _multiplied(factors: Iterable[Node]) -> Node:

@@ -13,6 +13,7 @@ from verify.prover.analysis.regions import End, Region, value_of
 from verify.prover.analysis.terms import Sum, factored
 
 _INVERTED = {"lambertw": "u*exp(u)", "Phi_inv": "Phi(u)"}
+_LEAST = {"lambertw": -ONE}  # of its values
 
 
 def by_equation(goal: Goal, board: Board) -> Iterator[Draft]:
@@ -30,20 +31,18 @@ def by_equation(goal: Goal, board: Board) -> Iterator[Draft]:
 
 
 def by_fewer_hypotheses(goal: Goal, board: Board) -> Iterator[Draft]:
-    """Forget the variables that the conclusion does not have, and that a variable is an integer."""
+    if goal.show.names != {*goal.region.variables} or goal.region.integers:
+        yield Draft("It holds more widely.", (use(relaxed(goal, board)),))
+    if goal.show.names != {*goal.region.variables} and goal.region.integers:
+        given = [h for h in goal.region.given if h.op != "==" or h.args[0] is not node("floor", h.args[1])]
+        yield Draft("It holds between the integers too.", (use(board.goal(given, goal.show)),))
+
+
+def relaxed(goal: Goal, board: Board) -> Goal:
+    """Without the variables that the conclusion does not have, and with no variable an integer."""
     region, words = goal.region, goal.show.names
-    whole = [h for h in region.given if h.op == "==" and h.args[0] is node("floor", h.args[1])]
-    if words == {*region.variables} and not whole:
-        return
-    given = bounds_on(words, region) + [h for h in region.given if h.names <= words and h.op in ("!=", "or")]
-    yield Draft("It holds more widely.", (use(board.goal(given, goal.show)),))
-    if whole:
-        stepped = [_whole(end).condition for end in region.ends() if any(h.names == {end.word} for h in whole)]
-        yield Draft("It holds between the integers too.", (use(board.goal([*given, *stepped], goal.show)),))
-
-
-def _whole(end: End) -> End:
-    return End(end.word, end.side, end.value + ONE if end.side > 0 else end.value - ONE, False) if end.strict else end
+    gaps = [h for h in region.given if h.names <= words and h.op in ("!=", "or")]
+    return board.goal([*bounds_on(words, region), *gaps], goal.show)
 
 
 def bounds_on(words: frozenset[str], region: Region) -> list[Node]:
@@ -61,13 +60,15 @@ def substituted(goal: Goal, general: Goal, at: Mapping[str, Node], idea: str) ->
 def by_inverse(goal: Goal, board: Board) -> Iterator[Draft]:
     """Take the value of an inverse function for the variable."""
     for call in walk(goal.gap) if len(goal.region.variables) == 1 else ():
-        if call.op in _INVERTED and (x := call.args[0]).op == "name":
+        if call.op in _INVERTED and (x := call.args[0]).op == "name" and goal.region.ends():
             u = name(goal.fresh("u"))
             old = {x.label: substitute(parse(_INVERTED[call.op]), {"u": u})}
             gap = substitute(rewrite(goal.gap, lambda part: u if part is call else part), old)  # noqa: B023
             images = [(end, call.with_args(end.value)) for end in goal.region.ends()]
             finite = [(end, image) for end, image in images if value_of(image).is_finite()]
             given = [End(u.label, end.side, _plainer(image), end.strict).condition for end, image in finite]
+            if call.op in _LEAST and all(end.side < 0 for end, _ in finite):
+                given.insert(0, End(u.label, 1, _LEAST[call.op], goal.region.ends()[0].strict).condition)
             general = board.positive(given, gap, goal.strict)
             yield substituted(goal, general, {u.label: call}, f"With `{text(call)}` for `{u.label}`.")
 
