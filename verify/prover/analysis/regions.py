@@ -26,7 +26,7 @@ UNDEFINED = 2  # among the signs that are seen
 PRECISIONS = (192, 1024)
 SAMPLES = 40  # in several variables
 _DECADES = (0.15, 0.3, 0.5, 0.75, 1, 1.5, 2, 3, 6, 12, 40)  # from the middle towards an end, in one variable
-_PLAIN = tuple(map(fmpq, ("0", "1", "1/2", "2", "-1")))
+_PLAIN = tuple(map(fmpq, ("0", "1", "1/2", "2", "-1", "3/2", "5/2", "7/2", "9/2")))
 
 
 class End(NamedTuple):
@@ -101,7 +101,7 @@ class Region:
 
     def _candidates(self) -> Iterator[Point]:
         axes, rng = self.axes(self.variables), Random(0)
-        plain = product(_PLAIN[: max(2, 6 - len(axes))], repeat=len(axes))
+        plain = product(_PLAIN[: 6 - len(axes) if axes[1:] else None], repeat=len(axes))
         yield from (dict(zip(self.variables, xs, strict=True)) for xs in plain if len(axes) < 4)
         if len(axes) == 1:
             along = [Coordinate(0), *(Coordinate(s * u, exact=u == 1) for u in _DECADES for s in (1, -1))]

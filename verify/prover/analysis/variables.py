@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
+from verify.claims.script import Step
+from verify.formula.constants import folded
+from verify.formula.domain import is_integer
 from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import ONE, ZERO, Node, name, node, rewrite, substitute, walk
 from verify.functions import FUNCTIONS
-from verify.prover.analysis.goals import INEQUALITIES, Board, Draft, Goal, as_difference, hence, use
+from verify.prover.analysis.goals import INEQUALITIES, Board, Draft, Goal, as_difference, equal, hence, use
 from verify.prover.analysis.numbers import recognised, solutions
 from verify.prover.analysis.regions import End, Region, value_of
 from verify.prover.analysis.terms import Sum, factored
@@ -25,9 +28,18 @@ def by_equation(goal: Goal, board: Board) -> Iterator[Draft]:
             for value in direct or solutions(node("-", *h.args), word, goal.region)[:1]:
                 given = [substitute(other, {word: value}) for other in goal.region.given if other is not h]
                 reduced = board.goal([g for g in given if g.names], substitute(goal.show, {word: value}))
-                step = use(reduced, "reduced")
-                yield Draft(f"With `{text(value)}` for `{word}`.", (step, hence(goal.show, [step])))
+                steps = (use(reduced, "reduced"), *_in_exponents(goal, reduced, word, value))
+                yield Draft(f"With `{text(value)}` for `{word}`.", (*steps, hence(goal.show, steps)))
                 return
+
+
+def _in_exponents(goal: Goal, reduced: Goal, word: str, value: Node) -> Iterator[Step]:
+    """The solver multiplies x^2 out, and so cannot see that it is x^n. It can for x^floor(2)."""
+    powers = any(part.op == "^" and word in part.args[1].names for part in walk(goal.show))
+    if powers and (exact := folded(value)).op == "number" and exact.label.q == 1:
+        veiled = substitute(node("-", *goal.show.args), {word: node("floor", value)})
+        yield Step(id="whole", have=text(is_integer(value)), by=())
+        yield equal(veiled, node("-", *reduced.show.args), "same")
 
 
 def by_fewer_hypotheses(goal: Goal, board: Board) -> Iterator[Draft]:
