@@ -1,6 +1,6 @@
 """Reducing an inequality by algebra: to its factors, its logarithms or its squares, or by a bound on a function."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from verify.claims.script import Step
 from verify.formula.constants import folded
@@ -172,10 +172,11 @@ def _through(how: str, goal: Goal, board: Board, greater: Node, lesser: Node, sc
     yield Draft("By the logarithms of its sides." if how == "log" else "By the squares of its sides.", tuple(steps))
 
 
-def by_standard_bound(goal: Goal, board: Board, polynomial: Sum) -> Iterator[Draft]:
-    """Put a bound in the place of a function in which the polynomial is linear."""
+def by_standard_bound(goal: Goal, board: Board, polynomial: Sum, functions: Collection[str]) -> Iterator[Draft]:
+    """Put a bound in the place of one of these functions, if the polynomial is linear in it."""
     region, tried = goal.region, 0
-    for atom in sorted({a: 0 for word in region.variables for a in polynomial.outermost(word)}, key=lambda a: -a.size):
+    atoms = dict.fromkeys(a for word in region.variables for a in polynomial.outermost(word) if a.op in functions)
+    for atom in sorted(atoms, key=lambda atom: -atom.size):
         groups = polynomial.grouped(lambda other: other is atom)  # noqa: B023
         weight = groups.get(((atom, 1),))
         if not weight or len(groups) > 2 or (len(groups) == 2 and () not in groups) or not region.sign(weight.formula):

@@ -5,10 +5,13 @@ from dataclasses import replace
 from itertools import islice
 
 from verify.formula.tree import walk
+from verify.functions import FUNCTIONS
 from verify.prover.analysis import algebra, calculus, cases, covering, ends, variables
 from verify.prover.analysis.goals import INEQUALITIES, Board, Draft, Goal, is_algebraic
 
 SMALL = 12  # operations in a gap that the fixed facts may well settle
+# Functions that the search cannot follow to infinity without a bound on them.
+STUBBORN = frozenset({"Phi", "atan", "log_Gamma", "digamma", "polygamma"})
 BY_SIGNS = Draft("By the rule of signs.")
 BY_ALGEBRA = Draft("By algebra and the fixed facts.")
 
@@ -98,8 +101,9 @@ def _by_analysis(goal: Goal, board: Board) -> Iterator[Draft]:
     if polynomial:
         yield from () if several else ends.by_reciprocal(goal, board)
         yield from calculus.by_slope(goal, board, polynomial)
-        yield from algebra.by_standard_bound(goal, board, polynomial)
+        yield from algebra.by_standard_bound(goal, board, polynomial, STUBBORN)
         if not several:
             yield from ends.by_limit(goal, board, polynomial)
             yield from ends.by_splitting(goal, board, polynomial)
         yield from algebra.by_two_parts(goal, board, polynomial, eagerly=True)
+        yield from algebra.by_standard_bound(goal, board, polynomial, FUNCTIONS.keys() - STUBBORN)

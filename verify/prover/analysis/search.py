@@ -61,13 +61,18 @@ class Search:
         return next((id for r, id in alike if r.variables == own.variables and {*r.given} <= {*own.given}), None)
 
     def _first_proof(self, goal: Goal) -> str | None:
+        """Near the top, a draft gets only a share of the work. One that needed more is taken up again at the end."""
         share = 0.6 if len(goal.region.variables) > 1 and len(self._trail) < 3 else 1
+        unfinished: list[Draft] = []
         with suppress(InputError, TooLargeError, RecursionError):
             for draft in drafts(goal, self.board, len(self._trail) - 1):
+                finished = False
                 with self.board.work.share(min(share, draft.share)):
                     if (id := self._lemma(goal, draft)) is not None:
                         return id
-        return None
+                    finished = True
+                unfinished += [draft] * (not finished)
+        return next(filter(None, (self._lemma(goal, draft) for draft in unfinished)), None)
 
     def _lemma(self, goal: Goal, draft: Draft) -> str | None:
         needs = [self.board.goals[key] for key in used(draft.steps) if key in self.board.goals]
