@@ -10,14 +10,15 @@ from verify.claims.claim import Statement
 from verify.claims.script import Script, Step
 from verify.errors import InputError
 from verify.formula.text import text
-from verify.formula.tree import Node, name, outer_limits, rewrite
+from verify.formula.tree import Node, conjunction, conjuncts, name, outer_limits, rewrite
 from verify.kernel.record import Lemma
 from verify.kernel.solvers import solver
 from verify.kernel.state import Theorems, hypotheses
 from verify.prover.analysis.goals import Board, use
 from verify.prover.analysis.limits import Approach, approaches
+from verify.prover.analysis.parameters import approaches_with_parameters
 from verify.prover.analysis.reach import reach
-from verify.prover.analysis.search import Search
+from verify.prover.analysis.search import Search, bearing_on
 from verify.prover.analysis.work import BUDGET, OutOfWorkError
 
 
@@ -37,14 +38,14 @@ def automatic(statement: Statement, standard: Theorems) -> Found:
 def _automatic(encoded: bytes) -> Found:
     statement, standard = msgspec.json.decode(encoded, type=tuple[Statement, dict[str, Statement]])
     search = Search(Board(standard), solver("z3"))
-    show = statement.scope().condition(statement.show)
+    show, given = statement.scope().condition(statement.show), [h for _, h in hypotheses(statement)]
     with suppress(OutOfWorkError, InputError):
-        if (opening := _without_limits(show, search)) is not None:
+        if (opening := _without_limits(show, given, search)) is not None:
             steps, complete = search.completed(statement, opening, {})
             if complete:
                 return Found(steps, search.reached(steps))
-    search.board.work.limit = search.board.work.spent + BUDGET // 5
-    return Found(reach=reach(search.board.goal((h for _, h in hypotheses(statement)), show), search))
+    search.board.work.limit = search.board.work.spent + BUDGET // 8
+    return Found(reach=reach(search.board.goal(given, show), search))
 
 
 def completed(statement: Statement, script: Script, theorems: Theorems, standard: Theorems) -> Found:
@@ -57,26 +58,28 @@ def completed(statement: Statement, script: Script, theorems: Theorems, standard
 def limit_value(limit: Node, standard: Theorems) -> Node | None:
     """What a limit without free names is, if the search can prove it."""
     with suppress(OutOfWorkError):
-        if found := _approach(limit, Search(Board(standard), solver("z3"))):
+        if found := _approach(limit, [], Search(Board(standard), solver("z3"))):
             return found.limit
     return None
 
 
-def _approach(limit: Node, search: Search) -> Approach | None:
-    for found in () if limit.names else approaches(limit, search.board):
+def _approach(limit: Node, given: list[Node], search: Search) -> Approach | None:
+    board, known = search.board, bearing_on(limit, tuple(conjuncts(conjunction(*given))))
+    for found in approaches_with_parameters(limit, known, board) if limit.names else approaches(limit, board):
         with search.board.work.share(0.6):
             if search.prove(found.bound):
                 return found
     return None
 
 
-def _without_limits(show: Node, search: Search) -> Script | None:
+def _without_limits(show: Node, given: list[Node], search: Search) -> Script | None:
     """A `tends` step for each limit, and then the conclusion with their values in their places."""
     steps, values = [], {}
     for index, limit in enumerate(outer_limits(show), 1):
-        if (found := _approach(limit, search)) is None:
+        if (found := _approach(limit, given, search)) is None:
             return None
         values[limit] = found.limit
         steps.append(found.step(text(limit.args[0]), name(found.word), (use(found.bound),), id=f"limit{index}"))
     plain = rewrite(show, lambda part: values.get(part, part))
-    return (*search.named(tuple(steps)), Step(have=text(plain), by=())) if steps else ()
+    plainly = not steps or (plain.op == "==" and plain.args[0] is plain.args[1])
+    return search.named(tuple(steps)) + (() if plainly else (Step(have=text(plain), by=()),))

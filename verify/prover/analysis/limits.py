@@ -1,6 +1,6 @@
 """Limits at infinity, each with the bound |f(y) − L| ≤ C/g(y) from which the kernel's `tends` rule gives it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
@@ -85,10 +85,12 @@ def _above(size: arb) -> Node:
     return number(simplest(2 * least, 3 * least))
 
 
-def near(formula: Node, word: str, limit: Node, start: Node, within: Node, board: Board) -> Approach:
+def near(
+    formula: Node, word: str, limit: Node, start: Node, within: Node, board: Board, given: Iterable[Node] = ()
+) -> Approach:
     limit, within = as_written(limit), as_written(within)
     show = conjunction(node("<=", -within, formula - limit), node("<=", formula - limit, within))
-    return Approach(word, limit, start, within, board.goal([node(">=", name(word), start)], show))
+    return Approach(word, limit, start, within, board.goal([*given, node(">=", name(word), start)], show))
 
 
 def growths(word: str) -> Iterator[tuple[Node, Node]]:

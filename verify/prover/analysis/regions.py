@@ -100,7 +100,8 @@ class Region:
         return [found[key] for key in sorted(found)]
 
     def _candidates(self) -> Iterator[Point]:
-        axes, rng = self.axes(self.variables), Random(0)
+        bounded = {a.label for h in self.given for a in h.args if a.op == "name" and len(h.names) > 1 and h.size > 3}
+        axes, rng = self.axes(sorted(self.variables, key=bounded.__contains__)), Random(0)
         plain = product(_PLAIN[: 6 - len(axes) if axes[1:] else None], repeat=len(axes))
         yield from (dict(zip(self.variables, xs, strict=True)) for xs in plain if len(axes) < 4)
         if len(axes) == 1:

@@ -135,7 +135,7 @@ class Search:
         words = obligation.goal.names.union(statement.variables)  # so without a mean value point that it lacks
         context = tuple(h for h in obligation.context if h.names <= words)
         for known in dict.fromkeys([context, obligation.context + premises]):
-            if id := self.prove(self.board.goal(_bearing_on(obligation.goal, known), obligation.goal)):
+            if id := self.prove(self.board.goal(bearing_on(obligation.goal, known), obligation.goal)):
                 return id
         return None
 
@@ -161,7 +161,7 @@ def within_reach(goal: Goal) -> bool:
     return small and not has_limit(*formulas) and not any(is_costly(formula) for formula in formulas)
 
 
-def _bearing_on(goal: Node, known: tuple[Node, ...]) -> list[Node]:
+def bearing_on(goal: Node, known: tuple[Node, ...]) -> list[Node]:
     """Those of the conditions that a chain of shared variables links to the goal."""
     words, known = goal.names, tuple(h for h in known if not has_limit(h) and not is_costly(h))
     for _ in known:
