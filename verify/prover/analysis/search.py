@@ -61,13 +61,18 @@ class Search:
         return next((id for r, id in alike if r.variables == own.variables and {*r.given} <= {*own.given}), None)
 
     def _first_proof(self, goal: Goal) -> str | None:
+        """Near the top, a draft gets only a share of the work. One that needed more is taken up again at the end."""
         share = 0.6 if len(goal.region.variables) > 1 and len(self._trail) < 3 else 1
+        unfinished: list[Draft] = []
         with suppress(InputError, TooLargeError, RecursionError):
             for draft in drafts(goal, self.board, len(self._trail) - 1):
+                finished = False
                 with self.board.work.share(min(share, draft.share)):
                     if (id := self._lemma(goal, draft)) is not None:
                         return id
-        return None
+                    finished = True
+                unfinished += [draft] * (not finished)
+        return next(filter(None, (self._lemma(goal, draft) for draft in unfinished)), None)
 
     def _lemma(self, goal: Goal, draft: Draft) -> str | None:
         needs = [self.board.goals[key] for key in used(draft.steps) if key in self.board.goals]
@@ -130,7 +135,7 @@ class Search:
         words = obligation.goal.names.union(statement.variables)  # so without a mean value point that it lacks
         context = tuple(h for h in obligation.context if h.names <= words)
         for known in dict.fromkeys([context, obligation.context + premises]):
-            if id := self.prove(self.board.goal(_bearing_on(obligation.goal, known), obligation.goal)):
+            if id := self.prove(self.board.goal(bearing_on(obligation.goal, known), obligation.goal)):
                 return id
         return None
 
@@ -156,7 +161,7 @@ def within_reach(goal: Goal) -> bool:
     return small and not has_limit(*formulas) and not any(is_costly(formula) for formula in formulas)
 
 
-def _bearing_on(goal: Node, known: tuple[Node, ...]) -> list[Node]:
+def bearing_on(goal: Node, known: tuple[Node, ...]) -> list[Node]:
     """Those of the conditions that a chain of shared variables links to the goal."""
     words, known = goal.names, tuple(h for h in known if not has_limit(h) and not is_costly(h))
     for _ in known:
