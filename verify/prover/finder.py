@@ -32,7 +32,8 @@ from verify.kernel.state import Theorems
 SHORTLIST, MAX_CANDIDATES = 6, 14  # instances that are tried, and that are looked at to find them
 MAX_INSTANCES = 4  # of one theorem
 MAX_SIZE = 5_000  # of the goal
-PATIENCE, MAX_UNANSWERED = 3, 120  # problems that the solver may give up on: for one obligation, and in all
+# Problems that the solver may give up on: for one obligation, in a brief search, and in any other.
+PATIENCE, BRIEFLY, MAX_UNANSWERED = 3, 12, 120
 _FAMILY = {op: function.family for op, function in FUNCTIONS.items() if function.family}
 _INNERMOST = {op for op, function in FUNCTIONS.items() if function.innermost}
 _MATCHED = FUNCTIONS.keys() - {"sqrt", "abs", "min", "max"}  # their arguments suggest values for a theorem's variables
@@ -45,10 +46,13 @@ def direct_scripts(statement: Statement, solver: Solver) -> Iterator[Script]:
             yield from search.directly()
 
 
-def scripts(statement: Statement, theorems: Theorems, background: Sequence[str], solver: Solver) -> Iterator[Script]:
+def scripts(
+    statement: Statement, theorems: Theorems, background: Sequence[str], solver: Solver, *, briefly: bool = False
+) -> Iterator[Script]:
     """Scripts that work if the theorems hold. Those in `background` prepare the ground for the others."""
     with suppress(InputError, TooLargeError, RecursionError):
         if search := _started(statement, theorems, solver):
+            search.unanswered = max(search.unanswered, MAX_UNANSWERED - BRIEFLY) if briefly else search.unanswered
             yield from search.run(background)
 
 

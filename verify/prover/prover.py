@@ -145,7 +145,7 @@ class UsableClaims:
         for tried in (outright, standard, *[known] * (len(outright) < len(known))):
             theorems = {key: c.statement for key, c in tried.items()}
             background = [key for key, c in tried.items() if c.background]
-            yield from scripts(claim.statement, theorems, background, replay("z3").solver)
+            yield from scripts(claim.statement, theorems, background, replay("z3").solver, briefly=tried is standard)
 
     def _standard(self, claim: Claim) -> dict[str, Statement]:
         """The standard inequalities; for one of them, those before it."""

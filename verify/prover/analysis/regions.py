@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import product
 from random import Random
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ from verify.formula.domain import is_integer
 from verify.formula.evaluator import Balls, Point, compiled, decompiled
 from verify.formula.parser import parse
 from verify.formula.text import text
-from verify.formula.tree import TRUE, Node, name, node, rewrite, substitute
+from verify.formula.tree import TRUE, Node, name, node, substitute
 from verify.kernel.algebra.signs import Signs
 from verify.prover.analysis.work import Work
 
@@ -42,11 +42,15 @@ class End(NamedTuple):
         return node((">" if self.side > 0 else "<") + "=" * (not self.strict), name(self.word), self.value)
 
 
+@lru_cache(maxsize=65536)
 def as_written(formula: Node) -> Node:
     """The very node that the formula's text reads as."""
-    return rewrite(formula, lambda n: parse(text(n)) if n.op == "number" else node(n.op, *n.args) if n.args else n)
+    if formula.op == "number":
+        return parse(text(formula))
+    return node(formula.op, *map(as_written, formula.args)) if formula.args else formula
 
 
+@lru_cache(maxsize=4096)
 def value_of(constant: Node, bits: int = 400) -> arb:
     """NaN if it has no value that Arb finds."""
     with precision(bits), suppress(Undefined, Unsettled):
@@ -61,6 +65,7 @@ class Region:
     work: Work
     memo: dict[object, Any] = field(default_factory=dict)  # for what others compute from it
     _seen: dict[Node, list[int | None]] = field(default_factory=dict)
+    _ends: dict[tuple[str, ...], list[End]] = field(default_factory=dict)
     _balls: dict[tuple[int, int], Balls] = field(default_factory=dict)
 
     @cached_property
@@ -76,8 +81,14 @@ class Region:
 
     def ends(self, *, last: Iterable[str] = ()) -> list[End]:
         """Bounds on each variable in terms of earlier ones. Of several constant bounds on one side, the tightest."""
-        found, last = [], set(last)
-        for axis in self.axes(sorted(self.variables, key=last.__contains__)):
+        order = tuple(sorted(self.variables, key=set(last).__contains__))
+        if order not in self._ends:
+            self._ends[order] = self._solved(order)
+        return self._ends[order]
+
+    def _solved(self, order: tuple[str, ...]) -> list[End]:
+        found = []
+        for axis in self.axes(order):
             solved = [bound for bound in axis.bounds if bound.direction]
             ends = [End(axis.name, b.direction, as_written(decompiled(b.value)), b.strict) for b in solved]
             for side in (1, -1):
