@@ -203,6 +203,7 @@ def by_coq(claim: Claim, library: Library) -> Attempt:
     words = [f"v_{word}" for word in claim.statement.variables]
     cuts = ", ".join(f"i_bisect {word}" for word in words)
     hints = [f"{cuts}, i_autodiff {words[0]}, i_depth 20", f"{cuts}, i_taylor {words[0]}, i_depth 20"]
+    hints += [f"{cuts}, i_autodiff {words[0]}, i_depth 80"]
     hints += [f"{cuts}, i_depth 100, i_prec 53", f"{cuts}, i_taylor {words[0]}, i_depth 30, i_prec 80"]
     tactics = " | ".join(["interval", *(f"interval with ({hint})" for hint in hints)])
     goal = " -> ".join([*coq_hypotheses(given), " /\\ ".join(map(coq_goal, conjuncts(show)))])
@@ -265,10 +266,10 @@ def start_up(tool: str) -> float:
     """What Coq takes to load its libraries. The others are loaded before the clock starts."""
     if tool != "CoqInterval":
         return 0
-    runs = [timed(lambda: partial(coqc, ""), 60) for _ in range(3)]
+    runs = [timed(lambda: partial(coqc, ""), 60) for _ in range(5)]
     if not all(run and run[0] for run in runs):
         sys.exit("coqc cannot load the Interval library")
-    return median(run[1] for run in runs if run)
+    return min(run[1] for run in runs if run)
 
 
 def main(tools: list[str]) -> None:
