@@ -5,10 +5,13 @@ from dataclasses import replace
 from itertools import islice
 
 from verify.formula.tree import walk
+from verify.functions import FUNCTIONS
 from verify.prover.analysis import algebra, calculus, cases, covering, ends, variables
 from verify.prover.analysis.goals import INEQUALITIES, Board, Draft, Goal, is_algebraic
 
 SMALL = 12  # operations in a gap that the fixed facts may well settle
+# Functions that the search cannot follow to infinity without a bound on them.
+STUBBORN = frozenset({"Phi", "atan", "log_Gamma", "digamma", "polygamma"})
 BY_SIGNS = Draft("By the rule of signs.")
 BY_ALGEBRA = Draft("By algebra and the fixed facts.")
 
@@ -48,6 +51,9 @@ def _by_solver(goal: Goal, board: Board) -> Iterator[Draft]:
 
 def _by_search(goal: Goal, board: Board) -> Iterator[Draft]:
     yield from cases.by_hypothesis(goal, board)
+    if goal.region.integers:  # the other methods have had their turn, on the reals
+        yield from () if variables.relaxed(goal, board).plausible else cases.by_least_integer(goal, board)
+        return
     roomy = covering.has_room(goal)
     if roomy or covering.in_one_box(goal, covering.box_of(goal.region)):
         yield from covering.by_boxes(goal, board, covering.QUICK)
@@ -77,12 +83,12 @@ def _by_analysis(goal: Goal, board: Board) -> Iterator[Draft]:
     if draft := algebra.with_positive_base(goal, board):
         yield draft
         return
+    yield from variables.by_inverse(goal, board)
     yield from algebra.by_logarithms(goal, board)
     polynomial, _ = algebra.irreducible(goal) or (None, None)
     if several and not polynomial and algebra.is_fraction(goal):
         yield from calculus.by_slope(goal, board, None)
     yield from algebra.by_factors(goal, board)
-    yield from variables.by_inverse(goal, board)
     if polynomial:
         yield from variables.by_combination(goal, board, polynomial)
         yield from algebra.by_two_parts(goal, board, polynomial, eagerly=several and len(polynomial.terms) == 2)
@@ -95,8 +101,9 @@ def _by_analysis(goal: Goal, board: Board) -> Iterator[Draft]:
     if polynomial:
         yield from () if several else ends.by_reciprocal(goal, board)
         yield from calculus.by_slope(goal, board, polynomial)
-        yield from algebra.by_standard_bound(goal, board, polynomial)
+        yield from algebra.by_standard_bound(goal, board, polynomial, STUBBORN)
         if not several:
             yield from ends.by_limit(goal, board, polynomial)
             yield from ends.by_splitting(goal, board, polynomial)
         yield from algebra.by_two_parts(goal, board, polynomial, eagerly=True)
+        yield from algebra.by_standard_bound(goal, board, polynomial, FUNCTIONS.keys() - STUBBORN)
