@@ -38,3 +38,36 @@ def test_recheck_refuses_a_constant_that_the_proof_does_not_give(claim_file):
         sharpness = structs.replace(result.sharpness, proved=ProvedFactor(value, result.sharpness.proved.proof))
         forged = structs.replace(certificate, results=(structs.replace(result, sharpness=sharpness),))
         assert any(fault in str(finding) for finding in verify.recheck(forged).faults)
+
+
+@pytest.fixture
+def settled(claim_file):
+    """The constant 1 is proved, and the sides are equal at x = 0."""
+    certificate = sharp(claim_file, 'real = ["x"]\nshow = "x^2/2 >= log(cosh(x))"')
+    assert certificate.results[0].sharpness.proved.value == "1"
+    return certificate
+
+
+def rechecked(certificate, proved=None, **statement):
+    [result] = certificate.results
+    sharpness = structs.replace(result.sharpness, proved=proved or result.sharpness.proved)
+    result = structs.replace(result, statement=structs.replace(result.statement, **statement), sharpness=sharpness)
+    return verify.recheck(structs.replace(certificate, results=(result,)))
+
+
+def test_recheck_leaves_nothing_of_a_proved_factor_open(settled):
+    found = rechecked(settled)
+    assert not found.faults
+    assert not any("lower end" in str(finding) or "throughout" in str(finding) for finding in found.unconfirmed)
+
+
+def test_a_proved_constant_of_one_does_not_show_a_strict_claim(settled):
+    found = rechecked(settled, show="x^2/2 > log(cosh(x))")
+    assert any("throughout the model" in str(finding) for finding in found.unconfirmed)
+
+
+@pytest.mark.parametrize(("value", "define"), [("e", {"e": "0"}), ("ln(9)", {"ln(x)": "0"})])
+def test_recheck_refuses_a_constant_that_the_statement_gives_another_meaning(settled, value, define):
+    proof = structs.replace(settled.results[0].sharpness.proved.proof, steps=(), lemmas={})
+    found = rechecked(settled, ProvedFactor(value, proof), define=define)
+    assert any("another meaning" in str(finding) for finding in found.faults)

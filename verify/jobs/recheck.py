@@ -55,7 +55,7 @@ def recheck(
 def _not_repeated(certificate: Certificate) -> Iterator[Placed]:
     for result in certificate.results:
         unseen = [what for field, what in SEARCHED.items() if getattr(result, field)]
-        if result.factor and not (result.sharpness and result.sharpness.lower_tree):
+        if result.factor and not (result.sharpness and (result.sharpness.lower_tree or result.sharpness.proved)):
             unseen.append("the factor's lower end")
         if result.verdict is Verdict.TESTED and result.grids:
             unseen.append("the verdict `tested`, which rests on those counts")

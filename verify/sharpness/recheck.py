@@ -11,9 +11,10 @@ from verify.certificate.recheck.verdicts import HOLDING
 from verify.claims.claim import Statement
 from verify.claims.evidence import Outcome
 from verify.claims.problem import problem
+from verify.claims.scope import Scope
 from verify.errors import InputError
 from verify.formula.parser import parse, rational
-from verify.formula.text import exact_text, text
+from verify.formula.text import exact_text
 from verify.kernel.replay import replay
 from verify.sharpness import model as factor
 from verify.sharpness.instance import related
@@ -34,7 +35,8 @@ def confirm_factor(result: Result, statement: Statement) -> Remarks:
     yield from _trees(result, statement, sharpness)
     if sharpness.proved:
         yield _proved(result, statement, sharpness.proved)
-    if result.verdict in HOLDING and not (sharpness.claim_tree or (sharpness.proved and sharpness.proved.value == "1")):
+    is_proved = sharpness.proved and sharpness.proved.value == "1" and parse(statement.show).op == ">="
+    if result.verdict in HOLDING and not (sharpness.claim_tree or is_proved):
         yield UNCONFIRMED, "that the claim holds throughout the model, which a factor alone does not show"
     if survey := sharpness.survey:
         for dropped in survey.dropped:
@@ -42,9 +44,9 @@ def confirm_factor(result: Result, statement: Statement) -> Remarks:
 
 
 def _proved(result: Result, statement: Statement, proved: factor.ProvedFactor) -> tuple[Kind, str]:
-    below = result.factor and problem(
-        Statement(variables=(), show=f"{result.factor.lower} <= {text(parse(proved.value))}")
-    )
+    if statement.scope().quantity(proved.value) is not Scope.of((), {}).quantity(proved.value):
+        return FAULT, "factor: the statement gives a name in the constant that is proved another meaning"
+    below = result.factor and problem(Statement(variables=(), show=f"{result.factor.lower} <= ({proved.value})"))
     if not below or not below.rigorous or points.rejudge(below, {}) is not Outcome.HELD:
         return FAULT, "factor: its lower end is not at most the constant that is proved"
     scaled, proof = factor.scaled_by(statement, proved.value).pruned(), proved.proof
