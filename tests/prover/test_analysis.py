@@ -33,8 +33,7 @@ FILE_OF = {id: file for file in FILES for id in entries(file, "claim")}
 MUTANTS = entries("mutants", "mutant")
 
 # True claims for which the search finds no proof,
-OPEN = {"exp-twelfth-box", "gamma-ratio-box", "cosh-increment", "bw-profile-positive", "bw-classical-valid"}
-OPEN |= {"m13", "m16"}
+OPEN = {"exp-twelfth-box", "cosh-increment", "bw-profile-positive", "bw-classical-valid"}
 # and those whose proof z3 accepts and cvc5 leaves open.
 UNCONFIRMED = {"inverse-sqrt-increment", "cyclic-squares"}
 

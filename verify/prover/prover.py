@@ -150,7 +150,7 @@ class UsableClaims:
     def _standard(self, claim: Claim) -> dict[str, Statement]:
         """The standard inequalities; for one of them, those before it."""
         keys = takewhile(lambda key: key != claim.id, standard_claims())
-        return {key: self.claims[key].statement for key in keys}
+        return {key: self.library.usable.get(key, standard_claims()[key]).statement for key in keys}
 
     def closure(self, steps: Script) -> dict[str, Lemma]:
         found: dict[str, Lemma] = {}
