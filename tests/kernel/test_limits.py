@@ -164,3 +164,9 @@ def test_a_limit_of_smooth_formulas_may_jump(failure):
     assert not failure("True", [], step("t", exists))
     assert "continuous" in failure("True", [], step("1 if limit(1/(1 + y*t^2), y) > 1/2 else 0", exists))
     assert "no derivative" in failure("True", [], step("limit(1/(1 + y*t^2), y)", exists))
+
+
+def test_an_inner_abbreviation_cannot_change_the_formula(failure):
+    lure = tends("e", "exp(1)", steps='{ let = { e = "1" } }', id="a")
+    steps = f'{lure}, {tends("1", "1", id="b")}, {{ have = "x > x", by = ["a", "b"] }}'
+    assert failure("x > x", [], steps).startswith("step 3")

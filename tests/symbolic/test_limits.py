@@ -13,7 +13,7 @@ from verify.symbolic import limits, proposals
 
 def test_the_stored_faults(data):
     certificate = verify.audit(data / "released/limits.toml")
-    assert [result.verdict for result in certificate.results] == ["undecided", "undecided", "tested"]
+    assert [result.verdict for result in certificate.results] == ["undecided", "undecided", "proved"]
     assert verify.recheck(certificate).ok
 
 
@@ -87,7 +87,7 @@ flint.ctx.cap, flint.ctx.prec, flint.ctx.pretty = 4, 10, False
 hooks = []
 sys.settrace = sys.setprofile = hooks.append
 results = verify.audit({str(path)!r}, points=100).results + verify.audit(only="lemma-1.dv", digits=500).results
-assert [r.verdict for r in results] == ["tested", "proved"]
+assert [r.verdict for r in results] == ["proved", "proved"]
 assert "sympy" not in sys.modules and not hooks
 assert (flint.ctx.cap, flint.ctx.prec) == (4, 10) and table("exp").coefficients[8].all()
 """

@@ -223,12 +223,15 @@ class Block(ProofState):
             if word in value.names:
                 raise InputError(f"{excerpt(source)} must not depend on {word}")
             self.require_defined(value, source)
-        self.require(_falls_to_zero(inner.scope.quantity(step.within), word), f"{step.within} to fall to 0")
+        f, bound = inner.scope.quantity(step.tends), inner.scope.quantity(step.within)  # before any inner `let`
+        self.require(_falls_to_zero(bound, word), f"{step.within} to fall to 0")
+        goal = conjunction(node("<=", -bound, f - fixed[step.to]), node("<=", f - fixed[step.to], bound))
+        goal = conjunction(goal, node("<=", f, fixed[step.at_most]) if step.at_most else TRUE)
         inner.show = f"-({step.within}) <= ({step.tends}) - ({step.to}) <= {step.within}"
         inner.show += step.at_most and f" and ({step.tends}) <= ({step.at_most})"
         inner.assume(node(">=", name(word), fixed[step.start]))
-        inner.run(step.steps, f"{number}.", inner.scope.condition(inner.show), inner.show)
-        limit = node("limit", inner.scope.quantity(step.tends), name(word))
+        inner.run(step.steps, f"{number}.", goal, inner.show)
+        limit = node("limit", f, name(word))
         self.limits |= {limit}
         bounded = node("<=", fixed[step.to], fixed[step.at_most]) if step.at_most else TRUE
         return conjunction(node("==", limit, fixed[step.to]), bounded)

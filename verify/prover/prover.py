@@ -33,7 +33,8 @@ def attempt(claim: Claim, task: Problem, library: Library) -> Proof | None:
     if claim.cited or not (claim.proof or task.show.names or task.limits):
         return None  # taken on trust; or about fixed numbers, so that ball arithmetic decides
     proof = prove(claim, library)
-    return proof if claim.proof or proof.failure is None or proof.automatic else None
+    searched = proof.automatic and claim.find_proof and not claim.statement.chance
+    return proof if claim.proof or proof.failure is None or searched else None
 
 
 def certified(limit: Node) -> Node | None:
