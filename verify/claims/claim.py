@@ -7,6 +7,7 @@ from verify.claims.probability.chance import Chance, Simulation
 from verify.claims.scope import Scope, signature
 from verify.claims.script import Script
 from verify.formula.parser import excerpt, parse
+from verify.formula.tree import walk
 
 
 class Statement(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -26,6 +27,12 @@ class Statement(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     def scope(self) -> Scope:
         return Scope.of(self.variables, self.define)
+
+    @property
+    def has_integral(self) -> bool:
+        """Whether it is written with an integral or an expectation, even one that has a closed form."""
+        sources = (self.show, *self.hypotheses, *self.pruned().define.values())
+        return any(part.op in ("integral", "expect") for part in walk(*map(parse, sources)))
 
     def pruned(self, *also: str) -> "Statement":
         """With only the definitions that it, or one of the formulas in `also`, uses."""

@@ -19,7 +19,7 @@ from verify.prover.analysis.limits import Approach, approaches
 from verify.prover.analysis.parameters import approaches_with_parameters
 from verify.prover.analysis.reach import reach
 from verify.prover.analysis.search import Search, bearing_on
-from verify.prover.analysis.work import BUDGET, OutOfWorkError
+from verify.prover.analysis.work import BUDGET, OutOfWorkError, Work
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,8 @@ def automatic(statement: Statement, standard: Theorems) -> Found:
 @lru_cache(maxsize=256)
 def _automatic(encoded: bytes) -> Found:
     statement, standard = msgspec.json.decode(encoded, type=tuple[Statement, dict[str, Statement]])
-    search = Search(Board(standard), solver("z3"))
+    budget = BUDGET // 5 if statement.has_integral else BUDGET  # closed forms are long, and its grids are slow too
+    search = Search(Board(standard, Work(budget)), solver("z3"))
     show, given = statement.scope().condition(statement.show), [h for _, h in hypotheses(statement)]
     with suppress(OutOfWorkError, InputError):
         if (opening := _without_limits(show, given, search)) is not None:

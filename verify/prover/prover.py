@@ -145,8 +145,9 @@ class UsableClaims:
         standard = {key: self.claims[key] for key in self._standard(claim)}
         for tried in (outright, standard, *[known] * (len(outright) < len(known))):
             theorems = {key: c.statement for key, c in tried.items()}
+            briefly = tried is standard or claim.statement.has_integral
             background = [key for key, c in tried.items() if c.background]
-            yield from scripts(claim.statement, theorems, background, replay("z3").solver, briefly=tried is standard)
+            yield from scripts(claim.statement, theorems, background, replay("z3").solver, briefly=briefly)
 
     def _standard(self, claim: Claim) -> dict[str, Statement]:
         """The standard inequalities; for one of them, those before it."""
