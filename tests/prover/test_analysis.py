@@ -87,7 +87,7 @@ def proof_of(claim_file):
 def without_samples(monkeypatch):
     """The search takes every goal for true, so only the kernel can refuse one."""
     monkeypatch.setattr(Goal, "plausible", True)
-    monkeypatch.setattr(automatic, "Board", lambda theorems: Board(theorems, Work(BUDGET // 8)))
+    monkeypatch.setattr(automatic, "Board", lambda theorems, _: Board(theorems, Work(BUDGET // 8)))
     monkeypatch.setattr(automatic, "_automatic", automatic._automatic.__wrapped__)
 
 

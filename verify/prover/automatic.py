@@ -21,6 +21,8 @@ from verify.prover.analysis.reach import reach
 from verify.prover.analysis.search import Search, bearing_on
 from verify.prover.analysis.work import BUDGET, OutOfWorkError, Work
 
+MAX_CLOSED_FORM = 300  # operations in a claim whose integrals are written out; the solver sticks on more
+
 
 @dataclass(frozen=True)
 class Found:
@@ -40,6 +42,8 @@ def _automatic(encoded: bytes) -> Found:
     budget = BUDGET // 5 if statement.has_integral else BUDGET  # closed forms are long, and its grids are slow too
     search = Search(Board(standard, Work(budget)), solver("z3"))
     show, given = statement.scope().condition(statement.show), [h for _, h in hypotheses(statement)]
+    if statement.has_integral and show.size > MAX_CLOSED_FORM:
+        return Found()
     with suppress(OutOfWorkError, InputError):
         if (opening := _without_limits(show, given, search)) is not None:
             steps, complete = search.completed(statement, opening, {})
