@@ -39,11 +39,13 @@ def automatic(statement: Statement, standard: Theorems) -> Found:
 @lru_cache(maxsize=256)
 def _automatic(encoded: bytes) -> Found:
     statement, standard = msgspec.json.decode(encoded, type=tuple[Statement, dict[str, Statement]])
-    budget = BUDGET // 5 if statement.has_integral else BUDGET  # closed forms are long, and its grids are slow too
-    search = Search(Board(standard, Work(budget)), solver("z3"))
     show, given = statement.scope().condition(statement.show), [h for _, h in hypotheses(statement)]
-    if statement.has_integral and show.size > MAX_CLOSED_FORM:
-        return Found()
+    budget = BUDGET
+    if statement.has_integral:  # closed forms are long, and its grids are slow too
+        if show.size > MAX_CLOSED_FORM:
+            return Found()
+        budget //= 5
+    search = Search(Board(standard, Work(budget)), solver("z3"))
     with suppress(OutOfWorkError, InputError):
         if (opening := _without_limits(show, given, search)) is not None:
             steps, complete = search.completed(statement, opening, {})

@@ -143,9 +143,10 @@ class UsableClaims:
         written = {key: Lemma(statement=c.statement, steps=c.proof, cited=c.cited) for key, c in known.items()}
         outright = {key: c for key, c in known.items() if not cited_in((Step(use=key),), written)}
         standard = {key: self.claims[key] for key in self._standard(claim)}
+        has_integral = claim.statement.has_integral
         for tried in (outright, standard, *[known] * (len(outright) < len(known))):
             theorems = {key: c.statement for key, c in tried.items()}
-            briefly = tried is standard or claim.statement.has_integral
+            briefly = tried is standard or has_integral
             background = [key for key, c in tried.items() if c.background]
             yield from scripts(claim.statement, theorems, background, replay("z3").solver, briefly=briefly)
 

@@ -23,7 +23,7 @@ def by_equation(goal: Goal, board: Board) -> Iterator[Draft]:
     """Put in the value that a hypothesis gives a variable."""
     for h in goal.region.given:
         words = sorted(h.names, key=lambda word: (name(word) not in h.args, word))
-        for word in words if h.op == "==" and h.args[0] is not node("floor", h.args[1]) else ():
+        for word in words if h.op == "==" and h is not is_integer(h.args[1]) else ():
             direct = [b for a, b in (h.args, h.args[::-1]) if a is name(word) and word not in b.names]
             for value in direct or solutions(node("-", *h.args), word, goal.region)[:1]:
                 given = [substitute(other, {word: value}) for other in goal.region.given if other is not h]
@@ -46,7 +46,7 @@ def by_fewer_hypotheses(goal: Goal, board: Board) -> Iterator[Draft]:
     if goal.show.names != {*goal.region.variables} or goal.region.integers:
         yield Draft("It holds more widely.", (use(relaxed(goal, board)),))
     if goal.show.names != {*goal.region.variables} and goal.region.integers:
-        given = [h for h in goal.region.given if h.op != "==" or h.args[0] is not node("floor", h.args[1])]
+        given = [h for h in goal.region.given if h.op != "==" or h is not is_integer(h.args[1])]
         yield Draft("It holds between the integers too.", (use(board.goal(given, goal.show)),))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from random import Random
 
 from flint import fmpq
@@ -42,7 +43,7 @@ def exact_factor(model: Statement, upper: fmpq, digits: int, library: Library) -
         for t in _guesses(min([upper, *_ratios_far_out(model)]))
         if not quick_counterexample(problem(scaled_by(model, text(t))), "0")
     )
-    for _, t in zip(range(GUESSES_TRIED), guesses, strict=False):
+    for t in islice(guesses, GUESSES_TRIED):
         claim = Claim(id="", statement=scaled_by(model, text(t)), find_proof=True)
         if is_outright(proof := prove(claim, library)):
             with precision(bits := 4 * digits + 100):
