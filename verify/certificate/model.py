@@ -13,6 +13,7 @@ from verify.claims.evidence import Grid, Sample
 from verify.claims.printed import PrintedDigits
 from verify.claims.probability.chance import Simulated
 from verify.kernel.record import Lemma, Proof
+from verify.kernel.refutation import Exact
 from verify.sharpness.model import Sharpness
 from verify.tables.model import Table, Values
 
@@ -129,6 +130,7 @@ class Certificate(Record, frozen=True, kw_only=True):
     run: Run
     results: tuple[Result, ...]
     lemmas: dict[str, Lemma] = {}  # all that the proofs use, directly or not
+    exact: dict[str, Exact] = {}  # the exact certificates of the proofs' steps, by `Obligation.key`
     constants: Values | None = None  # from a full audit of the paper: all its constants, at their defaults
     unstated: tuple[str, ...] = ()  # conventions that the paper relies on without saying so
     experiment: Experiment | None = None

@@ -1,12 +1,14 @@
 """What a proof owes: one condition for a solver, the normal form or the box checker."""
 
 from dataclasses import dataclass
+from hashlib import blake2b
+from weakref import WeakKeyDictionary
 
-from verify.formula.tree import (
-    Node,
-)
+from verify.formula.tree import Node, fold
 from verify.kernel.algebra.signs import Signs
 from verify.kernel.boxes.cells import Box
+
+_digests: WeakKeyDictionary[Node, str] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -23,3 +25,20 @@ class Obligation:
     is_identity: bool = False  # for the normal form, and no solver
     cover: tuple[Box, str] | None = None  # a box and its tree, for the box checker and no solver
     slope: Node | None = None  # for a reader: the derivative in the last mean value step
+
+    @property
+    def key(self) -> str:
+        """Where its exact certificate is filed. A certificate is checked all the same, so nothing rests on this."""
+        groups = [self.goal], self.premises, self.context, self.signs.true
+        return _hashed([*([*map(_digest, group)] for group in groups), sorted(map(_digest, self.opaque))])
+
+
+def _digest(formula: Node) -> str:
+    def step(part: Node, args: list[str]) -> str:
+        return _digests.get(part) or _digests.setdefault(part, _hashed([part.op, str(part.label), args]))
+
+    return _digests.get(formula) or fold(formula, step)
+
+
+def _hashed(data: object) -> str:
+    return blake2b(repr(data).encode(), digest_size=8).hexdigest()

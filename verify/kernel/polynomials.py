@@ -20,6 +20,11 @@ MAX_TERMS, MAX_POWER, MAX_BITS = 4000, 32, 20_000
 UNIT: Polynomial = (((), fmpq(1)),)
 
 
+def variable(atom: int, power: int) -> str:
+    """Atom i is a{i}, and its reciprocal is r{i}."""
+    return f"{'a' if power > 0 else 'r'}{atom}"
+
+
 def collected(terms: list[tuple[Monomial, fmpq]]) -> Polynomial:
     total: dict[Monomial, fmpq] = {}
     for monomial, factor in terms:
@@ -54,6 +59,7 @@ class Expansion:
     signs: Signs
     opaque: frozenset[Node]
     atoms: list[Atom] = field(default_factory=list)
+    calls: dict[Node, int] = field(default_factory=dict)  # the atom of each formula that is one, however it is spelt
     _positions: dict[object, int] = field(default_factory=dict)
     _memo: dict[Node, Polynomial] = field(default_factory=dict)
 
@@ -79,18 +85,16 @@ class Expansion:
             case "*", (x, y):
                 return product(self.of(x), self.of(y))
             case "/", (x, y):
-                return product(self.of(x), self._reciprocal(y))
+                return product(self.of(x), self.reciprocal(y))
             case "^", (x, y) if (n := folded(y)).op == "number" and n.label.q == 1 and abs(n.label) <= MAX_POWER:
-                return reduce(
-                    product, [self.of(x) if n.label >= 0 else self._reciprocal(x)] * abs(int(n.label.p)), UNIT
-                )
+                return reduce(product, [self.of(x) if n.label >= 0 else self.reciprocal(x)] * abs(int(n.label.p)), UNIT)
             case "sqrt", (x,) if (root := self._root(self.of(x))) is not None:
                 return root
         return self._atom(term, tuple(map(self.of, term.args)))
 
-    def _reciprocal(self, term: Node) -> Polynomial:
+    def reciprocal(self, term: Node) -> Polynomial:
         if term.op == "*" and term not in self.opaque:
-            return product(*map(self._reciprocal, term.args))
+            return product(*map(self.reciprocal, term.args))
         match self.of(term):
             case [(monomial, factor)] if all(0 not in self.atoms[atom].sign for atom, _ in monomial):
                 return ((tuple((atom, -power) for atom, power in monomial), 1 / factor),)
@@ -109,7 +113,7 @@ class Expansion:
 
     def _atom(self, term: Node, args: tuple[Polynomial, ...] | None) -> Polynomial:
         key = term if args is None else (term.op, str(args))
-        position = self._positions.setdefault(key, len(self.atoms))
+        position = self.calls[term] = self._positions.setdefault(key, len(self.atoms))
         if position == len(self.atoms):
             self.atoms.append(Atom(term, args))
         self.atoms[position].sign &= self.signs.of(term)

@@ -8,7 +8,8 @@ from verify.kernel.algebra.normal_form import identical
 from verify.kernel.boxes.check import holds_on
 from verify.kernel.child import Service
 from verify.kernel.obligation import Obligation
-from verify.kernel.smt import problems
+from verify.kernel.problems import problems
+from verify.kernel.smt import script
 
 METHODS = (0, 1)  # as worker.py numbers them
 
@@ -34,7 +35,7 @@ class Solver:
             return
         hopeless: set[str] = set()
         for effort in efforts:
-            for problem in problems(obligation):
+            for problem in map(script, problems(obligation)):
                 for method in METHODS:
                     if problem not in hopeless:
                         yield (answer := self.service.ask(f"{method} {effort} {problem}"))
