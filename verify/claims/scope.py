@@ -96,7 +96,7 @@ class Scope:
         pending = [(formula, frozenset[str]()) for formula in formulas]
         while pending:
             formula, parameters = pending.pop()
-            called = {n.label for n in map(self._own, walk(formula)) if n.op == "call"}
+            called = {n.label for n in map(self.own, walk(formula)) if n.op == "call"}
             new = (called | formula.names.union(*(n.bound for n in walk(formula))) - parameters) - found
             found |= new
             pending += [(d.body, frozenset(d.parameters)) for head in new if (d := self.definitions.get(head))]
@@ -108,7 +108,7 @@ class Scope:
         words = {word for n in walk(*formulas, *bodies) if n.op not in ("at", "diff", "limit") for word in n.bound}
         return words.pop() if len(words) == 1 else None
 
-    def _own(self, formula: Node) -> Node:
+    def own(self, formula: Node) -> Node:
         """What looks like a built-in is a call of the definition that has its name and as many parameters."""
         for head in (formula.op, f".{formula.op}") if formula.op in USAGE else ():
             if (own := self.definitions.get(head)) and len(own.parameters) == len(formula.args):
@@ -145,7 +145,7 @@ class Scope:
 
     def _expand(self, formula: Node, local: Mapping[str, Node], trail: tuple[str, ...]) -> Node:
         """`local` renames the parameters of the function being written out; `trail` lists the open definitions."""
-        formula = self._own(formula)
+        formula = self.own(formula)
         op = formula.op
         if op == "name" and formula.label in local:
             return local[formula.label]

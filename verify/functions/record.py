@@ -61,6 +61,7 @@ class Function:
     signs: Callable[..., Iterable[int]]  # the signs that it can have, from those of its arguments
     enclosures: Enclosures | None  # None: those of the closed form
     latex: str  # with a %s for each argument; the function's head alone if the arguments follow in brackets
+    coq: str = ""  # its name in Coq's library or ours, where it is total. Without one, no claim with it is exported
     closed_form: str = ""  # equal to it on its whole domain, in functions that come before it
     definition: str = ""  # equal to it where it is smooth: what a reader is shown, and what SymPy starts from
     remark: str = ""  # what a reader is told after the definition

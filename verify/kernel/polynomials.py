@@ -62,6 +62,7 @@ class Expansion:
     calls: dict[Node, int] = field(default_factory=dict)  # the atom of each formula that is one, however it is spelt
     _positions: dict[object, int] = field(default_factory=dict)
     _memo: dict[Node, Polynomial] = field(default_factory=dict)
+    _reciprocals: dict[Node, Polynomial] = field(default_factory=dict)
 
     def of(self, term: Node) -> Polynomial:
         if term not in self._memo:
@@ -93,6 +94,11 @@ class Expansion:
         return self._atom(term, tuple(map(self.of, term.args)))
 
     def reciprocal(self, term: Node) -> Polynomial:
+        if term not in self._reciprocals:
+            self._reciprocals[term] = self._inverted(term)
+        return self._reciprocals[term]
+
+    def _inverted(self, term: Node) -> Polynomial:
         if term.op == "*" and term not in self.opaque:
             return product(*map(self.reciprocal, term.args))
         match self.of(term):

@@ -28,6 +28,7 @@ from verify.formula.tree import (
     walk,
 )
 from verify.kernel.boxes.cells import Side
+from verify.kernel.inferences import Induction, Inference, MeanValue, Supposed, Tends
 from verify.kernel.obligation import Obligation
 from verify.kernel.state import ProofState, Theorems, hypotheses
 from verify.kernel.sums import unfolded
@@ -38,9 +39,14 @@ _NESTING = ("suppose", "induction", "mean_value", "tends")
 
 def obligations(statement: Statement, script: Script, theorems: Theorems) -> list[Obligation]:
     """`theorems` must be proved already. Raises InputError for a script that breaks a rule's form."""
+    return finished(statement, script, theorems).found
+
+
+def finished(statement: Statement, script: Script, theorems: Theorems) -> "Block":
+    """The proof after its last step, with what it owes and its record."""
     block = begin(statement, theorems, script)
     block.run(script[len(_opening(script)) :], "", statement.scope().condition(statement.show), statement.show)
-    return block.found
+    return block
 
 
 def begin(statement: Statement, theorems: Theorems, script: Script = ()) -> "Block":
@@ -121,7 +127,7 @@ class Block(ProofState):
         self.opaque = frozenset(map(self.scope.quantity, step.opaque))
         rule = getattr(self, step.rule)
         fact: Node = rule(step, number) if step.rule in _NESTING else rule(step)
-        self.signs = self.signs.given(fact)
+        self.learn(fact)
         return fact
 
     # The rules. Each returns the fact that it adds.
@@ -133,28 +139,31 @@ class Block(ProofState):
         return TRUE
 
     def lemmas(self, step: Step) -> Node:
-        self.ready += tuple(map(self.theorem, step.lemmas))
+        for id in step.lemmas:
+            self.theorem(id)  # refuses an unknown one
+        self.ready += step.lemmas
         return TRUE
 
     def have(self, step: Step) -> Node:
         return self.establish(self.scope.condition(step.have), step.have)
 
     def use(self, step: Step) -> Node:
-        fact = self.instance(self.theorem(step.use), step.at, step.use)
+        fact = self.instance(step.use, step.at)
         if not step.have:
             return fact
         self.premises += (fact,)
-        self.signs = self.signs.given(fact)
+        self.learn(fact)
         return self.have(step)
 
     def suppose(self, step: Step, number: str) -> Node:
         source = step.have or self.show
         condition, goal = self.scope.condition(step.suppose), self.scope.condition(source)  # so no inner name gets out
         self.require_defined(condition, step.suppose)
-        inner = replace(self, facts=dict(self.facts), show=source)
+        inner = replace(self, facts=dict(self.facts), record=(), show=source)
         inner.assume(condition)
         inner.run(step.steps, f"{number}.", goal, source)
-        return node("implies", condition, goal)
+        self.note(fact := node("implies", condition, goal), Supposed(inner.record))
+        return fact
 
     def induction(self, step: Step, number: str) -> Node:
         """The goal for every integer from the start on, whatever else is known of the variable; so for this one."""
@@ -174,7 +183,8 @@ class Block(ProofState):
         inner.show = f"at({source}, {word}={word} + 1)"
         inner.assume(conjunction(whole, node(">=", n, start), defined(goal), goal, *unfolded(following)))
         inner.run(step.steps, f"{number}.", following, inner.show)
-        self.assume(defined(goal))
+        self.note(goal, Induction(word, start, base.record, inner.record))
+        self.put_in_force(defined(goal))
         return goal
 
     def identity(self, step: Step) -> Node:
@@ -182,7 +192,7 @@ class Block(ProofState):
         if equation.op != "==":
             raise InputError("an identity is one equation, LEFT == RIGHT")
         self.require_defined(equation, step.identity)
-        self.found.append(replace(self.obligation(equation, step.identity), is_identity=True))
+        self.owe(replace(self.obligation(equation, step.identity), is_identity=True))
         return equation
 
     def mean_value(self, step: Step, number: str) -> Node:
@@ -193,6 +203,7 @@ class Block(ProofState):
         self.scope, t = self.scope.opened([step.point]), name(step.point)
         g, apart = self.scope.quantity(step.mean_value), node("<", a, b)
         inside = conjunction(node("<", a, t), node("<", t, b))
+        before, self.record = self.record, ()
         self.assume(conjunction(node("<=", a, t), node("<=", t, b)))  # nothing else is known of t yet
         place, premises, opaque = self.place, self.premises, self.opaque
         shown = self.steps(list(numbered(step.steps, f"{number}."))).values()
@@ -202,12 +213,14 @@ class Block(ProofState):
             self.require(continuous(g, step.point), f"{step.mean_value} to be continuous on the whole interval")
             self.assume(inside)
         self.require(smooth(g, step.point), f"{step.mean_value} to be differentiable on the whole interval")
-        self.assume(node("implies", apart, inside))
         rise = substitute(g, {step.point: b}) - substitute(g, {step.point: a})
         slope = derivative(g, step.point)
         self.slope = slope.args[0] if slope.op == "where" else slope
+        fact = within_limits(node("==", rise, slope * (b - a)))
+        self.record = (*before, Inference(fact, MeanValue(g, step.point, (a, b), slope, self.record)))
+        self.put_in_force(node("implies", apart, inside))
         self.require_defined(slope, f"the derivative of {step.mean_value}")
-        return within_limits(node("==", rise, slope * (b - a)))
+        return fact
 
     def tends(self, step: Step, number: str) -> Node:
         """If |f(y) − L| ≤ C/g(y) for every y from a start on, and g grows without bound, then f tends to L.
@@ -234,7 +247,9 @@ class Block(ProofState):
         limit = node("limit", f, name(word))
         self.limits |= {limit}
         bounded = node("<=", fixed[step.to], fixed[step.at_most]) if step.at_most else TRUE
-        return conjunction(node("==", limit, fixed[step.to]), bounded)
+        fact = conjunction(node("==", limit, fixed[step.to]), bounded)
+        self.note(fact, Tends(word, bound, goal, inner.record))
+        return fact
 
     def boxes(self, step: Step) -> Node:
         """A condition that is defined and true on a box, wherever the hypotheses in its variables hold."""
@@ -246,8 +261,8 @@ class Block(ProofState):
                 if end is not None:
                     self.require(node(op, name(word), parse(source)), f"{word} {op} {source}")
         given = tuple(h for h in self.context if h.names <= box.keys() and not has_limit(h))
-        self.found.append(replace(self.obligation(goal, step.boxes), context=given, cover=(box, step.tree)))
-        self.signs = self.signs.given(defined(goal))
+        self.owe(replace(self.obligation(goal, step.boxes), context=given, cover=(box, step.tree)))
+        self.learn(defined(goal))
         return goal
 
 

@@ -11,14 +11,10 @@ from verify.errors import InputError, located, suggestion
 from verify.formula.domain import defined
 from verify.formula.parser import excerpt, in_ascii, is_name, parse
 from verify.formula.text import text
-from verify.formula.tree import (
-    Node,
-    conjuncts,
-    outer_limits,
-    substitute,
-)
+from verify.formula.tree import Node, conjuncts, name, outer_limits, substitute
 from verify.kernel.algebra.signs import Signs
 from verify.kernel.facts import NAMED
+from verify.kernel.inferences import Assumed, Inference, Reason, Record, Used
 from verify.kernel.obligation import Obligation
 
 Theorems = Mapping[str, Statement]
@@ -36,11 +32,12 @@ class ProofState:
     scope: Scope
     theorems: Theorems
     found: list[Obligation] = field(default_factory=list)
+    record: Record = ()
     context: tuple[Node, ...] = ()
     signs: Signs = field(default_factory=Signs)
     facts: dict[str, Node] = field(default_factory=dict)
     limits: frozenset[Node] = frozenset()  # those that are shown to exist
-    ready: tuple[Statement, ...] = ()  # the theorems of `lemmas` steps
+    ready: tuple[str, ...] = ()  # the ids in `lemmas` steps
     slope: Node | None = None
     # Of the step in hand:
     place: str = "the hypotheses"
@@ -53,23 +50,24 @@ class ProofState:
             raise InputError(f"{excerpt(id)} is neither a proved claim nor a fixed fact.{hint}")
         return found
 
-    def instance(self, theorem: Statement, at: Mapping[str, str], title: str) -> Node:
+    def instance(self, id: str, at: Mapping[str, str]) -> Node:
         """The theorem's conclusion at these values. Its own proof has shown its formulas to be defined."""
-        at = {in_ascii(word): value for word, value in at.items()}
+        theorem, at = self.theorem(id), {in_ascii(word): value for word, value in at.items()}
         for word in at.keys() - set(theorem.variables):
-            raise InputError(f"{title} has no variable {excerpt(word)}; it has {', '.join(theorem.variables)}")
+            raise InputError(f"{id} has no variable {excerpt(word)}; it has {', '.join(theorem.variables)}")
         values = {}
         for word in theorem.variables:
             if word not in {*at, *self.scope.variables, *self.scope.definitions}:
-                raise InputError(f'{title} needs a value for {word}; give it as in at = {{ {word} = "..." }}')
-            with located(f"the value for {word} of {title}"):
+                raise InputError(f'{id} needs a value for {word}; give it as in at = {{ {word} = "..." }}')
+            with located(f"the value for {word} of {id}"):
                 values[word] = self.scope.quantity(at.get(word, word))
             self.require_defined(values[word], at.get(word, word))
         for source, hypothesis in hypotheses(theorem):
             meaning = f", which there means {theorem.define[source]}" if source in theorem.define else ""
-            self.require(within_limits(substitute(hypothesis, values)), f"the hypothesis {source} of {title}{meaning}")
+            self.require(within_limits(substitute(hypothesis, values)), f"the hypothesis {source} of {id}{meaning}")
         conclusion = within_limits(substitute(theorem.scope().condition(theorem.show), values))
-        self.signs = self.signs.given(defined(conclusion))
+        self.note(conclusion, Used(id, theorem, values))
+        self.learn(defined(conclusion))
         self.limits |= {*outer_limits(conclusion)}
         return conclusion
 
@@ -96,9 +94,24 @@ class ProofState:
         """Owe each part that neither the rule of signs nor a listed lemma gives. From then on it is known."""
         for part in conjuncts(condition):
             if not self.signs.settle(part):
-                if not any(self.gives(theorem, part) for theorem in self.ready):
-                    self.found.append(self.obligation(part, need))
-                self.signs = self.signs.given(part)
+                if id := next((id for id in self.ready if self.gives(self.theorem(id), part)), None):
+                    theorem = self.theorem(id)
+                    self.note(part, Used(id, theorem, {word: name(word) for word in theorem.variables}))
+                else:
+                    self.owe(self.obligation(part, need))
+                self.learn(part)
+
+    def owe(self, obligation: Obligation) -> None:
+        self.found.append(obligation)
+        self.note(obligation.goal, obligation)
+
+    def note(self, fact: Node, reason: Reason | None) -> None:
+        self.record += (Inference(fact, reason),)
+
+    def learn(self, fact: Node, reason: Reason | None = None) -> None:
+        """Tell the rule of signs."""
+        self.signs = self.signs.given(fact)
+        self.note(fact, reason)
 
     def obligation(self, goal: Node, need: str) -> Obligation:
         return Obligation(
@@ -107,10 +120,10 @@ class ProofState:
 
     def gives(self, theorem: Statement, need: Node) -> bool:
         """Whether the need is the theorem's conclusion, and its hypotheses are known, all to the letter."""
-        if not _reads_as(theorem.scope().condition(theorem.show), need):
+        if not reads_as(theorem.scope().condition(theorem.show), need):
             return False
         wanted = [part for _, hypothesis in hypotheses(theorem) for part in conjuncts(hypothesis)]
-        return all(self.signs.settle(h) or any(_reads_as(h, fact) for fact in self.signs.true) for h in wanted)
+        return all(self.signs.settle(h) or any(reads_as(h, fact) for fact in self.signs.true) for h in wanted)
 
     def forgetting(self, word: str) -> Self:
         """With nothing known of this variable, so that what is shown next holds for each of its values."""
@@ -120,6 +133,7 @@ class ProofState:
 
         return replace(
             self,
+            record=tuple(map(Inference, kept(self.signs.true))),
             context=kept(self.context),
             premises=kept(self.premises),
             signs=reduce(Signs.given, kept(self.signs.true), Signs()),
@@ -128,13 +142,17 @@ class ProofState:
         )
 
     def assume(self, condition: Node) -> None:
+        self.put_in_force(condition, Assumed())
+
+    def put_in_force(self, condition: Node, reason: Reason | None = None) -> None:
+        """From here on every obligation may draw on it, without naming a step."""
         self.context += tuple(conjuncts(condition))
-        self.signs = self.signs.given(condition)
+        self.learn(condition, reason)
 
     def require_new(self, word: str) -> None:
         if not is_name(word) or word == "pi" or word in self.scope.variables or word in self.scope.definitions:
             raise InputError(f"{excerpt(word)} is not a new name; choose another")
 
 
-def _reads_as(first: Node, second: Node) -> bool:
+def reads_as(first: Node, second: Node) -> bool:
     return first is second or (first.op == second.op and first.names == second.names and text(first) == text(second))

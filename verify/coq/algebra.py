@@ -1,0 +1,145 @@
+"""An algebraic step, from its exact certificate. Coq checks the certificate's own weights, and searches for none."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+from itertools import islice
+
+from flint import fmpq_mpoly, fmpq_mpoly_ctx
+
+from verify.coq.expansion import Expanded, atom, sum_of
+from verify.coq.facts import fixed_fact
+from verify.coq.known import Known
+from verify.coq.syntax import NotExportedError, inverse
+from verify.coq.terms import Fun, Hypothesis, Show, Term, apply
+from verify.errors import InputError
+from verify.formula.parser import rational
+from verify.formula.tree import COMPARISONS, FALSE, TRUE, ZERO, Node, name, node
+from verify.kernel.constraints import Constraint, Relation, system
+from verify.kernel.exact import cases, polynomial
+from verify.kernel.obligation import Obligation
+from verify.kernel.problems import Assertion, problems
+from verify.kernel.refutation import Cases, Exact, Product, Refutation, Sum
+from verify.prover.exact.search import find_exact
+
+Law = Callable[[Known, Node], Term]  # proves an equation of the normal form
+
+
+def by_search(known: Known, goal: Node, premises: Sequence[Node] | None = None, *, law: Law | None = None) -> Term:
+    """A goal that follows by algebra and the fixed facts from these known conditions; by default, from any."""
+    if known.signs.settle(goal):
+        return known.proof(goal)
+    context = tuple(known.facts) if premises is None else ()
+    obligation = Obligation("", "", goal, tuple(premises or ()), context, known.signs)
+    if (exact := find_exact(obligation)) is None:
+        raise NotExportedError("no exact certificate was found for a side condition")
+    return by_certificate(known, obligation, exact, law)
+
+
+def by_certificate(known: Known, obligation: Obligation, exact: Exact, law: Law | None) -> Term:
+    try:
+        [problem] = islice(problems(obligation), exact.problem, exact.problem + 1)
+        found, denial = system(problem), Hypothesis(node("not", obligation.goal))
+        expanded = Expanded(problem.expansion, known)
+        used = sorted({index for index in _cited(exact.refutation) if index < len(found.constraints)})
+
+        def holds(assertion: Assertion) -> Term:
+            condition = assertion.condition
+            if assertion.about:
+                return fixed_fact(condition, assertion.about)
+            if condition is node("not", obligation.goal):
+                return denial
+            return law(known, condition) if law and not known.signs.settle(condition) else known.proof(condition)
+
+        def premise(index: int) -> tuple[Node, Term]:
+            goal, source = _condition(found.constraints[index]), found.sources[index]
+            if isinstance(source, Assertion):
+                return goal, _from_assertion(goal, source, holds(source), expanded)
+            return goal, expanded.lemma("from_sign", goal, expanded.signed(source), {})
+
+        def tactic(show: Show) -> str:
+            renamed = "".join(f"rename H{i} into C{index}; " for i, index in enumerate(used))
+            return renamed + _script(exact.refutation, found.constraints, found.ring, show)
+
+        absurd = expanded.lemma(tactic, FALSE, list(map(premise, used)), {})
+    except (InputError, LookupError, ValueError):
+        raise NotExportedError(f"the exact certificate of {obligation.place} is malformed") from None
+    return apply("NNPP", obligation.goal, Fun(denial, absurd))
+
+
+def _cited(refutation: Refutation) -> Iterator[int]:
+    if isinstance(refutation, Sum):
+        yield from (index for product in refutation.products for index in product.factors)
+        yield from refutation.multiples
+    else:
+        yield from [refutation.of] if isinstance(refutation, Cases) else []
+        yield from (index for case in refutation.cases for index in _cited(case))
+
+
+def _formula(value: fmpq_mpoly) -> Node:
+    atoms = [(word[0], atom(int(word[1:]))) for word in value.context().names()]
+    bases = [base if kind == "a" else inverse(base) for kind, base in atoms]
+    return sum_of((zip(bases, map(int, powers), strict=True), factor) for powers, factor in value.terms())
+
+
+def _condition(constraint: Constraint) -> Node:
+    def joined(op: str, parts: list[Node], empty: Node) -> Node:
+        return node(op, *parts) if len(parts) > 1 else parts[0] if parts else empty
+
+    if isinstance(constraint, Relation):
+        return node(constraint.op, _formula(constraint.polynomial), ZERO)
+    return joined("or", [joined("and", list(map(_condition, case)), TRUE) for case in constraint.cases], FALSE)
+
+
+def _from_assertion(goal: Node, source: Assertion, proof: Term, expanded: Expanded) -> Term:
+    """A constraint is its assertion, once the sides of each comparison are multiplied out."""
+    values: dict[str, Node] = {}
+    given: list[tuple[Node, Term]] = []
+
+    def skeleton(condition: Node, settled: bool = False) -> Node:
+        if condition.op in COMPARISONS:
+            left, right = (name(f"{side}{len(values)}") for side in ("left", "right"))
+            values.update(zip((left.label, right.label), condition.args, strict=True))
+            given.extend([] if settled else [expanded.equation(condition.args[0] - condition.args[1], left - right)])
+            return condition.with_args(left, right)
+        if not settled and condition.op == "implies" and expanded.expansion.signs.settle(condition.args[0]):
+            given.append((premise := skeleton(condition.args[0], True), expanded.known.proof(condition.args[0])))
+            return node("implies", premise, skeleton(condition.args[1]))
+        return condition.with_args(*(skeleton(part, settled) for part in condition.args))
+
+    stated = skeleton(source.condition)
+    return expanded.lemma("lra", goal, [(stated, proof), *given], values)
+
+
+def _script(refutation: Refutation, constraints: Sequence[Constraint], ring: fmpq_mpoly_ctx, show: Show) -> str:
+    """Constraint i is the hypothesis Ci."""
+    if isinstance(refutation, Sum):
+        return f"apply (absurd_sum {_positive_sum(refutation, constraints, ring, show)}); clear; lra"
+    added = cases(refutation, constraints, ring)
+    names = [" & ".join(f"C{len(constraints) + i}" for i in range(len(case))) or "_" for case in added]
+    patterns = [f"({words})" if "&" in words else words for words in names]
+    pattern = reduce(lambda rest, first: f"[{first} | {rest}]", reversed(patterns)) if patterns else "[]"
+    if isinstance(refutation, Cases):
+        source = f"C{refutation.of}"
+    else:
+        source = f"(trichotomy {show(_formula(polynomial(refutation.of, ring)))})"
+    branches = (_script(one, (*constraints, *case), ring, show) for one, case in zip(refutation.cases, added, strict=True))
+    return f"pose proof {source} as {pattern}" + (f"; [{' | '.join(branches)}]" if added else "")
+
+
+def _positive_sum(claimed: Sum, constraints: Sequence[Constraint], ring: fmpq_mpoly_ctx, show: Show) -> str:
+    """A term that shows the sum to be positive. Each summand has `>` if it is sure to be positive, or else `>=`."""
+
+    def summand(product: Product) -> tuple[bool, str]:
+        weight, root = rational(product.weight), polynomial(product.root, ring)
+        factors = [(getattr(constraints[index], "op", "") == ">", f"C{index}") for index in product.factors]
+        factors += [] if root.is_one() else [(False, f"(square {show(_formula(root))})")]
+        return reduce(lambda x, y: _combined("times", x, y), factors, (True, f"(weight ({weight.p}) {weight.q} eq_refl)"))
+
+    multiples = [f"(multiple {show(_formula(polynomial(by, ring)))} C{index})" for index, by in claimed.multiples.items()]
+    summands = [*map(summand, claimed.products), *((False, term) for term in multiples)]
+    return reduce(lambda x, y: _combined("plus", x, y), summands or [(True, "I")])[1]
+
+
+def _combined(operation: str, x: tuple[bool, str], y: tuple[bool, str]) -> tuple[bool, str]:
+    is_positive = (x[0] and y[0]) if operation == "times" else (x[0] or y[0])
+    return is_positive, f"({operation}_{'_'.join('gt' if strict else 'ge' for strict, _ in (x, y))} {x[1]} {y[1]})"

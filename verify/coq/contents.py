@@ -1,0 +1,184 @@
+"""From a certificate to the items of a Coq project, and the reason for each result that has none."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from hashlib import sha256
+
+import msgspec
+
+from verify.certificate.model import Certificate, Result, Verdict
+from verify.claims.claim import Statement
+from verify.claims.paper import Paper
+from verify.claims.script import Script
+from verify.coq import theorems
+from verify.coq.proofs import Sources
+from verify.coq.statements import Entry, Stated, Statements, statements
+from verify.coq.syntax import NotExportedError, distinct, identifier
+from verify.coq.terms import SmallLemma, apply
+from verify.errors import InputError
+from verify.formula.parser import excerpt, is_name
+from verify.kernel.algebra.ring import TooLargeError
+from verify.kernel.cite import cited_in, side_conditions
+from verify.kernel.replay import MAX_DEPTH, used
+from verify.kernel.rules import begin, finished
+
+
+@dataclass(frozen=True)
+class Item:
+    """Some Coq text that defines `name`."""
+
+    name: str
+    text: str
+    lemmas: tuple[SmallLemma, ...]
+    needs: tuple[str, ...] = ()  # the names of earlier items
+
+
+@dataclass(frozen=True)
+class Theorem:
+    id: str  # of its result
+    name: str
+    path: str  # of its statement
+    item: str
+    is_point: bool = False  # it says that the result's hypotheses can hold
+
+
+@dataclass
+class Contents:
+    claims: Statements
+    citations: Statements  # the side conditions under which outside theorems apply
+    items: dict[str, Item] = field(default_factory=dict)
+    theorems: list[Theorem] = field(default_factory=list)
+    left_out: dict[str, str] = field(default_factory=dict)  # by a result's id, why it has no theorem
+    without_point: dict[str, str] = field(default_factory=dict)
+
+
+def small_name(lemma: SmallLemma) -> str:
+    return "step_" + sha256(f"{lemma.statement}{lemma.tactic}".encode()).hexdigest()[:12]
+
+
+def holding(certificate: Certificate) -> list[Result]:
+    return [r for r in certificate.results if r.verdict in (Verdict.PROVED, Verdict.CONDITIONAL) and r.statement]
+
+
+def contents(certificate: Certificate, paper: Paper, progress: Callable[[int, int], None]) -> Contents:
+    results, left_out, names = holding(certificate), dict[str, str](), set[str]()
+    cited = {key: Entry(distinct(f"{identifier(key)}'cited", names), f"{key}, cited from {lemma.cited}", lemma.statement)
+             for key, lemma in certificate.lemmas.items() if lemma.cited}  # fmt: skip
+    claims, sides, needed = dict[str, Entry](), dict[str, Entry](), dict[str, Entry]()
+    titles = {result.id: distinct(identifier(result.id), names) for result in results}
+    for result in results:
+        with _noting(left_out, result.id):
+            assert result.statement
+            own = [(claims, result.statement, titles[result.id], result.proof.steps if result.proof else ())]
+            if result.statement.chance and result.proof:
+                side = side_conditions(result.statement, paper).pruned()
+                own.append((sides, side, distinct(f"{titles[result.id]}_side_conditions", names), result.proof.side))
+            found = []
+            for table, statement, name, steps in own:
+                cites = [cited[key] for key in cited_in(steps, certificate.lemmas)]
+                title = f"{result.id}: {result.title}" if result.title else result.id
+                entry = Entry(name, title, statement.pruned(), result.setting, tuple(c.name for c in cites))
+                statements([_checked(one) for one in (*cites, entry)])
+                found.append((table, entry, cites))
+            for table, entry, cites in found:
+                table[result.id] = entry
+                needed |= {one.name: one for one in cites}
+    made = Contents(*(statements([*needed.values(), *table.values()]) for table in (claims, sides)), left_out=left_out)
+    exporter = _Exporter(certificate, made.items)
+    for done, result in enumerate(results):
+        progress(done, len(results))
+        if entry := claims.get(result.id):
+            with _noting(left_out, result.id):
+                found = [exporter.theorem(result.id, entry, made.claims.stated[entry.name], "Statements", result.proof and result.proof.steps)]
+                if result.proof and (side := sides.get(result.id)):
+                    found.append(exporter.theorem(result.id, side, made.citations.stated[side.name], "Citations", result.proof.side))
+                made.theorems += found
+                if (stated := made.claims.stated[entry.name]).premises:
+                    with _noting(made.without_point, result.id):
+                        made.theorems.append(exporter.point(result, entry, stated, distinct(f"{entry.name}_can_hold", names)))
+    return made
+
+
+def _checked(entry: Entry) -> Entry:
+    _require_names(entry.statement)
+    return entry
+
+
+def _require_names(statement: Statement) -> None:
+    """A certificate is anyone's text, and these go into Coq as they are."""
+    for word in statement.variables:
+        if not is_name(word) or statement.variables.count(word) > 1:
+            raise InputError(f"{excerpt(word)} is not the name of a variable")
+
+
+@contextmanager
+def _noting(reasons: dict[str, str], id: str) -> Iterator[None]:
+    try:
+        yield
+    except (NotExportedError, InputError) as error:
+        reasons[id] = str(error)
+    except (TooLargeError, RecursionError):
+        reasons[id] = "it is too large"
+
+
+@dataclass
+class _Exporter:
+    certificate: Certificate
+    items: dict[str, Item]
+    _proofs: dict[bytes, str] = field(default_factory=dict)
+    _failures: dict[str, str] = field(default_factory=dict)
+    _names: set[str] = field(default_factory=set)
+
+    def item(self, name: str, write: Callable[[theorems.NameOf], str], needs: tuple[str, ...] = ()) -> str:
+        lemmas: dict[SmallLemma, str] = {}
+        text = write(lambda lemma: lemmas.setdefault(lemma, small_name(lemma)))
+        self.items[name] = Item(name, text, tuple(lemmas), needs)
+        return name
+
+    def proof(self, id: str, statement: Statement, steps: Script | None, depth: int = 0) -> str:
+        """The name of the lemma for a script; without one, for a statement about fixed numbers."""
+        key = msgspec.json.encode((statement.pruned(), steps))
+        if key not in self._proofs:
+            name = self._proofs[key] = distinct(f"{identifier(id)}'lemma", self._names)
+            self._failures[name] = "its lemmas use each other in a circle, or too deeply"
+            if depth <= MAX_DEPTH:
+                with _noting(self._failures, name):
+                    self._lemma(name, statement, steps, depth)
+        if (name := self._proofs[key]) not in self.items:
+            raise NotExportedError(self._failures[name])
+        return name
+
+    def _lemma(self, name: str, statement: Statement, steps: Script | None, depth: int) -> None:
+        _require_names(statement)
+        table = self.certificate.lemmas
+        direct = {key: table[key] for key in used(steps or ()) if key in table}
+        cited = {key: theorems.cited_hypothesis(table[key].statement) for key in cited_in(steps or (), table)}
+        names = {key: self.proof(key, one.statement, one.steps, depth + 1) for key, one in direct.items() if not one.cited}
+        terms = {key: apply(word, *(cited[k] for k in cited_in(direct[key].steps, table))) for key, word in names.items()}
+        sources = Sources(self.certificate.exact, terms | cited, frozenset(cited))
+        known = {key: one.statement for key, one in direct.items()}
+        record = (begin(statement, {}) if steps is None else finished(statement, steps, known)).record
+
+        def write(name_of: theorems.NameOf) -> str:
+            return theorems.lemma(name, statement, record, [*cited.values()], sources, name_of, numeric=steps is None)
+
+        self.item(name, write, tuple(names.values()))
+
+    def theorem(self, id: str, entry: Entry, stated: Stated, file: str, steps: Script | None) -> Theorem:
+        proved, name, path = self.proof(id, entry.statement, steps), f"{entry.name}'stated", f"{file}.{stated.path}"
+        table = self.certificate.lemmas
+        cited = [theorems.cited_hypothesis(table[key].statement) for key in cited_in(steps or (), table)]
+
+        def write(name_of: theorems.NameOf) -> str:
+            return f"Lemma {name} : {path}.\n" + theorems.theorem(proved, entry.statement, stated, cited, name_of)
+
+        return Theorem(id, entry.name, path, self.item(name, write, (proved,)))
+
+    def point(self, result: Result, entry: Entry, stated: Stated, title: str) -> Theorem:
+        name, path = f"{entry.name}'point", f"Points.{stated.path}"
+
+        def write(name_of: theorems.NameOf) -> str:
+            return f"Lemma {name} : {path}.\n" + theorems.point(entry.statement, stated, result.admissible or {}, name_of)
+
+        return Theorem(result.id, title, path, self.item(name, write), is_point=True)

@@ -1,0 +1,104 @@
+"""Formulas as the claim types them, in Coq: a defined name stays a name.
+
+Coq's definitions do not follow a name that is bound again, and ours do. So under a binder, each definition that it
+reaches is made again by a `let`.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from verify.claims.scope import Definition, Scope
+from verify.coq.syntax import BINDING, KEYWORDS, OWN_WORDS, NotExportedError, Spelt, applied, spell
+from verify.formula.tree import BINDERS, ONE, Node, name, node, walk
+
+
+@dataclass(frozen=True)
+class Reader:
+    scope: Scope
+    reserved: Collection[str]  # the names of the functions that the file uses
+    parameters: Mapping[str, str]  # of the definition in hand, with their names in Coq
+
+    def word(self, text: str) -> str:
+        return f"{text}'" if text in KEYWORDS or text in OWN_WORDS or text in self.reserved else text
+
+    def formula(self, typed: Node) -> Spelt:
+        typed = self.scope.own(typed)
+        if typed.op == "name" and typed.label in self.parameters:
+            return Spelt(self.parameters[typed.label])
+        if typed.op == "^" and self._is_euler(typed.args[0]):
+            typed = node("exp", typed.args[1])
+        if self._is_euler(typed):
+            typed = node("exp", ONE)
+        if typed.op == "call" and typed.label == "ln" and "ln" not in self.scope.definitions:
+            typed = node("log", *typed.args)
+        if typed.op in BINDERS:
+            return self._binder(typed)
+        args = [self.formula(a) for a in typed.args[: 1 if typed.op == "where" else None]]
+        if typed.op not in ("name", "call"):
+            return spell(typed, args, decimals=True)
+        if typed.label.startswith(".") or typed.label not in {*self.scope.variables, *self.scope.definitions}:
+            raise NotExportedError("it has an integral over an infinite range")
+        return applied(self.word(typed.label), args)
+
+    def definition(self, head: str) -> str:
+        """`NAME PARAMETERS := BODY`."""
+        own = self.scope.definitions[head]
+        taken = {*self.scope.variables, *self.scope.definitions} if has_binder(own) else set()
+        parameters = {word: f"{word}''" if word in taken else self.word(word) for word in own.parameters}
+        typed = f" ({' '.join(parameters.values())} : ℝ)" if parameters else ""
+        return f"{self.word(head)}{typed} := {replace(self, parameters=parameters).formula(own.body).text}"
+
+    def lets(self, heads: Iterable[str]) -> list[str]:
+        return [f"let {self.definition(head)} in" for head in heads]
+
+    def _is_euler(self, typed: Node) -> bool:
+        return typed is name("e") and "e" not in {*self.parameters, *self.scope.variables, *self.scope.definitions}
+
+    def _binder(self, binder: Node) -> Spelt:
+        if binder.op not in ("at", "diff", "integral", "limit"):
+            raise NotExportedError(f"it has the binder {binder.op}")
+        bound, body = binder.bound, binder.args[0]
+        outside = [self.formula(a) for a in binder.args[1 if binder.op in ("at", "diff") else 2 :]]
+        seen = {word: own for word, own in self.parameters.items() if word not in bound}
+        inner = Reader(self.scope.opened(bound), self.reserved, seen)
+        reached = [h for h in in_order(inner.scope, [body], seen) if not free_names(inner.scope, h).isdisjoint(bound)]
+        if reached and body is name(reached[-1]):  # it need not be named
+            body, inner = inner.scope.definitions[reached.pop()].body, replace(inner, parameters={})
+        inside, words = " ".join([*inner.lets(reached), inner.formula(body).text]), " ".join(map(self.word, bound))
+        if binder.op != "at":
+            return spell(binder, [Spelt(f"fun {words} : ℝ => {inside}", BINDING), *outside])
+        if any(not self.scope.uses(value).isdisjoint(bound[:i]) for i, value in enumerate(binder.args[1:])):
+            return applied(f"(fun {words} : ℝ => {inside})", outside)  # all at once
+        values = (f"let {self.word(word)} := {value.text} in" for word, value in zip(bound, outside, strict=True))
+        return Spelt(" ".join([*values, inside]), BINDING)
+
+
+def has_binder(definition: Definition) -> bool:
+    return any(part.op in BINDERS for part in walk(definition.body))
+
+
+def mentioned(scope: Scope, formula: Node) -> set[str]:
+    """Its own free names and functions."""
+    return {*formula.names, *(call.label for call in map(scope.own, walk(formula)) if call.op == "call")}
+
+
+def free_names(scope: Scope, head: str) -> set[str]:
+    """All the names that a definition rests on, its own included."""
+    definitions = {key: scope.definitions[key] for key in in_order(scope, [name(head)])}
+    return {head}.union(*(mentioned(scope, d.body).difference(d.parameters) for d in definitions.values()))
+
+
+def in_order(scope: Scope, formulas: Iterable[Node], parameters: Collection[str] = ()) -> list[str]:
+    """The definitions that the formulas use, each after those that it uses."""
+    found: dict[str, None] = {}
+
+    def visit(words: set[str], trail: tuple[str, ...]) -> None:
+        for head in sorted(words & scope.definitions.keys()):
+            if head not in found and head not in trail:
+                own = scope.definitions[head]
+                visit(mentioned(scope, own.body).difference(own.parameters), (*trail, head))
+                found[head] = None
+
+    for formula in formulas:
+        visit(mentioned(scope, formula).difference(parameters), ())
+    return list(found)
