@@ -6,10 +6,21 @@ from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
 from verify.errors import InputError
 from verify.formula.parser import rational
-from verify.kernel.constraints import Constraint, Either, Relation, signed
-from verify.kernel.refutation import Cases, Refutation, Sum, Terms, Trichotomy
+from verify.kernel.constraints import Constraint, Either, Relation, signed, system
+from verify.kernel.obligation import Obligation
+from verify.kernel.problems import problems
+from verify.kernel.refutation import Cases, Exact, Refutation, Sum, Terms, Trichotomy
 
 MAX_PRODUCT, MAX_FACTORS = 10**6, 200  # pairs of terms in one multiplication; factors in one product
+
+
+def proves(exact: Exact, obligation: Obligation) -> bool:
+    """True only if the obligation is certainly met."""
+    for index, problem in enumerate(problems(obligation)):
+        if index == exact.problem:
+            found = system(problem)
+            return refutes(exact.refutation, found.constraints, found.ring)
+    return False
 
 
 def refutes(refutation: Refutation, constraints: Sequence[Constraint], ring: fmpq_mpoly_ctx) -> bool:

@@ -22,7 +22,7 @@ def script(problem: Problem) -> str:
         if relation := _SIGNS.get(problem.expansion.atoms[i].sign):
             texts += [f"({relation} {word} 0.0)" for word in present]
         if len(present) == 2:
-            texts.append(f"(= {_applied('*', present)} 1.0)")
+            texts.append(f"(= {applied('*', present)} 1.0)")
     return "".join([*(f"(declare-const {word} Real)" for word in names), *(f"(assert {text})" for text in texts)])
 
 
@@ -31,21 +31,21 @@ def _assertion(assertion: Assertion) -> str:
     word = _WORDS.get(assertion.op, assertion.op)
     if assertion.op in COMPARISONS:
         return f"({word} {_polynomial(assertion.polynomial)} 0.0)"
-    return _applied(word, list(map(_assertion, assertion.parts)))
+    return applied(word, list(map(_assertion, assertion.parts)))
 
 
 def _polynomial(polynomial: Polynomial) -> str:
     terms = []
     for monomial, factor in polynomial:
         powers = [variable(atom, power) for atom, power in monomial for _ in range(abs(power))]
-        terms.append(_applied("*", [_number(factor), *powers]) if powers else _number(factor))
-    return _applied("+", terms) if len(terms) > 1 else terms[0] if terms else "0.0"
+        terms.append(applied("*", [number(factor), *powers]) if powers else number(factor))
+    return applied("+", terms) if len(terms) > 1 else terms[0] if terms else "0.0"
 
 
-def _number(value: fmpq) -> str:
+def number(value: fmpq) -> str:
     size = f"{abs(value.p)}.0" if value.q == 1 else f"(/ {abs(value.p)}.0 {value.q}.0)"
     return f"(- {size})" if value < 0 else size
 
 
-def _applied(word: str, args: list[str]) -> str:
+def applied(word: str, args: list[str]) -> str:
     return f"({word} {' '.join(args)})" if args else word

@@ -11,7 +11,7 @@ from verify.kernel.obligation import Obligation
 from verify.kernel.problems import problems
 from verify.kernel.smt import script
 
-METHODS = (0, 1)  # as worker.py numbers them
+METHODS, CORE = (0, 1), 2  # as worker.py numbers them
 
 
 @dataclass(frozen=True)

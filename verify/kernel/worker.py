@@ -17,10 +17,29 @@ CVC5_METHODS = ({"nl-ext-tplanes": "true", "nl-cov": "false"}, {"nl-cov": "true"
 def ask_z3(problem: str, method: int, effort: int) -> str:
     import z3
 
+    if method == len(Z3_METHODS):
+        return z3_core(problem, effort)
     solver = z3.Tactic(Z3_METHODS[method], z3.Context()).solver()
     solver.set(rlimit=effort * STEPS, ctrl_c=False)
     solver.from_string(problem)
     return str(solver.check())
+
+
+def z3_core(problem: str, effort: int) -> str:
+    """The answer, and after `unsat` the positions of some assertions that suffice. Only the search asks for this."""
+    import z3
+
+    context = z3.Context()
+    assertions = z3.parse_smt2_string(problem, ctx=context)
+    marks = [z3.Bool(str(position), context) for position in range(len(assertions))]
+    solver = z3.SimpleSolver(context)
+    solver.set(rlimit=effort * STEPS, ctrl_c=False)
+    for assertion, mark in zip(assertions, marks, strict=True):
+        solver.assert_and_track(assertion, mark)
+    if (answer := str(solver.check())) == "unsat":
+        return " ".join([answer, *(mark.decl().name() for mark in solver.unsat_core())])
+    answer = ask_z3(problem, 1, effort) if answer == "unknown" else answer
+    return " ".join([answer, *map(str, range(len(marks)))]) if answer == "unsat" else answer
 
 
 def ask_cvc5(problem: str, method: int, effort: int) -> str:

@@ -1,0 +1,91 @@
+"""z3 says which constraints a refutation needs. Nothing rests on its word."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from flint import fmpq_mpoly_ctx
+
+from verify.kernel.constraints import Constraint, Relation
+from verify.kernel.smt import applied, number
+from verify.kernel.solvers import CORE, solver
+from verify.prover.analysis.work import Work
+from verify.prover.exact.laurent import reciprocals_in, sign_in, variables_of
+
+EFFORTS = (2, 20)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A constraint at its position in the list."""
+
+    position: int
+    constraint: Constraint
+    variables: frozenset[int]
+    text: str  # in SMT-LIB
+    is_sign: bool  # it gives only the sign of a variable, or its reciprocal
+
+
+def entries(constraints: Sequence[Constraint], start: int) -> list[Entry]:
+    return [
+        Entry(i, c, _variables(c), _text(c), isinstance(c, Relation) and bool(sign_in(i, c) or reciprocals_in(c)))
+        for i, c in enumerate(constraints, start)
+    ]
+
+
+@dataclass
+class Cores:
+    ring: fmpq_mpoly_ctx
+    work: Work
+    effort: int = field(default=EFFORTS[0], init=False)
+
+    def some(self, given: Sequence[Entry]) -> list[Entry] | None:
+        """Some that have no solution, with the signs of their variables. None if z3 does not find that."""
+        for self.effort in EFFORTS:
+            if not isinstance(found := self._ask(given), str):
+                return found
+            if found != "unknown":
+                break
+        return None
+
+    def least(self, core: Sequence[Entry]) -> list[Entry]:
+        """A part of what `some` gave, from which z3 can spare no more."""
+        kept = list(core)
+        pending = [[entry for entry in reversed(core) if not entry.is_sign]]
+        while pending:
+            present = {entry.position for entry in kept}
+            if group := [entry for entry in pending.pop() if entry.position in present]:
+                spared = {entry.position for entry in group}
+                if not isinstance(found := self._ask([e for e in kept if e.position not in spared]), str):
+                    kept = found
+                elif len(group) > 1:
+                    pending += [group[len(group) // 2 :], group[: len(group) // 2]]
+        return kept
+
+    def _ask(self, given: Sequence[Entry]) -> list[Entry] | str:
+        words = [self.ring.names()[variable] for variable in sorted({v for entry in given for v in entry.variables})]
+        script = "".join([*(f"(declare-const {w} Real)" for w in words), *(f"(assert {e.text})" for e in given)])
+        self.work.spend(4000 + len(script))
+        answer, *positions = solver("z3").service.ask(f"{CORE} {self.effort} {script}").split()
+        if answer != "unsat":
+            self.work.spend({"sat": 0, "unknown": 20_000 * self.effort}.get(answer, 3_000_000))
+            return answer
+        needed = {given[int(position)].position for position in positions}
+        variables = {v for entry in given if entry.position in needed for v in entry.variables}
+        return [e for e in given if e.position in needed or (e.is_sign and e.variables <= variables)]
+
+
+def _variables(constraint: Constraint) -> frozenset[int]:
+    if isinstance(constraint, Relation):
+        return frozenset(variables_of(constraint.polynomial))
+    return frozenset(v for case in constraint.cases for part in case for v in _variables(part))
+
+
+def _text(constraint: Constraint) -> str:
+    if not isinstance(constraint, Relation):
+        return applied("or", ["false", *(applied("and", ["true", *map(_text, case)]) for case in constraint.cases)])
+    words, present = constraint.polynomial.context().names(), variables_of(constraint.polynomial)
+    terms = [
+        applied("*", [number(factor), *(words[v] for v in present for _ in range(powers[v]))])
+        for powers, factor in constraint.polynomial.terms()
+    ]
+    return f"({constraint.op.replace('==', '=')} {applied('+', ['0.0', *terms])} 0.0)"
