@@ -125,7 +125,7 @@ def toml(source: str) -> dict[str, Any]:
 def convert(table: Any, kind: type[T]) -> T:
     """Check a table against a Struct, with a hint for a misspelt key."""
     try:
-        return msgspec.convert(table, kind)
+        return msgspec.convert(table, kind, str_keys=True)
     except msgspec.ValidationError as error:
         message = str(error).replace("$.", "").replace("Object missing", "it is missing the").replace("Object", "it")
         if unknown := re.search(r"unknown field `([^`]*)`( - at `.*`)?", message):
