@@ -46,6 +46,7 @@ class Code:
 
     outside: Path  # the theorems and function classes that `chance` may cite
     releases: Path  # the folder of what earlier releases said
+    coq: Path  # the folder of its functions' definitions and lemmas in Coq
     checked: Callable[["Result", Claim, str], "Result"]  # adds the records of the checks that draw samples
     special_case: Callable[[Statement], Statement | None]  # for `sharp`: its instance in the default setting
     model_at: Callable[[Statement, Mapping[str, str], Mapping[str, str]], Statement]  # for `sharp`: values, --set

@@ -122,7 +122,9 @@ def _script(refutation: Refutation, constraints: Sequence[Constraint], ring: fmp
         source = f"C{refutation.of}"
     else:
         source = f"(trichotomy {show(_formula(polynomial(refutation.of, ring)))})"
-    branches = (_script(one, (*constraints, *case), ring, show) for one, case in zip(refutation.cases, added, strict=True))
+    branches = (
+        _script(one, (*constraints, *case), ring, show) for one, case in zip(refutation.cases, added, strict=True)
+    )
     return f"pose proof {source} as {pattern}" + (f"; [{' | '.join(branches)}]" if added else "")
 
 
@@ -133,9 +135,13 @@ def _positive_sum(claimed: Sum, constraints: Sequence[Constraint], ring: fmpq_mp
         weight, root = rational(product.weight), polynomial(product.root, ring)
         factors = [(getattr(constraints[index], "op", "") == ">", f"C{index}") for index in product.factors]
         factors += [] if root.is_one() else [(False, f"(square {show(_formula(root))})")]
-        return reduce(lambda x, y: _combined("times", x, y), factors, (True, f"(weight ({weight.p}) {weight.q} eq_refl)"))
+        return reduce(
+            lambda x, y: _combined("times", x, y), factors, (True, f"(weight ({weight.p}) {weight.q} eq_refl)")
+        )
 
-    multiples = [f"(multiple {show(_formula(polynomial(by, ring)))} C{index})" for index, by in claimed.multiples.items()]
+    multiples = [
+        f"(multiple {show(_formula(polynomial(by, ring)))} C{index})" for index, by in claimed.multiples.items()
+    ]
     summands = [*map(summand, claimed.products), *((False, term) for term in multiples)]
     return reduce(lambda x, y: _combined("plus", x, y), summands or [(True, "I")])[1]
 

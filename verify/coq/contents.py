@@ -1,6 +1,6 @@
 """From a certificate to the items of a Coq project, and the reason for each result that has none."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -22,6 +22,8 @@ from verify.kernel.algebra.ring import TooLargeError
 from verify.kernel.cite import cited_in, side_conditions
 from verify.kernel.replay import MAX_DEPTH, used
 from verify.kernel.rules import begin, finished
+
+CLAIMS, SIDES = "Statements", "Citations"  # the files
 
 
 @dataclass(frozen=True)
@@ -63,46 +65,63 @@ def holding(certificate: Certificate) -> list[Result]:
 
 def contents(certificate: Certificate, paper: Paper, progress: Callable[[int, int], None]) -> Contents:
     results, left_out, names = holding(certificate), dict[str, str](), set[str]()
-    cited = {key: Entry(distinct(f"{identifier(key)}'cited", names), f"{key}, cited from {lemma.cited}", lemma.statement)
-             for key, lemma in certificate.lemmas.items() if lemma.cited}  # fmt: skip
-    claims, sides, needed = dict[str, Entry](), dict[str, Entry](), dict[str, Entry]()
     titles = {result.id: distinct(identifier(result.id), names) for result in results}
+    cited = {
+        key: Entry(distinct(f"{identifier(key)}_cited", names), f"{key}, from {lemma.cited}", lemma.statement)
+        for key, lemma in certificate.lemmas.items()
+        if lemma.cited
+    }
+    parts: dict[str, list[_Part]] = {}
     for result in results:
         with _noting(left_out, result.id):
-            assert result.statement
-            own = [(claims, result.statement, titles[result.id], result.proof.steps if result.proof else ())]
-            if result.statement.chance and result.proof:
-                side = side_conditions(result.statement, paper).pruned()
-                own.append((sides, side, distinct(f"{titles[result.id]}_side_conditions", names), result.proof.side))
-            found = []
-            for table, statement, name, steps in own:
-                cites = [cited[key] for key in cited_in(steps, certificate.lemmas)]
-                title = f"{result.id}: {result.title}" if result.title else result.id
-                entry = Entry(name, title, statement.pruned(), result.setting, tuple(c.name for c in cites))
-                statements([_checked(one) for one in (*cites, entry)])
-                found.append((table, entry, cites))
-            for table, entry, cites in found:
-                table[result.id] = entry
-                needed |= {one.name: one for one in cites}
-    made = Contents(*(statements([*needed.values(), *table.values()]) for table in (claims, sides)), left_out=left_out)
+            parts[result.id] = list(_parts(result, titles[result.id], certificate, paper, cited, names))
+    files = {file: _stated([p for own in parts.values() for p in own if p.file == file]) for file in (CLAIMS, SIDES)}
+    made = Contents(files[CLAIMS], files[SIDES], left_out=left_out)
     exporter = _Exporter(certificate, made.items)
     for done, result in enumerate(results):
         progress(done, len(results))
-        if entry := claims.get(result.id):
+        if result.id in parts:
             with _noting(left_out, result.id):
-                found = [exporter.theorem(result.id, entry, made.claims.stated[entry.name], "Statements", result.proof and result.proof.steps)]
-                if result.proof and (side := sides.get(result.id)):
-                    found.append(exporter.theorem(result.id, side, made.citations.stated[side.name], "Citations", result.proof.side))
-                made.theorems += found
-                if (stated := made.claims.stated[entry.name]).premises:
-                    with _noting(made.without_point, result.id):
-                        made.theorems.append(exporter.point(result, entry, stated, distinct(f"{entry.name}_can_hold", names)))
+                made.theorems += [exporter.theorem(result.id, part, files[part.file]) for part in parts[result.id]]
+        if result.id not in left_out and (stated := made.claims.stated[titles[result.id]]).premises:
+            with _noting(made.without_point, result.id):
+                title = distinct(f"{titles[result.id]}_can_hold", names)
+                made.theorems.append(exporter.point(result, parts[result.id][0].entry, stated, title))
     return made
 
 
-def _checked(entry: Entry) -> Entry:
-    _require_names(entry.statement)
-    return entry
+@dataclass(frozen=True)
+class _Part:
+    """A result's own statement, or the side conditions of its citations."""
+
+    file: str
+    entry: Entry
+    cites: tuple[Entry, ...]
+    steps: Script | None  # None for a statement about fixed numbers
+
+
+def _parts(
+    result: Result, title: str, certificate: Certificate, paper: Paper, cited: Mapping[str, Entry], names: set[str]
+) -> Iterator[_Part]:
+    def part(file: str, name: str, statement: Statement, steps: Script | None) -> _Part:
+        cites = tuple(cited[key] for key in cited_in(steps or (), certificate.lemmas))
+        heading = f"{result.id}: {result.title}" if result.title else result.id
+        entry = Entry(name, heading, statement.pruned(), result.setting, tuple(one.name for one in cites))
+        for one in (*cites, entry):
+            _require_names(one.statement)
+        _stated([made := _Part(file, entry, cites, steps)])  # refuses what Coq cannot be given
+        return made
+
+    assert result.statement
+    yield part(CLAIMS, title, result.statement, result.proof.steps if result.proof else None)
+    if result.statement.chance:
+        name, steps = distinct(f"{title}_side_conditions", names), result.proof.side if result.proof else ()
+        yield part(SIDES, name, side_conditions(result.statement, paper), steps)
+
+
+def _stated(parts: Sequence[_Part]) -> Statements:
+    cited = {one.name: one for part in parts for one in part.cites}
+    return statements([*cited.values(), *(part.entry for part in parts)])
 
 
 def _require_names(statement: Statement) -> None:
@@ -154,8 +173,12 @@ class _Exporter:
         table = self.certificate.lemmas
         direct = {key: table[key] for key in used(steps or ()) if key in table}
         cited = {key: theorems.cited_hypothesis(table[key].statement) for key in cited_in(steps or (), table)}
-        names = {key: self.proof(key, one.statement, one.steps, depth + 1) for key, one in direct.items() if not one.cited}
-        terms = {key: apply(word, *(cited[k] for k in cited_in(direct[key].steps, table))) for key, word in names.items()}
+        names = {
+            key: self.proof(key, one.statement, one.steps, depth + 1) for key, one in direct.items() if not one.cited
+        }
+        terms = {
+            key: apply(word, *(cited[k] for k in cited_in(direct[key].steps, table))) for key, word in names.items()
+        }
         sources = Sources(self.certificate.exact, terms | cited, frozenset(cited))
         known = {key: one.statement for key, one in direct.items()}
         record = (begin(statement, {}) if steps is None else finished(statement, steps, known)).record
@@ -165,8 +188,13 @@ class _Exporter:
 
         self.item(name, write, tuple(names.values()))
 
-    def theorem(self, id: str, entry: Entry, stated: Stated, file: str, steps: Script | None) -> Theorem:
-        proved, name, path = self.proof(id, entry.statement, steps), f"{entry.name}'stated", f"{file}.{stated.path}"
+    def theorem(self, id: str, part: _Part, file: Statements) -> Theorem:
+        entry, steps, stated = part.entry, part.steps, file.stated[part.entry.name]
+        proved, name, path = (
+            self.proof(id, entry.statement, steps),
+            f"{entry.name}'stated",
+            f"{part.file}.{stated.path}",
+        )
         table = self.certificate.lemmas
         cited = [theorems.cited_hypothesis(table[key].statement) for key in cited_in(steps or (), table)]
 
@@ -179,6 +207,8 @@ class _Exporter:
         name, path = f"{entry.name}'point", f"Points.{stated.path}"
 
         def write(name_of: theorems.NameOf) -> str:
-            return f"Lemma {name} : {path}.\n" + theorems.point(entry.statement, stated, result.admissible or {}, name_of)
+            return f"Lemma {name} : {path}.\n" + theorems.point(
+                entry.statement, stated, result.admissible or {}, name_of
+            )
 
         return Theorem(result.id, title, path, self.item(name, write), is_point=True)

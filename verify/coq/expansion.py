@@ -92,7 +92,10 @@ class Expanded:
             signs = [pair for monomial, _ in self.polynomial(term) for i, _ in monomial for pair in self.signed(i)]
             return self._closed("root_of_square", term, node("sqrt", X), [self.equation(term.args[0], X), *signs])
         base, n = term.args[0], folded(term.args[1]).label
-        given = [self.equation(term.args[1], Y), self.equation(base if n >= 0 else inverse(base), X if n >= 0 else inverse(X))]
+        given = [
+            self.equation(term.args[1], Y),
+            self.equation(base if n >= 0 else inverse(base), X if n >= 0 else inverse(X)),
+        ]
         law = f"rewrite ({'power_whole' if n >= 0 else 'power_negative'} _ _ {abs(n)}) by (simpl; lra); rewrite H1"
         return self._closed(f"{law}; by_field", term, X**Y, given)
 
@@ -101,7 +104,9 @@ class Expanded:
         goal = node("==", left, template(self.polynomial(term)))
         inverted = {part.args[0] for part in walk(goal, *(c for c, _ in given)) if part.op == "inverse"}
         nonzero = [pair for i in range(len(self.expansion.atoms)) if atom(i) in inverted for pair in self.signed(i)]
-        return self.lemma(tactic, goal, given + nonzero, dict(zip("xy", term.args, strict=False)) if values is None else values)
+        return self.lemma(
+            tactic, goal, given + nonzero, dict(zip("xy", term.args, strict=False)) if values is None else values
+        )
 
     def _arithmetic(self, term: Node) -> Term:
         leaves: dict[Node, Node] = {}
@@ -128,7 +133,10 @@ class Expanded:
             return self._closed("rewrite Rinv_mult, H0, ?H1; by_field", inverse(term), inverse(X * Y), given, values)
         index = self.expansion.calls.get(ONE / term)
         if index is None or self.polynomial(inverse(term)) != ((((index, 1),), 1),):
-            given = [self.equation(term, X), *(p for m, _ in self.polynomial(term) for i, _ in m for p in self.signed(i))]
+            given = [
+                self.equation(term, X),
+                *(p for m, _ in self.polynomial(term) for i, _ in m for p in self.signed(i)),
+            ]
             return self._closed("subst; by_field", inverse(term), inverse(X), given)
         other = self.expansion.atoms[index].term.args[1]
         given = [self.equation(term, X), self.equation(other, Y)]

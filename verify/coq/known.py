@@ -14,7 +14,15 @@ from verify.kernel.algebra.signs import ANY, Sign, Signs
 X, Y = name("x"), name("y")
 _RELATIONS = {frozenset(signs): op for op, signs in COMPARISONS.items()}
 _SIGN_LAWS = {"*": "sign_product", "/": "sign_quotient", "^": "sign_power", "pi": "sign_pi"}
-_WHOLE_LAWS = {"+": "sum", "-": "difference", "*": "product", "neg": "opposite", "abs": "abs", "min": "min", "max": "max"}
+_WHOLE_LAWS = {
+    "+": "sum",
+    "-": "difference",
+    "*": "product",
+    "neg": "opposite",
+    "abs": "abs",
+    "min": "min",
+    "max": "max",
+}
 
 
 def has_sign(term: Node, sign: Sign) -> Node:
@@ -72,7 +80,9 @@ class Known:
         law = f"sign_{term.op}" if term.op in FUNCTIONS else _SIGN_LAWS.get(term.op)
         goal, values = has_sign(template, sign), {word.label: a for word, a in zip(words, args, strict=True)}
         if term.op == "^" and len(args) == 1:
-            return by_template(lambda show: f"sign_of_power {show(words[0])} {term.args[1].label}%nat", goal, given, values)
+            return by_template(
+                lambda show: f"sign_of_power {show(words[0])} {term.args[1].label}%nat", goal, given, values
+            )
         if law is None:
             return by_template("lra", goal, given, values)
         return by_template(lambda show: f"pose proof ({' '.join([law, *map(show, words)])}); lra", goal, given, values)
@@ -98,7 +108,9 @@ class Known:
                 return apply("@or_intror", args[0], rest := rest_of(condition), self.proof(rest))
             case "implies":
                 premise = Hypothesis(args[0])
-                return Fun(premise, (self if self.signs.settle(args[1]) else self.given(args[0], premise)).proof(args[1]))
+                return Fun(
+                    premise, (self if self.signs.settle(args[1]) else self.given(args[0], premise)).proof(args[1])
+                )
             case "==" if condition is is_integer(args[1]) and not self.signs.of(args[0] - args[1]) <= {0}:
                 return self._whole(args[1])
         gap = self.signed(args[0] - args[1], X - Y)

@@ -94,7 +94,9 @@ class _Printer:
             word, kind = f"h{next(self.numbers)}", self.name(term.bound.condition, scopes)
         inner = _Scope(term.bound, word)
         result = self.name(term.body, [*scopes, inner])
-        return "\n".join([f"{term.keyword} {word} : {kind}{' =>' if term.keyword == 'fun' else ','}", *inner.lines, result])
+        return "\n".join(
+            [f"{term.keyword} {word} : {kind}{' =>' if term.keyword == 'fun' else ','}", *inner.lines, result]
+        )
 
     def _defined(self, text: str, scope: _Scope) -> str:
         if " " not in text and not {*text} & {*"/^-"}:

@@ -27,15 +27,21 @@ def project(contents: Contents, paper: Paper, theorems: Sequence[Theorem]) -> Pr
     """The project that proves these theorems."""
     own = _texts(paper.root.code.coq) if paper.root.code else {}
     definitions = own.pop(DEFINITIONS, "")
-    if not contents.claims.functions.union(contents.citations.functions) & {*re.findall(r"Definition (\w+)", definitions)}:
+    if not contents.claims.functions.union(contents.citations.functions) & {
+        *re.findall(r"Definition (\w+)", definitions)
+    }:
         own, definitions = {}, ""
     title = comment(f"Claims that rampcert has proved, in the names of: {paper.heading.title}")
     files = {
         **_texts(FOLDER / "library"),
         **own,
-        "Statements.v": "\n\n".join(filter(None, [f"{title}\n{_require('Import', 'Functions')}", definitions.strip(), contents.claims.claims])),
+        "Statements.v": "\n\n".join(
+            filter(None, [f"{title}\n{_require('Import', 'Functions')}", definitions.strip(), contents.claims.claims])
+        ),
         "Points.v": _stating("The hypotheses of each claim can hold together.", contents.claims.points),
-        "Citations.v": _stating("What each conditional claim must show for the outside theorems to apply.", contents.citations.claims),
+        "Citations.v": _stating(
+            "What each conditional claim must show for the outside theorems to apply.", contents.citations.claims
+        ),
     }
     places, homes = {}, dict[str, str]()
     library = ["Library", *(name.removesuffix(".v") for name in own), "Statements"]
@@ -68,7 +74,7 @@ def _stating(title: str, text: str) -> str:
 def _packed(items: Mapping[str, Item], wanted: Collection[str]) -> Iterator[tuple[int, list[Item]]]:
     """Numbered files, each after those that it needs. A file is the same whichever items of other files are wanted."""
     reached = set(wanted)
-    for item in reversed(items.values()):
+    for item in reversed([*items.values()]):
         reached.update(item.needs if item.name in reached else ())
     files: list[list[Item]] = []
     homes, sizes, latest = dict[str, int](), list[int](), dict[bool, int]()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import reduce
+from itertools import takewhile
 
 from verify.claims.claim import Statement
 from verify.coq.algebra import by_certificate, by_search
@@ -13,7 +14,6 @@ from verify.coq.known import Known
 from verify.coq.syntax import NotExportedError
 from verify.coq.terms import Fun, Hypothesis, Later, Term, apply, by_tactic
 from verify.formula.domain import defined, is_whole
-
 from verify.formula.tree import Node, conjuncts, node, rewrite, substitute, walk
 from verify.kernel.facts import NAMED
 from verify.kernel.inferences import Assumed, Inference, MeanValue, Record, Supposed, Used
@@ -48,13 +48,12 @@ def claim_of(statement: Statement) -> Node:
 
 
 def derived(record: Record, known: Known, goal: Node, sources: Sources, conclude: Conclude = Known.proof) -> Term:
-    """The goal, which has an implication for each assumption in the record, and may have a known condition before it."""
-    for index, inference in enumerate(record, 1):
-        if isinstance(inference.reason, Assumed | MeanValue):
-            break
-        known = _after(inference, known, sources)
-    else:
+    """The goal, which has an implication for each assumption in the record. A known condition may precede each."""
+    plain = list(takewhile(lambda step: not isinstance(step.reason, Assumed | MeanValue), record))
+    known = reduce(lambda so_far, step: _after(step, so_far, sources), plain, known)
+    if len(plain) == len(record):
         return conclude(known, goal)
+    inference, index = record[len(plain)], len(plain) + 1
 
     def rest(more: Known, remaining: Node) -> Term:
         return Later(lambda: derived(record[index:], more, remaining, sources, conclude))
@@ -104,14 +103,17 @@ def _used(used: Used, fact: Node, known: Known, sources: Sources) -> Known:
         ours, theirs = at_values(formula)
         return Later(lambda: converted(ours, reduce(_with_twin, conjuncts(ours), known).proof(ours), theirs))
 
-    values, show = [used.values[word] for word in used.theorem.variables], used.theorem.scope().condition(used.theorem.show)
+    values, show = (
+        [used.values[word] for word in used.theorem.variables],
+        used.theorem.scope().condition(used.theorem.show),
+    )
     premises = [hypothesis(h) for _, h in hypotheses(used.theorem)]
     if used.id in NAMED:
         return known.given(fact, converted(at_values(show)[1], named_fact(used.id, values, premises), fact))
     proof = apply(sources.lemmas[used.id], *values, *premises)
     ours, theirs = at_values(show if used.id in sources.cited else node("and", defined(show), show))
-    known = known.given(ours, converted(theirs, proof, ours))
-    return known.given(fact, known.proof(at_values(show)[0]))
+    more = known.given(ours, converted(theirs, proof, ours))
+    return more.given(fact, more.proof(at_values(show)[0]))
 
 
 def _with_twin(known: Known, part: Node) -> Known:

@@ -51,7 +51,8 @@ def checked(contents: Contents, paper: Paper, folder: Path, jobs: int) -> Checke
     failed: dict[str, str] = {}
     while True:
         for item in contents.items.values():
-            failed |= {item.name: failed[need] for need in item.needs if need in failed}
+            if reasons := [failed[need] for need in item.needs if need in failed]:
+                failed[item.name] = reasons[0]
         lost = [theorem for theorem in contents.theorems if theorem.item in failed]
         refused, points = ({t.id: failed[t.item] for t in lost if t.is_point is kind} for kind in (False, True))
         theorems = tuple(t for t in contents.theorems if t.id not in refused and t.item not in failed)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from verify.claims.claim import Statement
 from verify.claims.scope import Definition, Scope
-from verify.coq.readable import Reader, free_names, in_order, mentioned
+from verify.coq.readable import Reader, free_names, in_order
 from verify.coq.syntax import comment, distinct, identifier
 from verify.formula.parser import parse
 from verify.formula.tree import Node, walk
@@ -36,6 +36,7 @@ class Stated:
     path: str
     fields: tuple[str, ...]  # the variables of its module's `point`
     others: tuple[str, ...]  # and its own
+    lets: int  # how many definitions it makes for itself
     premises: tuple[tuple[str, ...], ...]  # each is one hypothesis of the statement, or several joined by `and`
 
 
@@ -44,6 +45,7 @@ class Statements:
     claims: str
     points: str  # for each claim, that its hypotheses can hold
     stated: Mapping[str, Stated]
+    functions: frozenset[str]  # that they use, as Coq names them
 
 
 def ranges(statement: Statement) -> tuple[str, ...]:
@@ -70,7 +72,9 @@ def statements(entries: Sequence[Entry]) -> Statements:
     for entry in entries:
         own = (entry.setting, "setting") if entry.setting else (entry.name, "claim")
         plain = ("cited", "") if entry.name in cited else ("claims", "")
-        groups.setdefault(own if entry.name not in cited and (entry.setting or entry.statement.define) else plain, []).append(entry)
+        groups.setdefault(
+            own if entry.name not in cited and (entry.setting or entry.statement.define) else plain, []
+        ).append(entry)
     claims, points, stated, modules = list[str](), list[str](), dict[str, Stated](), set[str]()
     for (title, kind), group in groups.items():
         module = Module.of(distinct(identifier(title), modules), group, reserved, shares=bool(kind))
@@ -82,7 +86,7 @@ def statements(entries: Sequence[Entry]) -> Statements:
             points += can_hold
         claims += [f"End {module.name}.", ""]
         points += [f"End {module.name}.", ""]
-    return Statements("\n".join(claims), "\n".join(points), stated)
+    return Statements("\n".join(claims), "\n".join(points), stated, frozenset(reserved))
 
 
 @dataclass
@@ -144,24 +148,39 @@ class Module:
             premises, texts = [], []
         premises += [(source,) for source in (*(() if texts else own), *statement.assume)]
         texts += [_hypothesis(reader, source, AND) for [source] in premises[len(texts) :]]
-        binders = [*["(_ : point)"] * bool(self.fields), *[f"({' '.join(map(reader.word, others))} : ℝ)"] * bool(others)]
+        binders = [
+            *["(here : point)"] * bool(self.fields),
+            *[f"({' '.join(map(reader.word, others))} : ℝ)"] * bool(others),
+        ]
 
         def sentence(quantifier: str, *parts: str) -> list[str]:
             opening = [f"{quantifier} {' '.join(binders)},"] if binders else []
-            lines = _wrapped(" ".join([f"Definition {name} : Prop :=", *(f"{path} ->" for path in cites if quantifier == "forall"), *opening]))
+            lines = _wrapped(
+                " ".join(
+                    [
+                        f"Definition {name} : Prop :=",
+                        *(f"{path} ->" for path in cites if quantifier == "forall"),
+                        *opening,
+                    ]
+                )
+            )
             return lines + [line for part in (*reader.lets(local), *parts) for line in _wrapped(part, "  ")]
 
         name = distinct(entry.name, self.words)
-        lines = [*self._definitions(head for head in heads if head not in local), *_wrapped(comment(entry.title), hanging="   ")]
+        lines = [
+            *self._definitions(head for head in heads if head not in local),
+            *_wrapped(comment(entry.title), hanging="   "),
+        ]
         show = reader.formula(parse(statement.show)).within(IMPLIES)
         lines += sentence("forall", " ".join(f"{text} ->" for text in texts), f"{show}.")
         can_hold = sentence("exists", f"{_AND.join(texts)}.") if texts else []
-        return Stated(f"{self.name}.{name}", self.fields, others, tuple(premises)), lines, can_hold
+        return Stated(f"{self.name}.{name}", self.fields, others, len(local), tuple(premises)), lines, can_hold
 
     def _agrees(self, scope: Scope, words: Collection[str]) -> bool:
         """Whether each name means in the claim what it means in the module."""
         return all(
-            (word in scope.variables) == (word in self.fields) and scope.definitions.get(word) == self.shared.definitions.get(word)
+            (word in scope.variables) == (word in self.fields)
+            and scope.definitions.get(word) == self.shared.definitions.get(word)
             for word in words
         )
 
@@ -169,11 +188,13 @@ class Module:
         for head in heads:
             if head not in self.written:
                 self.written.add(head)
-                yield from self._defined(self.reader.definition(head), not free_names(self.shared, head).isdisjoint(self.fields))
+                yield from self._defined(
+                    self.reader.definition(head), not free_names(self.shared, head).isdisjoint(self.fields)
+                )
 
     def _defined(self, text: str, at_a_point: bool = True) -> list[str]:
         head, rest = text.split(" ", 1)
-        return _wrapped(f"Definition {head} {'`{point} ' * at_a_point}{rest}.")
+        return _wrapped(f"Definition {head} {'{here : point} ' * at_a_point}{rest}.")
 
 
 def _hypothesis(reader: Reader, source: str, level: int) -> str:
@@ -184,4 +205,11 @@ def _hypothesis(reader: Reader, source: str, level: int) -> str:
 
 
 def _wrapped(text: str, indent: str = "", hanging: str = "    ") -> list[str]:
-    return textwrap.wrap(text, WIDTH, initial_indent=indent, subsequent_indent=indent + hanging, break_long_words=False, break_on_hyphens=False)
+    return textwrap.wrap(
+        text,
+        WIDTH,
+        initial_indent=indent,
+        subsequent_indent=indent + hanging,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

@@ -1,4 +1,4 @@
-"""How one operation of a formula is written in Coq. Statements and proofs share it, so that they agree to the letter."""
+"""How one operation of a formula is written in Coq. Statements and proofs share it, so that they agree."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from flint import fmpq
 
 from verify.formula.domain import is_whole
 from verify.formula.text import exact_text
-from verify.formula.tree import Closure, Node, fold, node
+from verify.formula.tree import Closure, Node, node
 from verify.functions import FUNCTIONS
 
 MAX_POWER, MAX_DIGITS = 2000, 3000  # Coq counts an exponent in unary, and reads long numerals slowly
@@ -28,7 +28,7 @@ ON_FUNCTIONS = frozenset({"limit", "diff", "integral", "converges", "has_slope",
 _KEYWORDS = "_ as at by cofix else end exists exists2 fix for forall fun if If IF in let match mod return struct then"
 _KEYWORDS += " using where with Prop SProp Set Type Axiom CoFixpoint Definition Fixpoint Hypothesis Parameter Theorem"
 KEYWORDS = frozenset([*_KEYWORDS.split(), "Variable", "Admitted", "admit", "is", "of", "isn"])
-OWN_WORDS = frozenset({*_HEADS.values(), "integer", "point"})
+OWN_WORDS = frozenset({*_HEADS.values(), "integer", "point", "here"})
 
 
 class NotExportedError(Exception):
@@ -88,7 +88,9 @@ def spell(formula: Node, args: Sequence[Spelt], *, decimals: bool = False) -> Sp
     if infix := _LEFT.get(op) or _RIGHT.get(op) or _NEITHER.get(op):
         sign, level = infix
         loosest = 0 if op in _LEFT else len(args) - 1 if op in _RIGHT else None
-        parts = (a.within(level - (i != loosest)) if a.level != 35 or not i else a.within(ATOM) for i, a in enumerate(args))
+        parts = (
+            a.within(level - (i != loosest)) if a.level != 35 or not i else a.within(ATOM) for i, a in enumerate(args)
+        )
         return Spelt(f" {sign} ".join(parts), level)
     if head := _HEADS.get(op) or (op in FUNCTIONS and FUNCTIONS[op].coq):
         return applied(head, args)

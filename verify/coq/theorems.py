@@ -1,7 +1,6 @@
 """What is proved in Coq: a lemma for each script, a theorem for each result, and a point that meets its hypotheses."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import reduce
 
 from verify.claims.claim import Statement
@@ -11,7 +10,7 @@ from verify.claims.roots import has_root
 from verify.coq.bridge import stated_conclusion
 from verify.coq.known import Known
 from verify.coq.numbers import about_numbers
-from verify.coq.printing import printed
+from verify.coq.printing import Bound, printed
 from verify.coq.proofs import Sources, bare_claim_of, claim_of, derived
 from verify.coq.statements import Stated
 from verify.coq.syntax import NotExportedError, variable
@@ -29,12 +28,19 @@ def cited_hypothesis(statement: Statement) -> Hypothesis:
 
 
 def lemma(
-    name: str, statement: Statement, record: Record, cited: Sequence[Hypothesis], sources: Sources, name_of: NameOf, *, numeric: bool = False
+    name: str,
+    statement: Statement,
+    record: Record,
+    cited: Sequence[Hypothesis],
+    sources: Sources,
+    name_of: NameOf,
+    *,
+    numeric: bool = False,
 ) -> str:
-    """Two lemmas with the definitions written out: `claim_of`, and that each hypothesis has a value where it is read."""
+    """Two lemmas, with all definitions written out: `claim_of`, and that each hypothesis has a value."""
 
     def text(name: str, goal: Node, proof: Term) -> str:
-        bound = [*cited, *statement.variables]
+        bound: list[Bound] = [*cited, *statement.variables]
         claim, term = (printed(t, name_of) for t in (functions_of(bound, goal, "forall"), functions_of(bound, proof)))
         return f"Lemma {name} :\n{claim}.\nProof. exact (\n{term}). Qed.\n"
 
@@ -60,12 +66,14 @@ def theorem(proved: Term, statement: Statement, stated: Stated, cited: Sequence[
     show = statement.scope().condition(statement.show)
     proof = apply(proved, *cited, *values, *(known.proof(h) for _, h in hypotheses(statement)))
     term = stated_conclusion(statement, known.given(node("and", defined(show), show), proof))
-    outer = [*cited, *stated.fields, *stated.others, *premises]
+    outer: list[Bound] = [*cited, *stated.fields, *stated.others, *premises]
     words = [variable(bound) if isinstance(bound, str) else f"H{i}" for i, bound in enumerate(outer)]
+    words[len(words) - len(premises) : len(words) - len(premises)] = [f"let{i}" for i in range(stated.lets)]
     if stated.fields:
         fields = slice(len(cited), len(cited) + len(stated.fields))
         words[fields] = [f"[{' '.join(words[fields])}]"]
-    return f"Proof. {'intros ' + ' '.join(words) + '. ' if words else ''}exact (\n{printed(term, name_of, outer=outer)}). Qed.\n"
+    opening = f"intros {' '.join(words)}. " if words else ""
+    return f"Proof. {opening}exact (\n{printed(term, name_of, outer=outer)}). Qed.\n"
 
 
 def point(statement: Statement, stated: Stated, admissible: Mapping[str, str], name_of: NameOf) -> str:
@@ -76,7 +84,9 @@ def point(statement: Statement, stated: Stated, admissible: Mapping[str, str], n
     values |= {word: substitute(formula, values) for word, formula in problem(statement).determined.items()}
     premises = [substitute(premise, values) for premise in _premises(statement, stated)]
     proof = about_numbers(Known(), node("and", *premises) if len(premises) > 1 else premises[0])
-    fields, others = ([f"({printed(values.get(w, ZERO), name_of)})" for w in ws] for ws in (stated.fields, stated.others))
+    fields, others = (
+        [f"({printed(values.get(w, ZERO), name_of)})" for w in ws] for ws in (stated.fields, stated.others)
+    )
     module = stated.path.partition(".")[0]
     witnesses = [f"(Statements.{module}.Build_point {' '.join(fields)})"] * bool(fields) + others
     return f"Proof. {''.join(f'exists {w}. ' for w in witnesses)}exact (\n{printed(proof, name_of)}). Qed.\n"
@@ -84,4 +94,6 @@ def point(statement: Statement, stated: Stated, admissible: Mapping[str, str], n
 
 def _premises(statement: Statement, stated: Stated) -> list[Node]:
     scope = statement.scope()
-    return [node("and", *map(scope.condition, own)) if len(own) > 1 else scope.condition(own[0]) for own in stated.premises]
+    return [
+        node("and", *map(scope.condition, own)) if len(own) > 1 else scope.condition(own[0]) for own in stated.premises
+    ]

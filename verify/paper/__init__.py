@@ -34,6 +34,7 @@ def bundled() -> Paper:
     code = Code(
         outside=FOLDER / "probability" / "outside.toml",
         releases=FOLDER / "releases",
+        coq=FOLDER / "coq",
         checked=_checked,
         special_case=_special_case,
         model_at=_model_at,
