@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from verify.jobs.evaluate import evaluate as evaluate
     from verify.jobs.experiments import experiments as experiments
     from verify.jobs.explain import explain as explain
+    from verify.jobs.export import export as export
     from verify.jobs.new import new as new
     from verify.jobs.recheck import recheck as recheck
     from verify.jobs.report import report as report
@@ -45,6 +46,7 @@ _HOMES = {
     "evaluate": "jobs.evaluate",
     "explain": "jobs.explain",
     "experiments": "jobs.experiments",
+    "export": "jobs.export",
     "new": "jobs.new",
     "recheck": "jobs.recheck",
     "sharp": "jobs.sharp",

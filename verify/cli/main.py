@@ -11,7 +11,7 @@ import click
 
 from verify.errors import InternalError, RampcertError
 
-COMMANDS = ("audit", "new", "explain", "eval", "table", "sharp", "experiments", "recheck", "diff", "report")
+COMMANDS = ("audit", "new", "explain", "eval", "table", "sharp", "experiments", "recheck", "export", "diff", "report")
 
 
 class Commands(click.Group):

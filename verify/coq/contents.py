@@ -22,6 +22,7 @@ from verify.kernel.algebra.ring import TooLargeError
 from verify.kernel.cite import cited_in, side_conditions
 from verify.kernel.replay import MAX_DEPTH, used
 from verify.kernel.rules import begin, finished
+from verify.parallel import Progress
 
 CLAIMS, SIDES = "Statements", "Citations"  # the files
 
@@ -63,7 +64,7 @@ def holding(certificate: Certificate) -> list[Result]:
     return [r for r in certificate.results if r.verdict in (Verdict.PROVED, Verdict.CONDITIONAL) and r.statement]
 
 
-def contents(certificate: Certificate, paper: Paper, progress: Callable[[int, int], None]) -> Contents:
+def contents(certificate: Certificate, paper: Paper, progress: Progress) -> Contents:
     results, left_out, names = holding(certificate), dict[str, str](), set[str]()
     titles = {result.id: distinct(identifier(result.id), names) for result in results}
     cited = {
@@ -79,7 +80,7 @@ def contents(certificate: Certificate, paper: Paper, progress: Callable[[int, in
     made = Contents(files[CLAIMS], files[SIDES], left_out=left_out)
     exporter = _Exporter(certificate, made.items)
     for done, result in enumerate(results):
-        progress(done, len(results))
+        progress(done, len(results), result.id)
         if result.id in parts:
             with _noting(left_out, result.id):
                 made.theorems += [exporter.theorem(result.id, part, files[part.file]) for part in parts[result.id]]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from click import style
@@ -12,6 +13,7 @@ from verify.render.terminal import printable
 if TYPE_CHECKING:
     from verify.certificate.diff import Diff
     from verify.certificate.recheck.remarks import Recheck
+    from verify.jobs.export import Export
 
 MAX_LINES = 100  # of one list
 
@@ -36,6 +38,19 @@ def recheck_lines(found: "Recheck") -> Iterator[str]:
     else:
         notes = f"; {_count(len(found.notices), 'note')} above" if found.notices else ""
         yield style(f"confirmed, but for what is listed as not confirmed{notes}", bold=True)
+
+
+def export_lines(found: "Export", folder: Path) -> Iterator[str]:
+    for title, reasons in (
+        ("Left out", found.left_out),
+        ("Without a point that meets its hypotheses", found.without_point),
+    ):
+        yield from _listed(title, "yellow", [Finding(*item) for item in reasons.items()], names=len(reasons))
+    if found.untried:
+        yield "Coq is not installed here. It may refuse a step on a box; `rampcert recheck --coq` names any such result."
+    total = _count(len(found.theorems) + len(found.left_out), "proved or conditional result")
+    yield style(f"Exported {len(found.theorems)} of {total}.", bold=True)
+    yield printable(f"Read {folder / 'Statements.v'}. To have Coq check the proofs, run make in {folder}.")
 
 
 def _listed(title: str, colour: str, findings: Sequence[Finding], names: int = 100) -> Iterator[str]:
