@@ -4,7 +4,7 @@ BIN = .venv/bin
 RAMPCERT = $(BIN)/python -m verify
 EXAMPLE = examples/gaussian-mechanism
 
-.PHONY: audit test test-slow coq coverage reference reports experiments benchmarks
+.PHONY: audit test test-slow test-coq coq coverage reference reports experiments benchmarks
 
 audit: .venv/installed
 	$(RAMPCERT) audit $(ARGS)
@@ -19,10 +19,12 @@ test: .venv/installed-dev
 test-slow: .venv/installed-dev
 	$(BIN)/python -m pytest -q -n 2 -m "slow and not coq"
 
-# The paper's export, checked as a referee would check it; then the tests that need Coq.
-coq: .venv/installed-dev
+# The paper's export, checked as a referee would check it.
+coq: .venv/installed
 	$(RAMPCERT) export certificates/reference.json --coq certificates/runs/coq
 	$(MAKE) -C certificates/runs/coq
+
+test-coq: .venv/installed-dev
 	$(BIN)/python -m pytest -q -n 2 -m coq
 
 # Every branch of the kernel must be taken by the kernel's own tests.

@@ -8,8 +8,9 @@ from verify.cli.options import jobs_option, late_progress
 @click.command("recheck")
 @click.argument("certificate", metavar="CERT")
 @click.option("--rerun", is_flag=True, help="Also repeat the grids, simulations and searches from the seed.")
+@click.option("--coq", is_flag=True, help="Also have Coq check the proofs, and say which results it confirms.")
 @jobs_option
-def command(certificate: str, rerun: bool, jobs: int) -> None:
+def command(certificate: str, rerun: bool, coq: bool, jobs: int) -> None:
     """Confirm a certificate without repeating the search.
 
     Proofs are rebuilt from their statements and given to cvc5; their steps on boxes are replayed in Arb. Points and
@@ -26,6 +27,6 @@ def command(certificate: str, rerun: bool, jobs: int) -> None:
     from verify.render.findings import recheck_lines
 
     with late_progress("rechecking") as report:
-        found = recheck(certificate, rerun=rerun, jobs=jobs, progress=report)
+        found = recheck(certificate, rerun=rerun, coq=coq, jobs=jobs, progress=report)
     click.echo("\n".join(recheck_lines(found)))
     sys.exit(0 if found.ok else 1)

@@ -14,6 +14,10 @@ FOLDER = Path(__file__).parent
 MARK = "Written by rampcert."  # in the first line of each file
 FILE_SIZE = 400_000  # characters. Each file costs a second to start, and two files can be checked at once
 DEFINITIONS = "definitions.v"  # among a paper's Coq files, that which opens the statements
+_HOW_TO_READ = """\
+(* The statements that Theorems.v proves. They use only Coq's real numbers and the few definitions in Functions.v.
+   A module's `point` gives each of its variables a value, and its definitions are read at the point `here`.
+   Where a formula is taken at other values, a `let` sets them and repeats the definitions that depend on them. *)"""
 _REQUIRE = re.compile(r"^From Rampcert Require (?:Import |Export )?(.*)\.$", re.MULTILINE)
 
 
@@ -31,7 +35,7 @@ def project(contents: Contents, paper: Paper, theorems: Sequence[Theorem]) -> Pr
         *re.findall(r"Definition (\w+)", definitions)
     }:
         own, definitions = {}, ""
-    title = comment(f"Claims that rampcert has proved, in the names of: {paper.heading.title}")
+    title = f"{comment(paper.heading.title)}\n{_HOW_TO_READ}"
     files = {
         **_texts(FOLDER / "library"),
         **own,

@@ -7,9 +7,12 @@ reaches is made again by a `let`.
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
+from verify.claims.claim import Statement
 from verify.claims.scope import Definition, Scope
 from verify.coq.syntax import BINDING, KEYWORDS, OWN_WORDS, NotExportedError, Spelt, applied, spell
+from verify.formula.parser import parse
 from verify.formula.tree import BINDERS, ONE, Node, name, node, walk
+from verify.functions import FUNCTIONS
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,9 @@ class Reader:
             typed = node("log", *typed.args)
         if typed.op in BINDERS:
             return self._binder(typed)
+        if _is_chain(typed):
+            low, middle, high = (self.formula(a).within(69) for a in (*typed.args[0].args, typed.args[1].args[1]))
+            return Spelt(f"{low} {typed.args[0].op} {middle} {typed.args[1].op} {high}", 70)
         args = [self.formula(a) for a in typed.args[: 1 if typed.op == "where" else None]]
         if typed.op not in ("name", "call"):
             return spell(typed, args, decimals=True)
@@ -73,6 +79,12 @@ class Reader:
         return Spelt(" ".join([*values, inside]), BINDING)
 
 
+def _is_chain(typed: Node) -> bool:
+    """Whether it is a <= b <= c, for which Coq has a notation."""
+    rising = typed.op == "and" and len(typed.args) == 2 and all(part.op in ("<", "<=") for part in typed.args)
+    return rising and typed.args[0].args[1] is typed.args[1].args[0]
+
+
 def has_binder(definition: Definition) -> bool:
     return any(part.op in BINDERS for part in walk(definition.body))
 
@@ -102,3 +114,20 @@ def in_order(scope: Scope, formulas: Iterable[Node], parameters: Collection[str]
     for formula in formulas:
         visit(mentioned(scope, formula).difference(parameters), ())
     return list(found)
+
+
+def ranges(statement: Statement) -> tuple[str, ...]:
+    """With those that make a variable an integer."""
+    return *(f"floor({word}) == {word}" for word in statement.integer), *statement.ranges
+
+
+def formulas(statement: Statement) -> list[Node]:
+    return [parse(source) for source in (*ranges(statement), *statement.assume, statement.show)]
+
+
+def functions_in(statement: Statement) -> set[str]:
+    """Coq's names for the built-in functions that it may use."""
+    scope = statement.scope()
+    bodies = (scope.definitions[head].body for head in in_order(scope, formulas(statement)))
+    used = {scope.own(part).op for part in walk(*formulas(statement), *bodies)} | {"exp", "log"}
+    return {FUNCTIONS[op].coq for op in used & FUNCTIONS.keys()}

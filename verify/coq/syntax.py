@@ -84,12 +84,18 @@ def spell(formula: Node, args: Sequence[Spelt], *, decimals: bool = False) -> Sp
     if op in _PREFIX:
         sign, level = _PREFIX[op]
         is_decimal = formula.args[0].op == "number" and not (is_whole(formula.args[0]) and formula.args[0].label)
-        return Spelt(f"{sign} ({args[0].text})" if is_decimal else f"{sign} {args[0].within(level - 1)}", level)
+        return Spelt(
+            f"{sign} ({args[0].text})"
+            if is_decimal
+            else f"{sign}{'' if op == 'neg' else ' '}{args[0].within(level - 1)}",
+            level,
+        )
     if infix := _LEFT.get(op) or _RIGHT.get(op) or _NEITHER.get(op):
         sign, level = infix
         loosest = 0 if op in _LEFT else len(args) - 1 if op in _RIGHT else None
         parts = (
-            a.within(level - (i != loosest)) if a.level != 35 or not i else a.within(ATOM) for i, a in enumerate(args)
+            a.within(level - (i != loosest)) if a.level != 35 or not i or op not in _LEFT else a.within(ATOM)
+            for i, a in enumerate(args)
         )
         return Spelt(f" {sign} ".join(parts), level)
     if head := _HEADS.get(op) or (op in FUNCTIONS and FUNCTIONS[op].coq):

@@ -68,7 +68,8 @@ def theorem(proved: Term, statement: Statement, stated: Stated, cited: Sequence[
     term = stated_conclusion(statement, known.given(node("and", defined(show), show), proof))
     outer: list[Bound] = [*cited, *stated.fields, *stated.others, *premises]
     words = [variable(bound) if isinstance(bound, str) else f"H{i}" for i, bound in enumerate(outer)]
-    words[len(words) - len(premises) : len(words) - len(premises)] = [f"let{i}" for i in range(stated.lets)]
+    before_premises = len(outer) - len(premises)
+    words[before_premises:before_premises] = [f"let{i}" for i in range(stated.lets)]
     if stated.fields:
         fields = slice(len(cited), len(cited) + len(stated.fields))
         words[fields] = [f"[{' '.join(words[fields])}]"]

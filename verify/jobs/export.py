@@ -1,32 +1,21 @@
 """`rampcert export`: a certificate's proofs as a Coq project. `recheck --coq` has Coq check one."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from verify.certificate.export import Export
 from verify.certificate.model import Certificate
 from verify.certificate.papers import paper_of
-from verify.certificate.recheck.remarks import CONFIRMED, NOTICE, UNCONFIRMED, Placed, placed
 from verify.certificate.storage import load
 from verify.claims.paper import Paper
 from verify.coq.contents import Contents, contents, holding
 from verify.coq.folder import require_free, write_project
 from verify.coq.project import project
-from verify.coq.running import Checked, checked, lacking
+from verify.coq.running import Checked, checked, lacking, require_coq
 from verify.errors import InputError
 from verify.paper import bundled
 from verify.parallel import Progress, cores, silent
-
-
-@dataclass(frozen=True)
-class Export:
-    """Each mapping is by the ids of the proved and conditional results."""
-
-    theorems: Mapping[str, str]  # their names in Coq
-    left_out: Mapping[str, str]  # why there is no theorem
-    without_point: Mapping[str, str]  # why a theorem has no point at which its hypotheses hold
-    untried: bool = False  # Coq may refuse some steps, and is not installed here to tell which
 
 
 def export(certificate: Certificate | str | Path, *, coq: str | Path, progress: Progress = silent) -> Export:
@@ -44,11 +33,11 @@ def export(certificate: Certificate | str | Path, *, coq: str | Path, progress: 
     return _summary(made, found, untried=untried)
 
 
-def coq_remarks(certificate: Certificate, jobs: int, progress: Progress) -> tuple[list[Placed], Export]:
-    """What Coq says of each proved or conditional result. The theorems of the `Export` are those that it confirms."""
+def confirmed_by_coq(certificate: Certificate, jobs: int, progress: Progress) -> Export:
+    """Export to a scratch folder, and run Coq. The theorems are those that it has checked."""
+    require_coq()
     made, paper = _contents(certificate, progress)
-    found = _summary(made, _checked(made, paper, jobs))
-    return list(_remarks(found)), found
+    return _summary(made, _checked(made, paper, jobs))
 
 
 def _contents(certificate: Certificate, progress: Progress) -> tuple[Contents, Paper]:
@@ -72,12 +61,3 @@ def _summary(made: Contents, found: Checked, *, untried: bool = False) -> Export
     names = {theorem.id: theorem.name for theorem in reversed(found.theorems)}  # a result's own theorem comes first
     points = {id: why for id, why in (made.without_point | refused(found.points_refused)).items() if id in names}
     return Export(dict(reversed(names.items())), made.left_out | refused(found.refused), points, untried)
-
-
-def _remarks(found: Export) -> Iterator[Placed]:
-    for id in found.theorems:
-        yield from placed(id, iter([(CONFIRMED, "by Coq: its theorem")]))
-    for id, why in found.left_out.items():
-        yield from placed(id, iter([(NOTICE, f"not confirmed by Coq: {why}")]))
-    for id, why in found.without_point.items():
-        yield from placed(id, iter([(UNCONFIRMED, f"by Coq, the point at which its hypotheses hold: {why}")]))

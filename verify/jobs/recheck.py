@@ -1,6 +1,7 @@
 """`rampcert recheck`: confirm a certificate without repeating the search."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from verify.certificate.model import Certificate, Verdict
@@ -26,6 +27,7 @@ def recheck(
     certificate: Certificate | str | Path,
     *,
     rerun: bool = False,
+    coq: bool = False,
     trees: str | Path | None = None,
     jobs: int = 1,
     progress: Progress = silent,
@@ -33,6 +35,7 @@ def recheck(
     """Confirm a certificate, or its file. It is rejected, and `ok` is false, if there is any fault.
 
     With `rerun`, the grids and other searches of a certificate that is not rejected are repeated from its seed.
+    With `coq`, Coq checks an audit's proofs too, and the result's `coq` says which it has confirmed.
     `trees` is the tree file of the experiments; by default NAME.trees.zip beside the file NAME.json.
     """
     if not isinstance(certificate, Certificate):
@@ -41,15 +44,22 @@ def recheck(
             from verify.paper.experiments.gaps import trees_beside
 
             trees = trees_beside(path)
+    by_coq = None
+    if coq:
+        from verify.jobs.export import confirmed_by_coq
+
+        by_coq = confirmed_by_coq(certificate, jobs, progress)
     tasks = parts(certificate, bundled(), Path(trees) if trees else None)
     with workers(min(jobs, 1 + len(tasks) // PARTS_FOR_A_WORKER)) as pool:
         found = pool.map(tasks, lambda done, _: progress(done, len(tasks), ""))
     remarks = [remark for part in found for remark in part]
     if rerun and Recheck.of(remarks).ok:
-        from verify.jobs.rerun import rerun_remarks  # the only way from here to the search
+        from verify.jobs.rerun import rerun_remarks
 
-        return Recheck.of([*remarks, *rerun_remarks(certificate, paper_of(certificate, bundled()), jobs, progress)])
-    return Recheck.of([*remarks, *_not_repeated(certificate)])
+        remarks += rerun_remarks(certificate, paper_of(certificate, bundled()), jobs, progress)
+    else:
+        remarks += _not_repeated(certificate)
+    return replace(Recheck.of(remarks), coq=by_coq)
 
 
 def _not_repeated(certificate: Certificate) -> Iterator[Placed]:

@@ -3,17 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from textwrap import wrap
 from typing import TYPE_CHECKING
 
 from click import style
 
 from verify.certificate.changes import Finding
+from verify.certificate.export import Export
 from verify.render.terminal import printable
 
 if TYPE_CHECKING:
     from verify.certificate.diff import Diff
     from verify.certificate.recheck.remarks import Recheck
-    from verify.jobs.export import Export
 
 MAX_LINES = 100  # of one list
 
@@ -32,6 +33,7 @@ def recheck_lines(found: "Recheck") -> Iterator[str]:
     yield from _listed("Confirmed", "green", found.confirmed, names=3)
     yield from _listed("Not confirmed", "yellow", found.unconfirmed, names=3)
     yield from _listed("Take note", "yellow", found.notices)
+    yield from _coq_lines(found.coq) if found.coq else ()
     yield from _listed("Faults", "red", found.faults)
     if found.faults:
         yield style(f"rejected: {_count(len(found.faults), 'fault')}", fg="red", bold=True)
@@ -40,33 +42,50 @@ def recheck_lines(found: "Recheck") -> Iterator[str]:
         yield style(f"confirmed, but for what is listed as not confirmed{notes}", bold=True)
 
 
-def export_lines(found: "Export", folder: Path) -> Iterator[str]:
-    for title, reasons in (
-        ("Left out", found.left_out),
-        ("Without a point that meets its hypotheses", found.without_point),
-    ):
-        yield from _listed(title, "yellow", [Finding(*item) for item in reasons.items()], names=len(reasons))
+def _coq_lines(found: Export) -> Iterator[str]:
+    yield style(f"Coq confirmed {_share(found)}", fg="green" if found.theorems else "yellow", bold=True)
+    names = ", ".join(map(printable, found.theorems))
+    yield from [*wrap(names, 116, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False), ""]
+    yield from _shortfalls(found, "Not confirmed by Coq")
+
+
+def _shortfalls(found: Export, title: str) -> Iterator[str]:
+    pointless = "No point that meets the hypotheses is given to Coq"
+    for heading, reasons in ((title, found.left_out), (pointless, found.without_point)):
+        findings = [Finding(*item) for item in reasons.items()]
+        yield from _listed(heading, "yellow", findings, names=len(findings), lines=len(findings))
+
+
+def _share(found: Export) -> str:
+    return (
+        f"{len(found.theorems)} of {_count(len(found.theorems) + len(found.left_out), 'proved or conditional result')}"
+    )
+
+
+def export_lines(found: Export, folder: Path) -> Iterator[str]:
+    yield from _shortfalls(found, "Left out")
     if found.untried:
-        yield "Coq is not installed here. It may refuse a step on a box; `rampcert recheck --coq` names any such result."
-    total = _count(len(found.theorems) + len(found.left_out), "proved or conditional result")
-    yield style(f"Exported {len(found.theorems)} of {total}.", bold=True)
+        yield "Coq is not installed here. It may refuse a step on a box; `recheck --coq` names any such result."
+    yield style(f"Exported {_share(found)}.", bold=True)
     yield printable(f"Read {folder / 'Statements.v'}. To have Coq check the proofs, run make in {folder}.")
 
 
-def _listed(title: str, colour: str, findings: Sequence[Finding], names: int = 100) -> Iterator[str]:
+def _listed(
+    title: str, colour: str, findings: Sequence[Finding], names: int = 100, lines: int = MAX_LINES
+) -> Iterator[str]:
     """What is said of several places is said once, with their names, or only their number if there are more."""
     places = defaultdict[str, list[str]](list)
     for place, message in dict.fromkeys(findings):
         places[message].append(place)
     if places:
         yield style(title, fg=colour, bold=True)
-        for message, where in list(places.items())[:MAX_LINES]:
+        for message, where in list(places.items())[:lines]:
             if len(where) > names:
                 yield printable(f"  {len(where):,} places ({where[0]}, ...): {message}")
             else:
                 yield printable(f"  {', '.join(where)}: {message}")
-        if len(places) > MAX_LINES:
-            yield f"  and {len(places) - MAX_LINES:,} more"
+        if len(places) > lines:
+            yield f"  and {len(places) - lines:,} more"
         yield ""
 
 

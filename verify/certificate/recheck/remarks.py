@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from verify.certificate.changes import Finding
+from verify.certificate.export import Export
 from verify.enclosures.balls import Undefined, Unsettled
 from verify.errors import InputError, UndecidedError
 
@@ -27,11 +28,13 @@ class Recheck:
     notices: tuple[Finding, ...]  # where it is not about what a reader might suppose, such as the paper's statement
     unconfirmed: tuple[Finding, ...]
     confirmed: tuple[Finding, ...]
+    coq: Export | None = None  # if Coq was asked: its theorems are those that Coq has confirmed
 
     @classmethod
     def of(cls, remarks: Iterable[Placed]) -> "Recheck":
         distinct = dict.fromkeys(remarks)
-        return cls(*(tuple(finding for said, finding in distinct if said is kind) for kind in Kind))
+        faults, notices, unconfirmed, confirmed = (tuple(f for said, f in distinct if said is kind) for kind in Kind)
+        return cls(faults, notices, unconfirmed, confirmed)
 
     @property
     def ok(self) -> bool:

@@ -1,0 +1,14 @@
+"""What became of an audit's results in Coq."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Export:
+    """Each mapping is by the ids of the proved and conditional results."""
+
+    theorems: Mapping[str, str]  # their names in Coq
+    left_out: Mapping[str, str]  # why there is no theorem
+    without_point: Mapping[str, str]  # why a theorem has no point at which its hypotheses hold
+    untried: bool = False  # Coq may refuse some steps, and is not installed here to tell which
