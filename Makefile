@@ -4,7 +4,7 @@ BIN = .venv/bin
 RAMPCERT = $(BIN)/python -m verify
 EXAMPLE = examples/gaussian-mechanism
 
-.PHONY: audit test test-slow coverage reference reports experiments benchmarks
+.PHONY: audit test test-slow coverage exact reference reports experiments benchmarks
 
 audit: .venv/installed
 	$(RAMPCERT) audit $(ARGS)
@@ -22,6 +22,10 @@ test-slow: .venv/installed-dev
 # Every branch of the kernel must be taken by the kernel's own tests.
 coverage: .venv/installed-dev
 	$(BIN)/python -m pytest -q -n 2 tests/kernel tests/functions tests/formula --cov=verify/kernel --cov-branch --cov-report=term-missing:skip-covered --cov-fail-under=100
+
+# The exact certificates of the paper's proofs. Run it after a change to a proof or to the kernel.
+exact: .venv/installed
+	$(BIN)/python -m verify.paper.exact
 
 reference: .venv/installed
 	$(BIN)/python -c "import json, verify.certificate.storage as s; print(json.dumps(s.schema(), indent=1))" > certificates/schema.json

@@ -45,7 +45,7 @@ def test_a_formula_without_a_value_disagrees():
 
 def test_a_wrong_derivation_is_caught(monkeypatch):
     right = agreement.closed_form
-    monkeypatch.setattr(agreement, "closed_form", lambda function: right(function) + right(function))
+    monkeypatch.setattr(agreement, "closed_form", lambda *asked: right(*asked) + right(*asked))
     assert compare(subject(statement(), CALL), "random", POINT, 50).disagree == (CLOSED_FORM,)
 
 

@@ -13,6 +13,7 @@ from verify.audits.cited import with_trust
 from verify.audits.irrational import at_irrational_points
 from verify.audits.probability import with_probability_verdict
 from verify.certificate.model import Grids, Result, Verdict
+from verify.certificate.recheck.verdicts import is_proof
 from verify.claims.claim import Claim
 from verify.claims.evidence import Outcome, failing_part, point_text, sample, why_undefined
 from verify.claims.library import Library
@@ -27,6 +28,7 @@ from verify.falsifier.tally import Tally
 from verify.formula.evaluator import Point, compiled
 from verify.formula.tree import is_costly, substitute
 from verify.kernel.cite import OTHER_LOSS
+from verify.prover.exact.proofs import with_exact
 from verify.prover.prover import attempt, is_outright
 
 
@@ -35,6 +37,7 @@ class Options:
     seed: int
     points: int | None
     digits: int
+    exact: bool = False  # whether proofs get their exact certificates
 
     def seed_for(self, claim: Claim) -> str:
         return f"{self.seed} {claim.id}"
@@ -109,9 +112,10 @@ def examine(claim: Claim, library: Library, options: Options, random: Tally) -> 
         result = structs.replace(result, limits=against_limits(task, options.seed_for(claim)))
     if claim.statement.chance:
         result = with_probability_verdict(result, claim.statement, library.paper, options.seed_for(claim))
-    return with_checks(
-        with_trust(result, library.paper), claim, library.paper, seed=options.seed_for(claim), digits=options.digits
-    )
+    result = with_trust(result, library.paper)
+    if options.exact and result.proof and is_proof(result):
+        result = structs.replace(result, proof=with_exact(result.proof, claim.statement.pruned(), library.paper))
+    return with_checks(result, claim, library.paper, seed=options.seed_for(claim), digits=options.digits)
 
 
 def _verdict(task: Problem, seen: dict[Outcome, Point], random: Tally, wanted: int) -> tuple[Verdict, str]:

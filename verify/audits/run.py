@@ -46,7 +46,7 @@ def run_audit(
     library = library_of(paper, overrides)
     claims = library.select(globs)
     require_effect(overrides, claims)
-    options = Options(seed, points, digits)
+    options = Options(seed, points, digits, exact=True)
     results = examine_all(claims, library, options, jobs=jobs, scheduler=scheduler, progress=progress)
     inputs = Inputs(files=files_of(paper), only=globs, set=overrides, seed=seed, points=points, digits=digits)
     kept = None if paper.base or globs else constants(paper, overrides, digits)

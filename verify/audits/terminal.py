@@ -8,8 +8,9 @@ from click import style
 from verify.certificate.model import MEANINGS, OPEN, Certificate, Result, Verdict
 from verify.claims.evidence import Grid
 from verify.claims.paper import Paper
+from verify.kernel.record import Basis
 from verify.render.terminal import printable, title_lines, wrapped
-from verify.render.wording import approximately, cross_checks, failure, margin, tally, trust_lines
+from verify.render.wording import BASES, approximately, cross_checks, failure, margin, tally, trust_lines
 
 _COLOURS = {Verdict.REFUTED: "red", Verdict.TESTED: "blue", **dict.fromkeys(OPEN, "yellow")}
 _COLUMNS = "{:>12} {:>11} {:>9}"
@@ -42,7 +43,15 @@ def audit_lines(certificate: Certificate, paper: Paper) -> Iterator[str]:
         if any(result.verdict is verdict for result in results):
             yield f"{verdict_label(verdict)} {MEANINGS[verdict]}"
     yield ""
+    yield from _bases(results)
     yield style(f"{len(results)} claim{'s' * (len(results) != 1)}: {tally(results)}", bold=True)
+
+
+def _bases(results: Sequence[Result]) -> Iterator[str]:
+    bases = [result.proof.basis for result in results if result.proof and result.proof.basis]
+    if exact := bases.count(Basis.EXACT):
+        share = "all" if exact == len(bases) else f"{exact} of the"
+        yield f"In {'the proof' if len(bases) == 1 else f'{share} {len(bases)} proofs'}, {BASES[Basis.EXACT]}."
 
 
 def _section(title: str, results: Sequence[Result], width: int) -> Iterator[str]:
@@ -75,5 +84,7 @@ def _remarks(result: Result) -> Iterator[str]:
         yield result.reason
     if result.proof and result.proof.failure:
         yield f"the proof is incomplete: {result.proof.failure}"
+    if result.proof and result.proof.basis is Basis.SOLVER:
+        yield BASES[Basis.SOLVER]
     yield from cross_checks(result)
     yield from trust_lines(result)

@@ -12,7 +12,7 @@ from verify.certificate.model import OPEN, Certificate, Result, Verdict
 from verify.certificate.paper_changes import paper_changes
 from verify.enclosures.balls import precision
 from verify.errors import located
-from verify.kernel.record import FOUND
+from verify.kernel.record import FOUND, Basis, Proof
 from verify.tables.check import differences
 from verify.tables.model import Table
 
@@ -97,6 +97,7 @@ def _result(old: Result | None, new: Result | None, same_search: bool) -> Iterat
         # What held is no longer shown to hold. A claim that did not hold is free to be mended.
         *((STRENGTH[old.verdict] > 1, f"its statement changed: {change}") for change in restated),
         *_trust(old, new),
+        *_basis(old, new),
         *_number("its value", old.value, new.value),
         *_number("its factor", old.factor, new.factor),
         *_table(old.table, new.table),
@@ -106,6 +107,7 @@ def _result(old: Result | None, new: Result | None, same_search: bool) -> Iterat
         found.append((False, f"its estimate was {was}, and is now {now}"))
     # Other evidence is news only if nothing above explains it.
     fields = set(Result.__struct_fields__) - _COMPARED if same_search and not found else _WORDS
+    old, new = map(_without_found, (old, new))
     if rest := sorted(field for field in fields if getattr(old, field) != getattr(new, field)):
         found.append((False, f"it differs in: {', '.join(rest)}"))
     yield from found
@@ -121,6 +123,27 @@ def _trust(old: Result, new: Result) -> Iterator[Change]:
         more := [k for k in new.rests_on if k not in old.rests_on]
     ):
         yield True, f"it now also rests on {', '.join(more)}"
+
+
+def _basis(old: Result, new: Result) -> Iterator[Change]:
+    match [proof and proof.basis for proof in map(_proof, (old, new))]:
+        case [Basis.EXACT, Basis.SOLVER]:
+            yield False, "its proof needed no solver, and now a step rests on z3"
+        case [Basis.SOLVER, Basis.EXACT]:
+            yield False, "a step of its proof rested on z3, and now none does"
+
+
+def _proof(result: Result) -> Proof | None:
+    return result.sharpness.proved.proof if result.sharpness and result.sharpness.proved else result.proof
+
+
+def _without_found(result: Result) -> Result:
+    """Without its exact certificates and SymPy's formulas, of which any one that checks is as good as another."""
+    replace, sharpness = structs.replace, result.sharpness
+    proof = (whole := _proof(result)) and replace(whole, basis=None, exact={})
+    if sharpness and sharpness.proved:
+        return replace(result, sharpness=replace(sharpness, proved=replace(sharpness.proved, proof=proof)))
+    return replace(result, proof=proof, quadrature=result.quadrature and replace(result.quadrature, derived={}))
 
 
 def _now(result: Result) -> str:

@@ -45,13 +45,15 @@ def certify(
 
 
 def _with_one_table(certificate: Certificate) -> Certificate:
-    """Proofs share their lemmas, so each is kept once."""
-    lemmas, results = dict(certificate.lemmas), list(certificate.results)
+    """Proofs share their lemmas and exact certificates, so each is kept once."""
+    lemmas, exact, results = dict(certificate.lemmas), dict(certificate.exact), list(certificate.results)
     for position, result in enumerate(results):
         if result.proof:
             lemmas |= result.proof.lemmas
-            results[position] = replace(result, proof=replace(result.proof, lemmas={}))
-    return replace(certificate, results=tuple(results), lemmas=dict(sorted(lemmas.items())))
+            exact |= result.proof.exact
+            results[position] = replace(result, proof=replace(result.proof, lemmas={}, exact={}))
+    tables = {"lemmas": dict(sorted(lemmas.items())), "exact": dict(sorted(exact.items()))}
+    return replace(certificate, results=tuple(results), **tables)
 
 
 def new_path(command: str) -> Path:

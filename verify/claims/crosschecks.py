@@ -26,6 +26,7 @@ class Quadrature(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     distance: str  # the largest of the comparisons'
     comparisons: tuple[Comparison, ...]
     of_expectation: bool = False  # of a user's own, and its derivatives
+    derived: dict[str, str] = {}  # by SymPy: a function's closed form, or the density's derivative in a variable
 
 
 class Measurement(Struct, frozen=True, forbid_unknown_fields=True):

@@ -45,6 +45,7 @@ class Code:
     """What the engine calls on for a paper that comes with Python. No file and no certificate can supply it."""
 
     outside: Path  # the theorems and function classes that `chance` may cite
+    exact: Path  # the exact certificates of its proofs
     releases: Path  # the folder of what earlier releases said
     checked: Callable[["Result", Claim, str], "Result"]  # adds the records of the checks that draw samples
     special_case: Callable[[Statement], Statement | None]  # for `sharp`: its instance in the default setting

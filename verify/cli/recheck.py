@@ -12,8 +12,8 @@ from verify.cli.options import jobs_option, late_progress
 def command(certificate: str, rerun: bool, jobs: int) -> None:
     """Confirm a certificate without repeating the search.
 
-    Proofs are rebuilt from their statements and given to cvc5; their steps on boxes are replayed in Arb. Points and
-    enclosures are evaluated again at a higher precision.
+    Proofs are rebuilt from their statements. Each step is checked by its exact certificate, or by cvc5 if it has none;
+    steps on boxes are replayed in Arb. Points and enclosures are evaluated again at a higher precision.
 
     Exit status 0 means confirmed, refutations included; 1 means rejected.
 

@@ -11,7 +11,9 @@ from verify.claims.problem import problem
 from verify.claims.setting import overrides_of
 from verify.errors import located
 from verify.jobs.papers import Files, load
+from verify.kernel.cite import algebraic_steps
 from verify.kernel.record import Proof
+from verify.prover.exact.proofs import with_exact
 from verify.prover.prover import UsableClaims, attempt
 
 
@@ -21,6 +23,7 @@ class Explanation:
     claim: Claim
     proof: Proof | None  # replayed; None if the claim has no script and none was found
     notation: tuple[str, ...] = ()  # what the variables of its setting stand for
+    solver_steps: tuple[str, ...] = ()  # those that have no exact certificate, and rest on z3
 
 
 def explain(
@@ -32,4 +35,10 @@ def explain(
     require_effect(library.overrides, [claim])
     notation = library.paper.all_settings[claim.setting].notes if claim.setting else ()
     with located(claim.place):
-        return Explanation(library.paper, claim, attempt(claim, problem(claim.statement), library), notation)
+        proof, statement = attempt(claim, problem(claim.statement), library), claim.statement.pruned()
+        if not proof or proof.failure:
+            return Explanation(library.paper, claim, proof, notation)
+        proof = with_exact(proof, statement, library.paper)
+        steps = algebraic_steps(statement, proof, proof.lemmas, library.paper)
+        lacking = tuple(f"{place}: {step.need}" for key, (place, step) in steps.items() if key not in proof.exact)
+        return Explanation(library.paper, claim, proof, notation, lacking)

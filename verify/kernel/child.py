@@ -22,6 +22,10 @@ KILLED = (-9, -15)  # the exit statuses after SIGKILL and SIGTERM
 POLL = 0.1  # seconds between two looks at the solver's processor time
 
 
+class NotInstalledError(InternalError):
+    """A child process does not start."""
+
+
 @dataclass
 class Service:
     """Answers from a child process, which is replaced when it is stuck. Each question is asked once."""
@@ -60,7 +64,9 @@ class Child:
         assert self.process.stdout
         pid = self.process.stdout.readline().strip()  # on Windows, `process` is only a launcher
         if not pid.isdigit():
-            raise InternalError(f"{name} does not start; reinstall rampcert with its dependencies")
+            self.process.kill()
+            self.process.communicate()
+            raise NotInstalledError(f"{name} does not start; reinstall rampcert with its dependencies")
         self.solver = psutil.Process(int(pid))
         self.guard = _started("verify.kernel.worker", "guard", pid, stdout=DEVNULL)
         self.lines: SimpleQueue[str] = SimpleQueue()

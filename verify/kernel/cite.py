@@ -22,8 +22,9 @@ from verify.errors import InputError
 from verify.formula.parser import excerpt, parse
 from verify.formula.text import text
 from verify.formula.tree import ONE, TWO, ZERO, Node, conjunction, name, node, substitute
-from verify.kernel.record import Failure, Lemma
-from verify.kernel.replay import Replay, used
+from verify.kernel.obligation import Obligation
+from verify.kernel.record import Failure, Lemma, Proof
+from verify.kernel.replay import Replay, owed, used
 
 OTHER_LOSS = "the cited theorems were applied to the paper's own loss, and not to this one"
 
@@ -113,6 +114,24 @@ def side_failure(
         return on_side(failure_given_cited(replay, side_conditions(statement, paper).pruned(), steps, lemmas))
     except InputError as error:
         return Failure(message=str(error))
+
+
+def algebraic_steps(
+    statement: Statement, proof: Proof, lemmas: Mapping[str, Lemma], paper: Paper
+) -> dict[str, tuple[str, Obligation]]:
+    """What a proof and its lemmas need exact certificates for, by key, each with its place. It confirms nothing."""
+    scripts = {"": Lemma(statement=statement, steps=proof.steps)}
+    if statement.chance:
+        side = side_conditions(statement, paper).pruned()
+        scripts[" of the side conditions"] = Lemma(statement=side, steps=proof.side)
+    reached = lemmas_reached(proof.steps + proof.side, lemmas)
+    scripts |= {f" of {key}": lemmas[key] for key in reached if not lemmas[key].cited}
+    return {
+        obligation.key: (obligation.place + whose, obligation)
+        for whose, lemma in scripts.items()
+        for obligation in owed(lemma, {key: lemmas[key].statement for key in used(lemma.steps) if key in lemmas})
+        if obligation.is_algebraic
+    }
 
 
 def on_side(failure: Failure | None) -> Failure | None:

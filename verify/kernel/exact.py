@@ -1,17 +1,20 @@
 """The exact checker: constraints have no solution if some sum of their products is both positive and identically 0."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import prod
 
-from flint import fmpq_mpoly, fmpq_mpoly_ctx
+import msgspec
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from verify.errors import InputError
-from verify.formula.parser import rational
 from verify.kernel.constraints import Constraint, Either, Relation, signed, system
 from verify.kernel.obligation import Obligation
 from verify.kernel.problems import problems
 from verify.kernel.refutation import Cases, Exact, Refutation, Sum, Terms, Trichotomy
 
-MAX_PRODUCT, MAX_FACTORS = 10**6, 200  # pairs of terms in one multiplication; factors in one product
+MAX_BYTES, MAX_WORK = 500_000, 10**7  # of one refutation; a unit of work is a product of two short terms
+_NUMBER = re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")
 
 
 def proves(exact: Exact, obligation: Obligation) -> bool:
@@ -25,13 +28,18 @@ def proves(exact: Exact, obligation: Obligation) -> bool:
 
 def refutes(refutation: Refutation, constraints: Sequence[Constraint], ring: fmpq_mpoly_ctx) -> bool:
     """True only if no real point meets all the constraints."""
+    work = 0
     try:
-        if isinstance(refutation, Sum):
-            return _is_absurd(refutation, constraints, ring)
-        branches = zip(refutation.cases, cases(refutation, constraints, ring), strict=True)
-        return all(refutes(branch, (*constraints, *case), ring) for branch, case in branches)
-    except (InputError, IndexError, ValueError, RecursionError):
+        if len(msgspec.json.encode(refutation)) > MAX_BYTES:
+            return False
+        for claimed, known in _sums(refutation, constraints, ring):
+            summands = _summands(claimed, known, ring)
+            work += _work(summands)
+            if work > MAX_WORK or sum(prod(sorted(factors, key=len)) for factors in summands) != 0:
+                return False
+    except (ValueError, RecursionError):
         return False
+    return True
 
 
 def cases(
@@ -40,40 +48,73 @@ def cases(
     """What each branch of a split adds to the constraints."""
     if isinstance(split, Trichotomy):
         return [signed(polynomial(split.of, ring), frozenset({sign})) for sign in (-1, 0, 1)]
-    if not isinstance(either := constraints[split.of], Either):
+    if not isinstance(either := _at(constraints, split.of), Either):
         raise ValueError("it has no cases")
     return either.cases
 
 
-def _is_absurd(claimed: Sum, constraints: Sequence[Constraint], ring: fmpq_mpoly_ctx) -> bool:
-    total, is_positive = ring.constant(0), False
-    for product in claimed.products:
-        weight, root = rational(product.weight), polynomial(product.root, ring)
-        factors = [_relation(constraints[index], ">", ">=") for index in product.factors]
-        if weight <= 0:
-            return False
-        total += weight * _product(root, root, *(factor.polynomial for factor in factors))
-        is_positive |= root.is_one() and all(factor.op == ">" for factor in factors)
-    for index, multiplier in claimed.multiples.items():
-        total += _product(polynomial(multiplier, ring), _relation(constraints[index], "==").polynomial)
-    return is_positive and total.is_zero()
-
-
 def polynomial(terms: Terms, ring: fmpq_mpoly_ctx) -> fmpq_mpoly:
-    """Raises ValueError for a variable that the ring lacks."""
-    monomials = (([ring.gen(ring.names().index(word)) for word in m.split()], c) for m, c in terms.items())
-    return sum((_product(ring.constant(rational(c)), *words) for words, c in monomials), ring.constant(0))
+    """Raises ValueError for a variable that the ring lacks, or a monomial that is written twice."""
+    words, powers = ring.names(), [Counter(monomial.split()) for monomial in terms]
+    found = {tuple(p.pop(word, 0) for word in words): _number(c) for p, c in zip(powers, terms.values(), strict=True)}
+    if any(powers) or len(found) < len(terms):
+        raise ValueError("it is no polynomial in these variables")
+    return ring.from_dict(found)
 
 
-def _relation(constraint: Constraint, *ops: str) -> Relation:
-    if not (isinstance(constraint, Relation) and constraint.op in ops):
+def _sums(
+    refutation: Refutation, constraints: Sequence[Constraint], ring: fmpq_mpoly_ctx
+) -> Iterator[tuple[Sum, Sequence[Constraint]]]:
+    """The sum of each case, with the constraints that hold there. The cases cover every point."""
+    if isinstance(refutation, Sum):
+        yield refutation, constraints
+    else:
+        for branch, case in zip(refutation.cases, cases(refutation, constraints, ring), strict=True):
+            yield from _sums(branch, (*constraints, *case), ring)
+
+
+def _summands(claimed: Sum, constraints: Sequence[Constraint], ring: fmpq_mpoly_ctx) -> list[list[fmpq_mpoly]]:
+    """The factors of each summand. Raises ValueError unless the constraints make the sum positive."""
+    summands, is_positive = [], False
+    for product in claimed.products:
+        weight, root = _number(product.weight), polynomial(product.root, ring)
+        factors = [_relation(constraints, position, ">", ">=") for position in product.factors]
+        if weight <= 0:
+            raise ValueError("a weight is not positive")
+        summands.append([ring.constant(weight), root, root, *(factor.polynomial for factor in factors)])
+        is_positive |= root.is_one() and all(factor.op == ">" for factor in factors)
+    for position, multiplier in claimed.multiples.items():
+        summands.append([polynomial(multiplier, ring), _relation(constraints, position, "==").polynomial])
+    if not is_positive:
+        raise ValueError("no product is strictly positive")
+    return summands
+
+
+def _work(summands: list[list[fmpq_mpoly]]) -> int:
+    """A bound on the work of multiplying out and adding up, known before it is begun."""
+    distinct = {id(factor): factor for factors in summands for factor in factors}
+    bits = {key: sum(q.bit_length() for q in {c.q for c in f.coeffs()}) + _top_bits(f) for key, f in distinct.items()}
+    terms = sum(len(factors) + prod(len(factor) or 1 for factor in factors) for factors in summands)
+    return terms * (1 + sum(bits[id(factor)] for factors in summands for factor in factors) // 256)
+
+
+def _top_bits(polynomial: fmpq_mpoly) -> int:
+    return max((int(c.p.bit_length()) for c in polynomial.coeffs()), default=0)
+
+
+def _at(constraints: Sequence[Constraint], position: int) -> Constraint:
+    if not 0 <= position < len(constraints):
+        raise ValueError("there is no such constraint")
+    return constraints[position]
+
+
+def _relation(constraints: Sequence[Constraint], position: int, *ops: str) -> Relation:
+    if not (isinstance(constraint := _at(constraints, position), Relation) and constraint.op in ops):
         raise ValueError("it is another kind of constraint")
     return constraint
 
 
-def _product(total: fmpq_mpoly, *factors: fmpq_mpoly) -> fmpq_mpoly:
-    for factor in factors:
-        if len(factors) > MAX_FACTORS or len(total) * len(factor) > MAX_PRODUCT:
-            raise ValueError("it is too large")
-        total = total * factor
-    return total
+def _number(text: str) -> fmpq:
+    if not _NUMBER.fullmatch(text):
+        raise ValueError("it is neither an integer nor a fraction")
+    return fmpq(text)

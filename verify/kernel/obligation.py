@@ -1,6 +1,7 @@
-"""What a proof owes: one condition for a solver, the normal form or the box checker."""
+"""What a proof owes: one condition for the exact checker or a solver, the normal form or the box checker."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from hashlib import blake2b
 from weakref import WeakKeyDictionary
 
@@ -27,6 +28,11 @@ class Obligation:
     slope: Node | None = None  # for a reader: the derivative in the last mean value step
 
     @property
+    def is_algebraic(self) -> bool:
+        """Whether it needs an exact certificate or a solver."""
+        return not (self.is_identity or self.cover)
+
+    @cached_property
     def key(self) -> str:
         """Where its exact certificate is filed. A certificate is checked all the same, so nothing rests on this."""
         groups = [self.goal], self.premises, self.context, self.signs.true

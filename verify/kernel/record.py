@@ -1,9 +1,12 @@
 """Proofs as plain data, for a certificate."""
 
+from enum import StrEnum
+
 from msgspec import Struct
 
 from verify.claims.claim import Statement
 from verify.claims.script import Script
+from verify.kernel.refutation import Exact
 
 FOUND = "found."  # begins the id of a lemma that the search has made
 
@@ -30,9 +33,18 @@ class Failure(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
         return f"in {self.lemma}, which it uses, {words}" if self.lemma else words
 
 
+class Basis(StrEnum):
+    """What the algebraic steps of a complete proof rest on, those of its lemmas included."""
+
+    EXACT = "exact"  # each has an exact certificate
+    SOLVER = "solver"  # some have none, and rest on z3
+
+
 class Proof(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     steps: Script = ()
     side: Script = ()  # of a probabilistic claim's side conditions
     automatic: bool = False  # the steps were found, not written
     lemmas: dict[str, Lemma] = {}  # all that the steps use, directly or not; a certificate keeps them in one table
     failure: Failure | None = None  # None if the proof is complete
+    basis: Basis | None = None  # None if no exact certificates were sought
+    exact: dict[str, Exact] = {}  # by `Obligation.key`; a certificate keeps them in one table

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 
 import msgspec
 
@@ -10,9 +10,10 @@ from verify.claims.claim import Statement
 from verify.claims.script import Script, every_step
 from verify.errors import InputError
 from verify.kernel.facts import NAMED
+from verify.kernel.obligation import Obligation
 from verify.kernel.record import Failure, Lemma
 from verify.kernel.rules import obligations
-from verify.kernel.solvers import Solver, solver
+from verify.kernel.solvers import Checker, solver
 
 MAX_DEPTH = 100
 
@@ -23,11 +24,21 @@ def used(steps: Script) -> list[str]:
     return list(dict.fromkeys(key for key in named if key and key not in NAMED))
 
 
+def owed(lemma: Lemma, theorems: Mapping[str, Statement]) -> list[Obligation]:
+    """The obligations of the lemma's own steps. Raises InputError for a script that breaks a rule's form."""
+    return _owed(msgspec.json.encode((lemma.statement, lemma.steps, theorems)))
+
+
+@lru_cache(maxsize=512)
+def _owed(encoded: bytes) -> list[Obligation]:
+    return obligations(*msgspec.json.decode(encoded, type=tuple[Statement, Script, dict[str, Statement]]))
+
+
 @dataclass
 class Replay:
     """Checks proofs with one solver, and each distinct proof only once."""
 
-    solver: Solver
+    solver: Checker
     _outcomes: dict[bytes, Failure | None] = field(default_factory=dict)
 
     def failure(self, statement: Statement, steps: Script, lemmas: Mapping[str, Lemma]) -> Failure | None:
@@ -53,10 +64,7 @@ class Replay:
         key = msgspec.json.encode((lemma.statement, lemma.steps, theorems))
         if key not in self._outcomes:
             try:
-                unmet = next(
-                    (o for o in obligations(lemma.statement, lemma.steps, theorems) if not self.solver.confirms(o)),
-                    None,
-                )
+                unmet = next((o for o in _owed(key) if not self.solver.confirms(o)), None)
                 self._outcomes[key] = Failure(message=f"{unmet.place} needed {unmet.need}") if unmet else None
             except InputError as error:
                 self._outcomes[key] = Failure(message=str(error))

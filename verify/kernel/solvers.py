@@ -1,17 +1,43 @@
-"""Meeting obligations: an identity by the normal form, a box by its checker, and any other by z3 or cvc5."""
+"""Meeting obligations: an identity by the normal form, a box by its checker, and any other by its exact
+certificate, or by z3 or cvc5.
+"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
+from typing import Protocol
 
+from verify.errors import InputError
 from verify.kernel.algebra.normal_form import identical
 from verify.kernel.boxes.check import holds_on
 from verify.kernel.child import Service
+from verify.kernel.exact import proves
 from verify.kernel.obligation import Obligation
 from verify.kernel.problems import problems
+from verify.kernel.refutation import Exact
 from verify.kernel.smt import script
 
 METHODS, CORE = (0, 1), 2  # as worker.py numbers them
+
+
+class Checker(Protocol):
+    def confirms(self, obligation: Obligation) -> bool:
+        """True only if the obligation is certainly met."""
+
+
+@dataclass(frozen=True)
+class Certified:
+    """An obligation that has a certificate stands or falls with it. Only the others go to the solver."""
+
+    certificates: Mapping[str, Exact]
+    solver: Checker
+
+    def confirms(self, obligation: Obligation) -> bool:
+        if not (obligation.is_algebraic and (exact := self.certificates.get(obligation.key))):
+            return self.solver.confirms(obligation)
+        if not proves(exact, obligation):
+            raise InputError(f"{obligation.place} needed {obligation.need}, which its exact certificate does not show")
+        return True
 
 
 @dataclass(frozen=True)
@@ -20,7 +46,6 @@ class Solver:
     efforts: tuple[int, ...]  # every problem gets a short try before any gets a long one
 
     def confirms(self, obligation: Obligation) -> bool:
-        """True only if the obligation is certainly met."""
         return "unsat" in self.answers(obligation, self.efforts)
 
     def answers(self, obligation: Obligation, efforts: tuple[int, ...]) -> Iterator[str]:

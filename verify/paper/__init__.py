@@ -33,6 +33,7 @@ def bundled() -> Paper:
     first, appendix = ((name, texts.pop(name)) for name in (_FIRST, APPENDIX))
     code = Code(
         outside=FOLDER / "probability" / "outside.toml",
+        exact=FOLDER / "exact.json",
         releases=FOLDER / "releases",
         checked=_checked,
         special_case=_special_case,

@@ -19,9 +19,11 @@ from verify.formula.tree import Node, node
 from verify.kernel.cite import cited_in, failure_given_cited, on_side, side_conditions
 from verify.kernel.facts import NAMED
 from verify.kernel.record import Failure, Lemma, Proof
-from verify.kernel.replay import replay, used
+from verify.kernel.replay import Replay, used
+from verify.kernel.solvers import solver
 from verify.prover.automatic import automatic, completed, limit_value
 from verify.prover.diagnosis import diagnosed
+from verify.prover.exact.proofs import replay_for
 from verify.prover.finder import direct_scripts, scripts
 from verify.prover.standard import STANDARD, STANDARD_PAPER, standard_claims
 
@@ -77,7 +79,7 @@ def _prove_statement(claim: Claim, library: Library) -> Proof:
         if usable.reach and not claim.proof:
             return Proof(automatic=True, failure=Failure(message=usable.reach))
         return Proof(steps=claim.proof, failure=Failure(message=str(error)))
-    failure = failure_given_cited(replay("z3"), lemma.statement, lemma.steps, lemmas)
+    failure = failure_given_cited(replay_for(library.paper), lemma.statement, lemma.steps, lemmas)
     if failure and claim.proof and not failure.lemma:
         failure = diagnosed(failure, lemma, {key: used.statement for key, used in lemmas.items()})
     return Proof(steps=lemma.steps, automatic=not claim.proof, lemmas=lemmas, failure=failure)
@@ -99,6 +101,10 @@ class UsableClaims:
         return standard_claims() | {PAPER + id if id in own else id: claim for id, claim in lent.items()} | own
 
     @property
+    def _replay(self) -> Replay:
+        return replay_for(self.library.paper)
+
+    @property
     def _paper_claims(self) -> dict[str, Claim]:
         return claims_in(self.library.paper.root, self.library.overrides).usable
 
@@ -112,13 +118,13 @@ class UsableClaims:
         for steps in self._scripts(claim):
             with suppress(InputError):
                 found = self._written(claim, steps)
-                if not failure_given_cited(replay("z3"), found.statement, found.steps, self.closure(found.steps)):
+                if not failure_given_cited(self._replay, found.statement, found.steps, self.closure(found.steps)):
                     return found
         raise InputError(f"no proof of {excerpt(claim.id)} was found; it needs a script")
 
     def _completed(self, claim: Claim, lemma: Lemma) -> Lemma:
         theorems = {key: self.claims[key].statement.pruned() for key in used(lemma.steps)}
-        if not replay("z3").own(lemma, theorems):
+        if not self._replay.own(lemma, theorems):
             return lemma
         found = completed(lemma.statement, lemma.steps, theorems, self._standard(claim))
         self._lemmas |= found.lemmas
@@ -126,7 +132,7 @@ class UsableClaims:
 
     def _scripts(self, claim: Claim) -> Iterator[Script]:
         """A claim in a setting is likely to follow from its paper's theorems, and any other from analysis."""
-        yield from direct_scripts(claim.statement, replay("z3").solver)
+        yield from direct_scripts(claim.statement, solver("z3"))
         searches = self._by_analysis(claim), self._from_theorems(claim)
         yield from chain(*(reversed(searches) if claim.statement.ranges else searches))
 
@@ -148,7 +154,7 @@ class UsableClaims:
             theorems = {key: c.statement for key, c in tried.items()}
             briefly = tried is standard or has_integral
             background = [key for key, c in tried.items() if c.background]
-            yield from scripts(claim.statement, theorems, background, replay("z3").solver, briefly=briefly)
+            yield from scripts(claim.statement, theorems, background, solver("z3"), briefly=briefly)
 
     def _standard(self, claim: Claim) -> dict[str, Statement]:
         """The standard inequalities; for one of them, those before it."""

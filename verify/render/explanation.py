@@ -19,7 +19,7 @@ from verify.formula.tree import conjuncts, walk
 from verify.functions import FUNCTIONS
 from verify.kernel.cite import cited_in, side_conditions
 from verify.kernel.facts import NAMED
-from verify.kernel.record import Proof
+from verify.kernel.record import Basis, Proof
 from verify.render.chance import chance_parts
 from verify.render.found import Paragraph, listed, reading
 from verify.render.terminal import printable, title_lines, wrapped
@@ -144,6 +144,7 @@ def explanation_lines(explanation: "Explanation", *, steps: bool = False) -> Ite
         )
         side = structs.replace(proof, steps=proof.side, automatic=not claim.side_proof)
         yield from _proof(side, statement, "Their proof", steps)
+    yield from _part("These steps have no exact certificate, and rest on z3", explanation.solver_steps)
 
 
 def _built_in(statement: Statement, steps: Script) -> Iterator[str]:
@@ -186,7 +187,8 @@ def _proof(proof: Proof, statement: Statement, heading: str, steps: bool) -> Ite
     if proof.failure:
         yield from (style(line, fg="yellow") for line in wrapped(f"The proof is incomplete: {proof.failure}", "  "))
     else:
-        yield from wrapped(f"The conclusion follows from {read.source}. The kernel has confirmed this.", "  ")
+        exactly = ", with no solver" * (proof.basis is Basis.EXACT)
+        yield from wrapped(f"The conclusion follows from {read.source}. The kernel has confirmed this{exactly}.", "  ")
     if read.steps and found:
         yield from ("", style("Lemmas that the search supplied", bold=True), *found)
     theorems = {id: lemma.statement for id, lemma in proof.lemmas.items()} | NAMED

@@ -20,6 +20,12 @@ from verify.formula.decimals import Rounded
 from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import number, substitute
+from verify.kernel.record import Basis
+
+BASES = {
+    Basis.EXACT: "every step is checked without a solver",
+    Basis.SOLVER: "a step has no exact certificate, and rests on z3",
+}
 
 
 def approximately(real: Real, digits: int = 6) -> str:

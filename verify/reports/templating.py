@@ -6,10 +6,12 @@ from itertools import islice
 from click import unstyle
 from jinja2 import ChoiceLoader, DictLoader, Environment, PackageLoader, StrictUndefined, Template
 
-from verify.certificate.model import MEANINGS, Verdict
+from verify.certificate.model import MEANINGS, Certificate, Verdict
+from verify.certificate.recheck.verdicts import is_proof
 from verify.claims.paper import Paper
 from verify.claims.probability.sampled import sampled
 from verify.kernel.facts import NAMED
+from verify.kernel.record import Basis
 from verify.render import chance, explanation, found, wording
 from verify.render.terminal import printable
 from verify.reports import dependency_graph, margins, mathml, plots, statements, summary
@@ -49,4 +51,9 @@ def _environment(paper: Paper) -> Environment:
     }
     environment.filters |= {one.__name__: partial(one, paper) for one in (mathml.math, mathml.point, mathml.prose)}
     environment.filters |= {"number": mathml.number, "grouped": "{:,}".format, "unstyle": unstyle}
+    environment.tests["rests_on_solver"] = _rests_on_solver
     return environment
+
+
+def _rests_on_solver(certificate: Certificate) -> bool:
+    return any(r.proof and is_proof(r) and r.proof.basis is not Basis.EXACT for r in certificate.results)

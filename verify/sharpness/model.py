@@ -30,7 +30,7 @@ class Ceiling(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class ProvedFactor(Struct, frozen=True, forbid_unknown_fields=True):
-    """A constant t, with a proof of left ≥ t·right that holds its own lemmas."""
+    """A constant t, with a proof of left ≥ t·right that holds its own lemmas and exact certificates."""
 
     value: str
     proof: Proof

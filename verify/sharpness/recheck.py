@@ -6,23 +6,25 @@ from flint import fmpq
 
 from verify.certificate.model import Result
 from verify.certificate.recheck import points
+from verify.certificate.recheck.proofs import judged
 from verify.certificate.recheck.remarks import CONFIRMED, FAULT, UNCONFIRMED, Kind, Remarks, outcome
 from verify.certificate.recheck.verdicts import HOLDING
 from verify.claims.claim import Statement
 from verify.claims.evidence import Outcome
+from verify.claims.paper import Paper
 from verify.claims.problem import problem
 from verify.claims.scope import Scope
 from verify.errors import InputError
 from verify.formula.parser import parse, rational
 from verify.formula.text import exact_text
-from verify.kernel.replay import replay
+from verify.kernel.cite import cited_in
 from verify.sharpness import model as factor
 from verify.sharpness.instance import related
 from verify.sharpness.model import MAX_DIGITS
 from verify.sharpness.region import region
 
 
-def confirm_factor(result: Result, statement: Statement) -> Remarks:
+def confirm_factor(result: Result, statement: Statement, paper: Paper) -> Remarks:
     sharpness = result.sharpness
     if sharpness is None:
         if result.factor:
@@ -34,7 +36,7 @@ def confirm_factor(result: Result, statement: Statement) -> Remarks:
     yield from outcome(faults, "the factor's upper end, and that its lower end holds at the same point")
     yield from _trees(result, statement, sharpness)
     if sharpness.proved:
-        yield _proved(result, statement, sharpness.proved)
+        yield _proved(result, statement, sharpness.proved, paper)
     is_proved = sharpness.proved and sharpness.proved.value == "1" and parse(statement.show).op == ">="
     if result.verdict in HOLDING and not (sharpness.claim_tree or is_proved):
         yield UNCONFIRMED, "that the claim holds throughout the model, which a factor alone does not show"
@@ -43,17 +45,22 @@ def confirm_factor(result: Result, statement: Statement) -> Remarks:
             yield from _dropped(survey.statement, dropped)
 
 
-def _proved(result: Result, statement: Statement, proved: factor.ProvedFactor) -> tuple[Kind, str]:
+def _proved(result: Result, statement: Statement, proved: factor.ProvedFactor, paper: Paper) -> tuple[Kind, str]:
     if statement.scope().quantity(proved.value) is not Scope.of((), {}).quantity(proved.value):
         return FAULT, "factor: the statement gives a name in the constant that is proved another meaning"
     below = result.factor and problem(Statement(variables=(), show=f"{result.factor.lower} <= ({proved.value})"))
     if not below or not below.rigorous or points.rejudge(below, {}) is not Outcome.HELD:
         return FAULT, "factor: its lower end is not at most the constant that is proved"
     scaled, proof = factor.scaled_by(statement, proved.value).pruned(), proved.proof
-    if replay("cvc5").failure(scaled, proof.steps, proof.lemmas) is None:
-        return CONFIRMED, "the factor's lower end, by replaying its proof"
-    if failure := replay("z3").failure(scaled, proof.steps, proof.lemmas):
-        return FAULT, f"factor: in the proof of its lower end, {failure}"
+    if cited := cited_in(proof.steps, proof.lemmas):
+        return FAULT, f"factor: the proof of its lower end takes {', '.join(cited)} on trust"
+    if scaled.chance or proof.side:
+        return FAULT, "factor: the proof of its lower end cites outside theorems"
+    kind, words = judged(scaled, proof, proof.lemmas, proof.exact, paper)
+    if kind is CONFIRMED:
+        return CONFIRMED, f"the factor's lower end, by replaying its proof {words}"
+    if kind is FAULT:
+        return FAULT, f"factor: in the proof of its lower end, {words}"
     return UNCONFIRMED, "the proof of the factor's lower end, which z3 confirms and cvc5 does not"
 
 

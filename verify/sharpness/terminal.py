@@ -13,7 +13,7 @@ from verify.formula.parser import parse, rational
 from verify.formula.text import text
 from verify.formula.tree import name, node
 from verify.render.terminal import printable, title_lines
-from verify.render.wording import approximately, assignment, failure
+from verify.render.wording import BASES, approximately, assignment, failure
 from verify.sharpness.model import Dropped, Sharpness, Survey, is_narrow, without
 
 
@@ -43,6 +43,7 @@ def _factor(result: Result, statement: Statement, sharpness: Sharpness) -> Itera
             yield style(_row("factor", approximately(factor, sharpness.digits)), bold=True)
         if sharpness.proved:
             yield _row("proved", f"the inequality holds with {t} = {sharpness.proved.value}")
+            yield from (_row("", BASES[basis]) for basis in [sharpness.proved.proof.basis] if basis)
         yield _row("bounds" if narrow else "factor", f"{factor.lower} <= {t} <= {factor.upper}")
         if result.verdict is Verdict.REFUTED and rational(factor.lower) > 1:
             yield _row("", f"a factor above 1 says nothing of {t} = 1 where the smaller side is not positive")

@@ -2,7 +2,7 @@
 `recheck` confirms them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 
 from flint import arb, fmpq
@@ -27,7 +27,14 @@ from verify.formula.text import text
 from verify.formula.tree import FALSE, ONE, Node, conjuncts, name, node, substitute
 from verify.functions import FUNCTIONS
 from verify.kernel.algebra.signs import Signs
-from verify.symbolic.expectations import Expectation, expectation, in_closed_form, score, under_the_integral
+from verify.symbolic.expectations import (
+    Expectation,
+    density_slope,
+    expectation,
+    in_closed_form,
+    score,
+    under_the_integral,
+)
 from verify.symbolic.proposals import closed_form
 
 QUADRATURES = {op: function.quadrature for op, function in FUNCTIONS.items() if function.quadrature}
@@ -46,6 +53,7 @@ class Subject:
     parameters: Mapping[str, str]  # by the claim's name for each
     formulas: Mapping[str, Node]  # compiled, by their text
     hypotheses: Problem
+    derived: Mapping[str, str]  # what SymPy gave for them, as `Quadrature.derived` has it
     expectation: Expectation | None = None
 
     def estimate(self, point: Point, digits: int) -> Estimate | None:
@@ -76,14 +84,18 @@ def _means(of: Expectation, point: tuple[tuple[str, str], ...], digits: int) -> 
         return [None] * len(weights)
 
 
-def subjects(statement: Statement, call: str) -> list[Subject]:
-    """One of the paper's functions; or a Gaussian expectation, and its derivatives in the mean and the spread."""
+def subjects(statement: Statement, call: str, carried: Mapping[str, str] = {}) -> list[Subject]:
+    """One of the paper's functions; or a Gaussian expectation, and its derivatives in the mean and the spread.
+
+    SymPy is asked only for the formulas that are not `carried`.
+    """
     statement = statement.pruned()  # as a certificate has it
     if parse(call).op in QUADRATURES and parse(call).op not in statement.scope().definitions:
-        return [subject(statement, call)]
+        return [subject(statement, call, carried.get(parse(call).op, ""))]
     scope = statement.scope()
-    if not (of := expectation(whole := scope.quantity(call))):
+    if not (mean := expectation(whole := scope.quantity(call))):
         raise InputError(f"check.quadrature takes {_MEAN}")
+    of = replace(mean, carried=tuple(carried.items()))
     kept = [source for source in statement.hypotheses if scope.condition(source).names <= whole.names]
     variables = tuple(word for word in statement.variables if word in whole.names)
     own = structs.replace(statement, variables=variables, ranges=(), assume=(*kept, text(of.regular)), show="True")
@@ -97,7 +109,8 @@ def subjects(statement: Statement, call: str) -> list[Subject]:
         pairs = [sides for sides in equations if target in map(scope.expand, sides)]
         own = {text(side): f for sides in pairs for side in sides if (f := scope.expand(side)).names <= whole.names}
         usable = {key: compiled(formula) for key, formula in {**own, **derived}.items() if formula}
-        return Subject(word, dict(zip(variables, variables, strict=True)), usable, hypotheses, of)
+        slope = {word: text(density_slope(of, word))} if word else {}
+        return Subject(word, dict(zip(variables, variables, strict=True)), usable, hypotheses, slope, of)
 
     found = [of_target("", whole, {call: whole})]
     for word in (of.mean, of.spread):
@@ -113,7 +126,7 @@ def subjects(statement: Statement, call: str) -> list[Subject]:
     return found
 
 
-def subject(statement: Statement, call: str) -> Subject:
+def subject(statement: Statement, call: str, carried: str = "") -> Subject:
     """The arguments of `call` become the variables. A hypothesis or a side that involves any other is left out."""
     target = parse(call)
     words = [argument.label for argument in target.args if argument.op == "name"]
@@ -138,12 +151,13 @@ def subject(statement: Statement, call: str) -> Subject:
     }
     if (kernel := node(target.op, *renamed.values())) not in formulas.values():
         formulas[text(target)] = kernel
-    formulas[CLOSED_FORM] = closed_form(target.op)
+    formulas[CLOSED_FORM] = closed_form(target.op, carried)
     return Subject(
         target.op,
         parameters,
         {key: compiled(formula) for key, formula in formulas.items()},
         problem(structs.replace(opened, ranges=(), assume=(*kept, smooth))),
+        {target.op: text(formulas[CLOSED_FORM])},
     )
 
 
@@ -177,15 +191,17 @@ def summary(compared: Sequence[Subject], call: str, digits: int, comparisons: It
     with precision(64):
         distance = max((c.distance for c in found), key=lambda bound: hull(bound).mid(), default="0")
     formulas = tuple(key for one in compared for key in one.formulas)
-    return Quadrature(call, formulas, digits, distance, found, of_expectation=bool(compared[0].expectation))
+    derived = {key: formula for one in compared for key, formula in one.derived.items()}
+    return Quadrature(call, formulas, digits, distance, found, bool(compared[0].expectation), derived)
 
 
 def unconfirmed(statement: Statement, record: Quadrature) -> str:
     """What is wrong with a record from a certificate, or "" if nothing is. The quadrature is repeated too."""
     if not 1 <= record.digits <= MAX_DIGITS:
         return f"quadrature goes to at most {MAX_DIGITS:,} digits"
-    compared = subjects(statement, record.call)
-    if record != summary(compared, record.call, record.digits, record.comparisons):
+    compared = subjects(statement, record.call, record.derived)
+    fresh = summary(compared, record.call, record.digits, record.comparisons)
+    if record != (fresh if record.derived else structs.replace(fresh, derived={})):  # format 1 carries none
         return "the formulas compared with quadrature, or their largest distance, are not those stated"
     for stated in record.comparisons:
         own = [one for one in compared if stated.derivative == (one.function if one.expectation else "")]

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from functools import lru_cache, reduce
 
 from verify.claims.claim import Statement
-from verify.errors import InputError, InternalError
+from verify.errors import InputError
 from verify.formula.closures import body_at
 from verify.formula.derivative import slope
 from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import ZERO, Closure, Node, conjunction, fold, name, node, substitute, walk
 from verify.kernel.algebra.integrals import NoClosedFormError
-from verify.kernel.algebra.normal_form import identical, in_one_case
+from verify.kernel.algebra.normal_form import in_one_case
 from verify.kernel.algebra.signs import Signs
 from verify.symbolic.piecewise import gaussian_mean
-from verify.symbolic.proposals import proposal
+from verify.symbolic.proposals import confirmed
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,11 @@ class Expectation:
     deviation: Node
     t: Node
     z: Node
+    carried: tuple[tuple[str, str], ...] = ()  # from a certificate: the density's derivative in each variable
+
+    @property
+    def density(self) -> Node:
+        return node("phi", (self.t - name(self.mean)) / self.deviation) / self.deviation
 
     @property
     def margin(self) -> Node:
@@ -66,13 +71,16 @@ def _with(formula: Node, old: Node, new: Node) -> Node:
 
 
 @lru_cache(maxsize=64)
+def density_slope(of: Expectation, word: str) -> Node:
+    """The density's derivative. SymPy derives it, and the kernel's algebra confirms it."""
+    question, carried = node("diff", of.density, name(word)), dict(of.carried).get(word, "")
+    return confirmed(question, [of.spread], slope(of.density, word), Signs().given(of.regular), carried)
+
+
+@lru_cache(maxsize=64)
 def score(of: Expectation, word: str) -> Node:
-    """The density's derivative over the density, in z. SymPy derives it, and the kernel's algebra confirms it."""
-    density = node("phi", (of.t - name(of.mean)) / of.deviation) / of.deviation
-    signs, found = Signs().given(of.regular), proposal(node("diff", density, name(word)), {of.spread: 1})
-    if found is None or not identical(found, slope(density, word), signs):
-        raise InternalError("SymPy's derivative of the density is not confirmed; is it installed as rampcert asks?")
-    ratio = substitute(found / density, {of.t.label: of.margin})
+    """The density's derivative over the density, in z."""
+    ratio, signs = substitute(density_slope(of, word) / of.density, {of.t.label: of.margin}), Signs().given(of.regular)
     return in_one_case([ratio], signs, lambda ring, x: None if ring.stale else ring.quotient_formula(x[0])) or ratio
 
 

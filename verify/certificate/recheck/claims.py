@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from verify.certificate.model import Certificate, Result, Verdict
 from verify.certificate.recheck import points
+from verify.certificate.recheck.proofs import judged
 from verify.certificate.recheck.remarks import CONFIRMED, FAULT, NOTICE, UNCONFIRMED, Remarks, guarded, outcome
 from verify.certificate.recheck.verdicts import grids_of, is_complete, is_proof, objections
 from verify.claims.claim import Statement
@@ -13,15 +14,18 @@ from verify.claims.paper import Paper
 from verify.claims.printed import rounds_to
 from verify.claims.problem import Problem
 from verify.claims.roots import has_root
-from verify.claims.script import every_step
 from verify.formula.evaluator import compiled
 from verify.formula.tree import substitute
-from verify.kernel.cite import failure_given_cited, lemmas_reached, rests_on, side_failure
-from verify.kernel.record import Failure, Lemma, Proof
-from verify.kernel.replay import replay
+from verify.kernel.cite import rests_on
+from verify.kernel.record import Lemma
 from verify.sharpness.recheck import confirm_factor
 
 _AGAINST = (Outcome.FAILED, Outcome.UNDEFINED)
+_PROOF = {
+    CONFIRMED: "a proof with its lemmas: every obligation rebuilt, and met ",
+    NOTICE: "its proof is confirmed by z3 alone, with no second opinion; cvc5 left open that ",
+    FAULT: "proof: ",
+}
 
 
 def confirm_claim(result: Result, statement: Statement, certificate: Certificate, paper: Paper) -> Remarks:
@@ -39,10 +43,10 @@ def confirm_claim(result: Result, statement: Statement, certificate: Certificate
         yield from guarded(field, points.grid(task, grid, field, certificate.inputs.seed))
     if result.grids and result.grids.random.admissible > (certificate.inputs.points or result.grids.random.admissible):
         yield FAULT, "grids.random: it counts more points than the inputs asked for"
-    yield from guarded("proof", _proof(result, statement, certificate.lemmas, paper))
+    yield from guarded("proof", _proof(result, statement, certificate, paper))
     yield from guarded("false_citations", _false_citations(result, certificate.lemmas))
     yield from _estimates(result)
-    yield from guarded("factor", confirm_factor(result, statement))
+    yield from guarded("factor", confirm_factor(result, statement, paper))
 
 
 def _admissible(result: Result, task: Problem) -> Remarks:
@@ -120,39 +124,19 @@ def _false_citations(result: Result, lemmas: Mapping[str, Lemma]) -> Remarks:
             yield FAULT, f"false_citations: for {key}, {points.HAPPENS[found]} at this point"
 
 
-def _checkers(proof: Proof, lemmas: Mapping[str, Lemma]) -> str:
-    own = proof.steps + proof.side
-    scripts = own, *(lemmas[key].steps for key in lemmas_reached(own, lemmas))
-    if any(step.boxes for script in scripts for step in every_step(script)):
-        return "cvc5, by algebra, or by the box checker in Arb"
-    return "cvc5 or, if an identity, by algebra"
-
-
-def _proof(result: Result, statement: Statement, lemmas: Mapping[str, Lemma], paper: Paper) -> Remarks:
-    if not (result.proof and is_proof(result)):
+def _proof(result: Result, statement: Statement, certificate: Certificate, paper: Paper) -> Remarks:
+    if not (proof := result.proof):
         return
-    if result.proof.lemmas or (result.proof.side and not statement.chance):
-        yield FAULT, "proof: it has lemmas of its own, or steps for side conditions that the claim does not have"
-    elif (doubted := _failure("cvc5", statement, result.proof, lemmas, paper)) is None:
-        yield (
-            CONFIRMED,
-            f"a proof with its lemmas: every obligation rebuilt, and met by {_checkers(result.proof, lemmas)}",
-        )
-    elif failure := _failure("z3", statement, result.proof, lemmas, paper):
-        yield FAULT, f"proof: {failure}"
+    if not is_proof(result):
+        yield from [(FAULT, "proof: it proves nothing, and yet has a basis")] if proof.basis or proof.exact else []
+        return
+    if proof.lemmas or proof.exact or (proof.side and not statement.chance):
+        yield FAULT, "proof: it has tables of its own, or steps for side conditions that the claim does not have"
     else:
-        yield NOTICE, f"its proof is confirmed by z3 alone, with no second opinion; cvc5 left open that {doubted}"
+        kind, words = judged(statement, proof, certificate.lemmas, certificate.exact, paper)
+        yield kind, _PROOF[kind] + words
     if result.rests_on:
         yield UNCONFIRMED, "the outside theorems that it cites"
-
-
-def _failure(
-    solver: str, statement: Statement, proof: Proof, lemmas: Mapping[str, Lemma], paper: Paper
-) -> Failure | None:
-    failure = failure_given_cited(replay(solver), statement, proof.steps, lemmas)
-    if failure or not statement.chance:
-        return failure
-    return side_failure(replay(solver), statement, proof.side, lemmas, paper)
 
 
 def confirm_quadrature(record: Quadrature, statement: Statement) -> Remarks:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -31,7 +32,7 @@ from verify.certificate.recheck.remarks import (
 from verify.certificate.recheck.verdicts import is_proof
 from verify.claims.paper import Paper
 from verify.errors import InputError, located
-from verify.kernel.cite import lemmas_reached
+from verify.kernel.cite import algebraic_steps, lemmas_reached
 from verify.tables import recheck as tables
 from verify.tables.cells import Mark
 from verify.tables.check import faults as table_faults
@@ -56,6 +57,7 @@ _EVIDENCE = {
         "value",
         "grids",
         "lemmas",
+        "exact",
         "constants",
     },
     "sharp": {*_CLAIM, "factor", "sharpness"},
@@ -107,6 +109,7 @@ def _whole(
         places["results"] = identity.coverage(certificate, paper, release)
     if certificate.command == "audit":
         places |= {"constants": _constants(certificate, paper, release), "lemmas": _lemmas(certificate, paper)}
+        places["exact"] = _exact(certificate, paper)
     return [remark for place, remarks in places.items() for remark in placed(place, guarded("cannot check", remarks))]
 
 
@@ -171,6 +174,17 @@ def _confirm(result: Result, shell: Certificate, paper: Paper, release: Release 
             yield from identity.confirm_identity(result, statement, shell, paper, release)
     elif not result.figure or result.on_fits:  # A figure is confirmed together with the fits.
         yield FAULT, f"its {'table is' if command == 'table' else 'grids are' if statement else 'statement is'} missing"
+
+
+def _exact(certificate: Certificate, paper: Paper) -> Remarks:
+    """Those that a complete proof uses are checked with it."""
+    idle = set(certificate.exact)
+    for result in certificate.results:
+        if idle and result.proof and result.statement and is_proof(result):
+            with suppress(InputError):  # a fault of that result
+                idle -= algebraic_steps(result.statement, result.proof, certificate.lemmas, paper).keys()
+    if idle:
+        yield UNCONFIRMED, f"the certificates that no complete proof uses, of which it has {len(idle):,}"
 
 
 def _lemmas(certificate: Certificate, paper: Paper) -> Remarks:

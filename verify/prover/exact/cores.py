@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from flint import fmpq_mpoly_ctx
 
+from verify.kernel.child import NotInstalledError
 from verify.kernel.constraints import Constraint, Relation
 from verify.kernel.smt import applied, number
 from verify.kernel.solvers import CORE, solver
@@ -25,6 +27,14 @@ class Entry:
     is_sign: bool  # it gives only the sign of a variable, or its reciprocal
 
 
+@cache
+def has_z3() -> bool:
+    try:
+        return solver("z3").service.ask(f"{CORE} 1 (assert true)") == "sat"
+    except NotInstalledError:
+        return False
+
+
 def entries(constraints: Sequence[Constraint], start: int) -> list[Entry]:
     return [
         Entry(i, c, _variables(c), _text(c), isinstance(c, Relation) and bool(sign_in(i, c) or reciprocals_in(c)))
@@ -39,7 +49,12 @@ class Cores:
     effort: int = field(default=EFFORTS[0], init=False)
 
     def some(self, given: Sequence[Entry]) -> list[Entry] | None:
-        """Some that have no solution, with the signs of their variables. None if z3 does not find that."""
+        """Some that have no solution, with the signs of their variables. None if z3 does not find that.
+
+        Without z3 nothing is known, so all are kept.
+        """
+        if not has_z3():
+            return list(given)
         for self.effort in EFFORTS:
             if not isinstance(found := self._ask(given), str):
                 return found
@@ -51,7 +66,7 @@ class Cores:
         """A part of what `some` gave, from which z3 can spare no more."""
         kept = list(core)
         pending = [[entry for entry in reversed(core) if not entry.is_sign]]
-        while pending:
+        while pending and has_z3():
             present = {entry.position for entry in kept}
             if group := [entry for entry in pending.pop() if entry.position in present]:
                 spared = {entry.position for entry in group}

@@ -31,8 +31,9 @@ def find_exact(obligation: Obligation, budget: int = BUDGET) -> Exact | None:
     work = Work(budget)
     with suppress(OutOfWorkError):
         for index, problem in enumerate(problems(obligation)):
-            if (found := refutation_of(system(problem), work)) and proves(exact := Exact(index, found), obligation):
-                return exact
+            with work.share(0.8):
+                if (found := refutation_of(system(problem), work)) and proves(Exact(index, found), obligation):
+                    return Exact(index, found)
     return None
 
 

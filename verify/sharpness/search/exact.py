@@ -21,6 +21,7 @@ from verify.formula.tree import Node, number
 from verify.prover.analysis.numbers import recognised
 from verify.prover.analysis.regions import value_of
 from verify.prover.boxes.splitting import simplest
+from verify.prover.exact.proofs import with_exact
 from verify.prover.prover import is_outright, prove
 from verify.sharpness.model import ProvedFactor, exceeding, is_admissible, ratio_at, scaled_by
 from verify.sharpness.search.bound import decimal_below
@@ -50,6 +51,7 @@ def exact_factor(model: Statement, upper: fmpq, digits: int, library: Library) -
                 lower = t.label if t.op == "number" else decimal_below(value_of(t, bits), digits + 3)
             near = lower + abs(lower) / 10 ** (digits + 1)
             point = None if upper <= near else counterexample(problem(exceeding(model, near)))
+            proof = with_exact(proof, claim.statement.pruned(), library.paper)
             return Exact(ProvedFactor(text(t), proof), lower, point)
     return None
 
