@@ -123,11 +123,11 @@ def algebraic_steps(
     scripts = {"": Lemma(statement=statement, steps=proof.steps)}
     if statement.chance:
         side = side_conditions(statement, paper).pruned()
-        scripts[" of the side conditions"] = Lemma(statement=side, steps=proof.side)
+        scripts["in the side conditions of its citations, "] = Lemma(statement=side, steps=proof.side)
     reached = lemmas_reached(proof.steps + proof.side, lemmas)
-    scripts |= {f" of {key}": lemmas[key] for key in reached if not lemmas[key].cited}
+    scripts |= {f"in {key}, ": lemmas[key] for key in reached if not lemmas[key].cited}
     return {
-        obligation.key: (obligation.place + whose, obligation)
+        obligation.key: (whose + obligation.place, obligation)
         for whose, lemma in scripts.items()
         for obligation in owed(lemma, {key: lemmas[key].statement for key in used(lemma.steps) if key in lemmas})
         if obligation.is_algebraic

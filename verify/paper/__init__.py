@@ -35,6 +35,7 @@ def bundled() -> Paper:
         outside=FOLDER / "probability" / "outside.toml",
         exact=FOLDER / "exact.json",
         releases=FOLDER / "releases",
+        coq=FOLDER / "coq",
         checked=_checked,
         special_case=_special_case,
         model_at=_model_at,

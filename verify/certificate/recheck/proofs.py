@@ -37,7 +37,7 @@ def judged(
         lacking = [step for key, step in algebraic_steps(statement, proof, lemmas, paper).items() if key not in exact]
     if lacking and proof.basis is Basis.EXACT:
         place, obligation = lacking[0]
-        return FAULT, f"it is said to be exact, but {place} needed {obligation.need}, and has no certificate"
+        return FAULT, f"{place} needed {obligation.need}, and has no certificate, though the proof is said to be exact"
     if (doubted := failure("cvc5")) is None:
         return CONFIRMED, _checkers(proof, lemmas, bool(lacking))
     failed = failure("z3") if lacking else doubted
