@@ -145,7 +145,7 @@ def test_both_checkers_refuse_a_changed_weight_and_a_reversed_inequality(audit, 
             id = "2"
             integer = ["n"]
             assume = ["n >= 1"]
-            define = { k = "n + 1", "f(n)" = "at(k*n, k=k + 1)" }
+            define = { k = "n + 1", "f(u)" = "at(k*u, k=k + 1)" }
             show = "floor(k) == k and f(2) >= 6 and at(k, n=k) > k"
             """,
             {"exp", "a-b", "a.b", "2"},

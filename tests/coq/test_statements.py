@@ -22,7 +22,7 @@ def text(show, variables="x", **more):
         ("e^x > ln(e) + log(abs(x))", "exp x > ln (exp 1) + ln (Rabs x)."),
         ("not (x > 0 and x < 1 or x == 2)", "~ (x > 0 /\\ x < 1 \\/ x = 2)."),
         ("implies(implies(x > 0, x > 1), x != 2)", "((x > 0 -> x > 1) -> x <> 2)."),
-        ("(1 if x > 0 else 2) > -0.25", "(If x > 0 then 1 else 2) > -(0.25)."),
+        ("(1 if x > 0 else 2) > -0.25", "(If x > 0 then 1 else 2) > - (0.25)."),
         ("diff(x^2, x) == integral(t, t, 0, x)", "Derive (fun x : ℝ => x^2) x = RInt (fun t : ℝ => t) 0 x."),
     ],
 )
