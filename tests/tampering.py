@@ -44,7 +44,7 @@ def edited(certificate, changes):
             del holder[key]
         else:
             holder[key] = new(holder[key]) if callable(new) else new
-    return msgspec.convert(data, Certificate)
+    return msgspec.convert(data, Certificate, str_keys=True)
 
 
 def _key(holder, step):
