@@ -30,6 +30,11 @@ Definition Phi x := 1 / 2 + RInt phi 0 x.
 Definition erf x := 1 - 2 * Phi (- sqrt 2 * x).
 Definition erfc x := 2 * Phi (- sqrt 2 * x).
 
+(* Two inverses. `solution P` is the number that satisfies P, where exactly one does. *)
+Definition solution (P : ℝ -> Prop) : ℝ := iota P.
+Definition Phi_inv x := solution (fun z => Phi z = x).
+Definition lambertw x := If x >= - exp (- 1) then solution (fun w => w >= - 1 /\ w * exp w = x) else 0.
+
 (* As the argument grows without bound. *)
 Definition converges (f : ℝ -> ℝ) := ex_finite_lim f p_infty.
 Definition limit (f : ℝ -> ℝ) : ℝ := Lim f p_infty.
