@@ -83,6 +83,7 @@ RECORDS = (
             elementary.lambertw, "lambertw", special_ranges.lambertw, analytic.lambertw, series=arb_series.lambertw
         ),
         latex="W",
+        coq="lambertw",
         fact="implies(x >= -exp(-1), lambertw(x)*exp(lambertw(x)) == x and lambertw(x) >= -1)"
         " and implies(x > -exp(-1), lambertw(x) > -1)",
         pair_fact="implies(-exp(-1) <= x < y, lambertw(x) < lambertw(y))",

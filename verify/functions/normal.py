@@ -80,6 +80,7 @@ RECORDS = (
         signs=any_sign,
         enclosures=Enclosures(distributions.Phi_inv, "Phi_inv", special_ranges.Phi_inv, analytic.Phi_inv),
         latex=r"\Phi^{-1}",
+        coq="Phi_inv",
         fact="implies(0 < x < 1, Phi(Phi_inv(x)) == x)",
         pair_fact="implies(0 < x < y < 1, Phi_inv(x) < Phi_inv(y))"
         " and implies(0 < x < 1 and x + y == 1, Phi_inv(x) == -Phi_inv(y))",

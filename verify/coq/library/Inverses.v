@@ -56,6 +56,11 @@ Proof.
   - destruct (Rtotal_order (Phi_inv x) (Phi_inv y)) as [L | [E%(f_equal Phi) | L%Phi_increasing]]; lra.
   - rewrite <- (Phi_inv_Phi (- _)). f_equal. generalize (Phi_symmetric (Phi_inv y)). lra.
 Qed.
+Lemma Phi_inv_between a x b : Phi a < x < Phi b -> a < Phi_inv x < b.
+Proof.
+  intros. pose proof (sign_Phi a). pose proof (sign_Phi b).
+  rewrite <- (Phi_inv_Phi a), <- (Phi_inv_Phi b). split; apply pair_Phi_inv; lra.
+Qed.
 Lemma Phi_inv_derive x : 0 < x < 1 -> is_derive Phi_inv x (1 / phi (Phi_inv x)).
 Proof.
   intros E%fact_Phi_inv. set (z := Phi_inv x) in *. rewrite <- E.
@@ -91,6 +96,10 @@ Proof.
   generalize (proj1 (fact_lambertw x)), (proj1 (fact_lambertw y)), (product_increasing (lambertw y) (lambertw x)).
   destruct (Req_dec (lambertw x) (lambertw y)) as [-> | N]; lra.
 Qed.
+Lemma lambertw_between a x b : a >= - 1 -> b >= - 1 -> a * exp a < x < b * exp b -> a < lambertw x < b.
+Proof.
+  intros A%lambertw_product B%lambertw_product. generalize (pair_lambertw (a * exp a) x), (pair_lambertw x (b * exp b)). lra.
+Qed.
 Lemma sign_lambertw x : (x > 0 -> lambertw x > 0) /\ (x <= 0 -> lambertw x <= 0) /\ (x = 0 -> lambertw x = 0).
 Proof.
   pose proof (exp_pos (- 1)). assert (x >= - exp (- 1) \/ lambertw x = 0) as [X | Z] by apply fact_else.
@@ -106,3 +115,11 @@ Proof.
   - generalize (exp_pos u). nra.
   - apply lambertw_product. lra.
 Qed.
+
+(* The chain rules, in the form of Slopes.v. *)
+Lemma slope_Phi_inv (f : R -> R) t a : is_derive f t a -> 0 < f t < 1 ->
+  is_derive (fun u => Phi_inv (f u)) t (1 / phi (Phi_inv (f t)) * a).
+Proof. intros F D%Phi_inv_derive. rewrite Rmult_comm. exact (is_derive_comp Phi_inv f t _ a D F). Qed.
+Lemma slope_lambertw (f : R -> R) t a : is_derive f t a -> f t > - exp (- 1) ->
+  is_derive (fun u => lambertw (f u)) t (exp (- lambertw (f t)) / (1 + lambertw (f t)) * a).
+Proof. intros F D%lambertw_derive. rewrite Rmult_comm. exact (is_derive_comp lambertw f t _ a D F). Qed.
