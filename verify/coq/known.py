@@ -83,7 +83,7 @@ class Known:
             return by_template(
                 lambda show: f"sign_of_power {show(words[0])} {term.args[1].label}%nat", goal, given, values
             )
-        if law is None:
+        if law is None or not all(map(self.signs.of, args)):  # an argument with no sign is absurd
             return by_template("lra", goal, given, values)
         return by_template(lambda show: f"pose proof ({' '.join([law, *map(show, words)])}); lra", goal, given, values)
 

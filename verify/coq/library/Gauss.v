@@ -82,7 +82,7 @@ Module Craig.
   Proof.
     assert (D : forall u t, j' u t = Derive (fun u => j u t) u) by (symmetry; apply is_derive_unique, j_derive).
     rewrite <- (is_RInt_unique _ _ _ _ (j'_integral x)), (RInt_ext _ _ _ _ (fun t _ => D x t)).
-    apply (is_derive_RInt_param j).
+    unfold J. apply (is_derive_RInt_param j 0 1 x).
     - apply filter_forall. intros. eexists. apply j_derive.
     - intros t _. apply (continuity_2d_pt_ext j' _ _ _ D).
       apply continuity_2d_pt_mult. apply continuity_2d_pt_opp, continuity_2d_pt_id1.
@@ -107,13 +107,13 @@ Module Craig.
 
   Lemma J_positive x : 0 < J x.
   Proof.
-    apply RInt_gt_0. lra. 2: intros; apply j_continuous.
+    unfold J. apply (RInt_gt_0 (j x) 0 1). lra. 2: intros; apply j_continuous.
     intros t _. apply Rdiv_lt_0_compat. apply exp_pos. nra.
   Qed.
   Lemma J_small x : J x <= exp (- x^2 / 2).
   Proof.
     apply Rle_trans with (RInt.RInt (fun _ => exp (- x^2 / 2)) 0 1).
-    - apply RInt_le. lra. apply j_integrable. apply ex_RInt_const.
+    - unfold J. apply RInt_le. lra. apply j_integrable. apply ex_RInt_const.
       intros t _. apply Rle_div_l. nra.
       assert (exp (- x^2 * (1 + t^2) / 2) <= exp (- x^2 / 2)) by (apply exp_weakly_increasing; nra).
       pose proof (exp_pos (- x^2 / 2)). nra.
