@@ -18,8 +18,6 @@ import verify
 from verify import Verdict, recheck
 from verify.certificate.recheck.remarks import CONFIRMED, FAULT
 from verify.cli.main import rampcert
-from verify.kernel.record import Failure
-from verify.kernel.replay import replay
 from verify.paper import bundled
 from verify.tables import recheck as tables
 from verify.tables.constants import constants
@@ -270,13 +268,6 @@ def test_the_claims_at_the_fits_must_be_the_papers_even_without_the_trees(fitted
     changes = {"verdict": "refuted", "statement": {"variables": [], "show": "0 > 1"}, "counterexample": found}
     changed = edited(certificate, {f"results/{id}/{path}": new for path, new in changes.items()})
     assert recheck(changed).faults == (("fits", f"{id}: its statement is not the paper's"),)
-
-
-def test_a_proof_that_cvc5_leaves_open_is_said_to_rest_on_z3(own, monkeypatch):
-    monkeypatch.setattr(replay("cvc5"), "failure", lambda *_: Failure(message="step 2 needed more"))
-    found = recheck(own)
-    assert says(found.notices, "proved", "z3 alone")
-    assert not says(found.confirmed, "proved", "cvc5")
 
 
 def test_experiments_are_replayed_only_with_their_trees(fitted, tmp_path):

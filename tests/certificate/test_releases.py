@@ -105,7 +105,7 @@ def test_a_mixture_of_releases_is_a_fault(old, monkeypatch):
     other = edited(old, {"results/printed.kappa/statement/define/d": "m - eps + 0"})
     with small_grids():
         current = verify.audit(only="eq-3", points=10)
-    later = replace(other, results=(*current.results, *other.results[1:]))
+    later = replace(other, results=(*current.results, *other.results[1:]), exact=current.exact)
     second = Release("second", "", {result.id: result_digest(result) for result in later.results})
     monkeypatch.setattr(identity, "releases", lambda _: (*releases(bundled()), second))
     assert (recheck(old).faults, recheck(later).faults) == ((), ())

@@ -9,7 +9,15 @@ from verify.claims.claim import Statement
 from verify.claims.script import Step
 from verify.errors import InputError
 from verify.jobs.papers import load
-from verify.kernel.cite import cited_in, failure_given_cited, outside_theorems, rests_on, side_conditions, side_failure
+from verify.kernel.cite import (
+    algebraic_steps,
+    cited_in,
+    failure_given_cited,
+    outside_theorems,
+    rests_on,
+    side_conditions,
+    side_failure,
+)
 from verify.kernel.record import Lemma
 from verify.kernel.replay import replay
 from verify.paper import bundled, bundled_library
@@ -259,3 +267,14 @@ def test_a_proof_rests_on_its_outside_theorems_and_the_cited_lemmas_that_it_reac
     lemmas = {key: structs.replace(lemma("x >= x"), cited=f"Source {key}") for key in ("used", "unused")}
     found = rests_on(statement, lemma("True", steps='{ use = "used" }').steps, lemmas, bundled())
     assert found["used"] == "Source used" and "McDiarmid" in found["mcdiarmid"] and "unused" not in found
+
+
+def test_the_steps_of_a_proof_include_those_of_its_lemmas_and_side_conditions(request):
+    reference = verify.load(request.config.rootpath / "certificates" / "reference.json")
+    result = next(result for result in reference.results if result.id == "theorem-5.1")
+    steps = algebraic_steps(result.statement, result.proof, reference.lemmas, bundled())
+    assert steps.keys() <= reference.exact.keys()
+    places = [place for place, _ in steps.values()]
+    assert all(any(place.startswith(start) for place in places) for start in ("step", "in the side", "in lemma-3"))
+    plain = next(result for result in reference.results if result.id == "eq-3")
+    assert all(step.is_algebraic for _, step in algebraic_steps(plain.statement, plain.proof, {}, bundled()).values())

@@ -11,7 +11,7 @@ from verify.errors import InternalError
 from verify.kernel import worker
 from verify.kernel.child import Child, Service
 from verify.kernel.rules import obligations
-from verify.kernel.solvers import Solver
+from verify.kernel.solvers import CORE, Solver
 
 WORKER = "verify.kernel.worker"
 # Twelve pigeons in eleven holes: no solver settles it quickly.
@@ -97,6 +97,14 @@ def run_worker(monkeypatch, lines, *arguments):
 def test_the_worker_answers_each_line(monkeypatch, capsys, name):
     run_worker(monkeypatch, f"0 1 (assert false)\n1 1 (assert true)\n0 1 {HARD}\n", name)
     assert capsys.readouterr().out.splitlines()[1:] == ["= unsat", "= sat", "= unknown"]
+
+
+def test_z3_names_the_assertions_that_suffice(monkeypatch, capsys):
+    linear = "(declare-const x Real)(assert (> x 1.0))(assert (> x (- 5.0)))(assert (< x 0.0))"
+    quartic = "(declare-const x Real)(assert (< (+ (* x x x x) (* (- 4.0) x) 3.0) 0.0))"
+    run_worker(monkeypatch, "".join(f"{CORE} 1 {p}\n" for p in (linear, quartic, "(assert true)", HARD)), "z3")
+    answers = [sorted(line.split()[1:]) for line in capsys.readouterr().out.splitlines()[1:]]
+    assert answers == [["0", "2", "unsat"], ["0", "unsat"], ["sat"], ["unknown"]]
 
 
 def test_the_guard_ends_its_solver_when_its_input_ends(monkeypatch):

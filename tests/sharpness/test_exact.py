@@ -61,6 +61,19 @@ def test_recheck_leaves_nothing_of_a_proved_factor_open(settled):
     assert not any("lower end" in str(finding) or "throughout" in str(finding) for finding in found.unconfirmed)
 
 
+def test_the_proof_of_a_factor_has_its_exact_certificates(settled):
+    proof = settled.results[0].sharpness.proved.proof
+    assert proof.basis == "exact"
+    assert any("with no solver" in str(finding) for finding in rechecked(settled).confirmed)
+    assert rechecked(settled, ProvedFactor("1", structs.replace(proof, exact={}))).faults
+
+
+def test_the_proof_of_a_factor_may_take_nothing_on_trust(settled):
+    proof = settled.results[0].sharpness.proved.proof
+    cited = {key: structs.replace(lemma, steps=(), cited="a book") for key, lemma in proof.lemmas.items()}
+    assert "on trust" in str(rechecked(settled, ProvedFactor("1", structs.replace(proof, lemmas=cited))).faults)
+
+
 def test_a_proved_constant_of_one_does_not_show_a_strict_claim(settled):
     found = rechecked(settled, show="x^2/2 > log(cosh(x))")
     assert any("throughout the model" in str(finding) for finding in found.unconfirmed)

@@ -6,6 +6,7 @@ from msgspec import structs
 import verify
 from verify.claims.claim import Statement
 from verify.claims.scope import Scope
+from verify.errors import InputError
 from verify.falsifier.hard_points import against_quadrature
 from verify.formula.text import text
 from verify.kernel.algebra.signs import Signs
@@ -58,6 +59,16 @@ def test_quadrature_finds_a_wrong_derivative_and_recheck_a_hidden_one():
     assert not unconfirmed(claim, record)
     hidden = tuple(structs.replace(c, disagree=()) for c in record.comparisons)
     assert unconfirmed(claim, structs.replace(record, comparisons=hidden))
+
+
+def test_the_densitys_derivatives_are_carried_and_checked(monkeypatch):
+    claim = Statement(variables=("nu", "v"), define={"loss(t)": "t^2", "L": MEAN}, show="L == nu^2 + v")
+    record = against_quadrature(claim, "L", seed="0", digits=10)
+    assert record.derived.keys() == {"nu", "v"}
+    monkeypatch.setattr("verify.symbolic.proposals.proposal", None)
+    assert not unconfirmed(claim, record)
+    with pytest.raises(InputError, match="is not confirmed"):
+        unconfirmed(claim, structs.replace(record, derived=dict.fromkeys(record.derived, record.derived["v"])))
 
 
 def test_an_equation_is_not_compared_outside_its_hypotheses():

@@ -27,6 +27,7 @@ from verify.kernel.record import Failure, Lemma, Proof
 from verify.kernel.replay import Replay, owed, used
 
 OTHER_LOSS = "the cited theorems were applied to the paper's own loss, and not to this one"
+_ON_SIDE = "in the side conditions of its citations, "
 
 
 class _Trusting(Replay):
@@ -120,12 +121,11 @@ def algebraic_steps(
     statement: Statement, proof: Proof, lemmas: Mapping[str, Lemma], paper: Paper
 ) -> dict[str, tuple[str, Obligation]]:
     """What a proof and its lemmas need exact certificates for, by key, each with its place. It confirms nothing."""
-    scripts = {"": Lemma(statement=statement, steps=proof.steps)}
-    if statement.chance:
-        side = side_conditions(statement, paper).pruned()
-        scripts["in the side conditions of its citations, "] = Lemma(statement=side, steps=proof.side)
     reached = lemmas_reached(proof.steps + proof.side, lemmas)
-    scripts |= {f"in {key}, ": lemmas[key] for key in reached if not lemmas[key].cited}
+    scripts = {f"in {key}, ": lemmas[key] for key in reached if not lemmas[key].cited}
+    scripts[""] = Lemma(statement=statement, steps=proof.steps)
+    if statement.chance:
+        scripts[_ON_SIDE] = Lemma(statement=side_conditions(statement, paper).pruned(), steps=proof.side)
     return {
         obligation.key: (whose + obligation.place, obligation)
         for whose, lemma in scripts.items()
@@ -135,7 +135,7 @@ def algebraic_steps(
 
 
 def on_side(failure: Failure | None) -> Failure | None:
-    return failure and Failure(message=f"in the side conditions of its citations, {failure}")
+    return failure and Failure(message=f"{_ON_SIDE}{failure}")
 
 
 def _failures(one: Instance) -> Iterator[Node]:

@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import reduce
 from math import prod
 
 import msgspec
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
 from verify.kernel.constraints import Constraint, Either, Relation, signed, system
 from verify.kernel.obligation import Obligation
+from verify.kernel.polynomials import MAX_BITS
 from verify.kernel.problems import problems
 from verify.kernel.refutation import Cases, Exact, Refutation, Sum, Terms, Trichotomy
 
@@ -54,11 +56,13 @@ def cases(
 
 
 def polynomial(terms: Terms, ring: fmpq_mpoly_ctx) -> fmpq_mpoly:
-    """Raises ValueError for a variable that the ring lacks, or a monomial that is written twice."""
+    """Raises ValueError for a variable that the ring lacks, a monomial that is written twice, or very long numbers."""
     words, powers = ring.names(), [Counter(monomial.split()) for monomial in terms]
     found = {tuple(p.pop(word, 0) for word in words): _number(c) for p, c in zip(powers, terms.values(), strict=True)}
     if any(powers) or len(found) < len(terms):
         raise ValueError("it is no polynomial in these variables")
+    if _bits(found.values()) > MAX_BITS:
+        raise ValueError("its coefficients are too long")
     return ring.from_dict(found)
 
 
@@ -93,13 +97,15 @@ def _summands(claimed: Sum, constraints: Sequence[Constraint], ring: fmpq_mpoly_
 def _work(summands: list[list[fmpq_mpoly]]) -> int:
     """A bound on the work of multiplying out and adding up, known before it is begun."""
     distinct = {id(factor): factor for factors in summands for factor in factors}
-    bits = {key: sum(q.bit_length() for q in {c.q for c in f.coeffs()}) + _top_bits(f) for key, f in distinct.items()}
+    bits = {key: _bits(factor.coeffs()) for key, factor in distinct.items()}
     terms = sum(len(factors) + prod(len(factor) or 1 for factor in factors) for factors in summands)
     return terms * (1 + sum(bits[id(factor)] for factors in summands for factor in factors) // 256)
 
 
-def _top_bits(polynomial: fmpq_mpoly) -> int:
-    return max((int(c.p.bit_length()) for c in polynomial.coeffs()), default=0)
+def _bits(numbers: Collection[fmpq]) -> int:
+    """At least the length of any of them over their common denominator, which is how FLINT holds them."""
+    denominator = reduce(fmpz.lcm, {number.q for number in numbers}, fmpz(1))
+    return int(denominator.bit_length() + max((number.p.bit_length() for number in numbers), default=0))
 
 
 def _at(constraints: Sequence[Constraint], position: int) -> Constraint:

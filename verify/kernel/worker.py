@@ -33,7 +33,7 @@ def z3_core(problem: str, effort: int) -> str:
     assertions = z3.parse_smt2_string(problem, ctx=context)
     marks = [z3.Bool(str(position), context) for position in range(len(assertions))]
     solver = z3.SimpleSolver(context)
-    solver.set(rlimit=effort * STEPS, ctrl_c=False)
+    solver.set("arith.nl.nra", False, rlimit=effort * STEPS, ctrl_c=False)
     for assertion, mark in zip(assertions, marks, strict=True):
         solver.assert_and_track(assertion, mark)
     if (answer := str(solver.check())) == "unsat":

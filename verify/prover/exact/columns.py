@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import combinations, combinations_with_replacement, islice, permutations
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ _RATIOS = [fmpq(1), fmpq(2), fmpq(1, 2), fmpq(4), fmpq(1, 4)]
 class Level(NamedTuple):
     factors: int  # at most so many inequalities in a product
     rounds: int  # of multiplying by monomials
-    squares: int  # 0 for none, 1 for the plainest, 2 for all
+    squares: int  # 0 for none, 1 for the plainest, 2 for all patterns, and 3 for any that a semidefinite program finds
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +31,12 @@ class Fact:
     positions: tuple[int, ...] = ()
     root: Laurent | None = None
 
+    @cached_property
+    def floats(self) -> list[tuple[int, float]]:
+        """Its terms, scaled so that the largest coefficient is ±1."""
+        largest = max(map(abs, self.polynomial.values()))
+        return [(term, float(c / largest)) for term, c in self.polynomial.items()]
+
 
 class Column(NamedTuple):
     fact: Fact
@@ -40,7 +46,7 @@ class Column(NamedTuple):
 ONE = Fact({0: fmpq(1)}, ">")
 
 
-def columns(given: Sequence[Fact], monomials: Monomials, level: Level, work: Work) -> list[Column]:
+def columns(given: Sequence[Fact], monomials: Monomials, work: Work, level: Level) -> list[Column]:
     facts = [*given, *_products(given, level.factors, work)]
     found = dict.fromkeys(Column(fact, 0) for fact in [ONE, *facts])
     if level.rounds > 1:
@@ -82,9 +88,13 @@ def _products(given: Sequence[Fact], most: int, work: Work) -> Iterator[Fact]:
     for count in range(2, most + 1):
         for factors in islice(combinations_with_replacement(inequalities, count), MAX_PRODUCTS):
             work.spend(reduce(int.__mul__, (len(fact.polynomial) for fact in factors)))
-            op = ">" if all(fact.op == ">" for fact in factors) else ">="
-            positions = tuple(position for fact in factors for position in fact.positions)
-            yield Fact(reduce(times, (fact.polynomial for fact in factors)), op, positions)
+            yield product(factors)
+
+
+def product(factors: Sequence[Fact]) -> Fact:
+    op = ">" if all(fact.op == ">" for fact in factors) else ">="
+    positions = tuple(position for fact in factors for position in fact.positions)
+    return Fact(reduce(times, (fact.polynomial for fact in factors)), op, positions)
 
 
 def _roots(given: Sequence[Fact], monomials: Monomials, squares: int) -> Iterator[Laurent]:

@@ -1,7 +1,7 @@
 """z3 says which constraints a refutation needs. Nothing rests on its word."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 
 from flint import fmpq_mpoly_ctx
@@ -13,7 +13,7 @@ from verify.kernel.solvers import CORE, solver
 from verify.prover.analysis.work import Work
 from verify.prover.exact.laurent import reciprocals_in, sign_in, variables_of
 
-EFFORTS = (2, 20)
+BRIEF, LONG = 2, 20  # efforts
 
 
 @dataclass(frozen=True)
@@ -42,11 +42,10 @@ def entries(constraints: Sequence[Constraint], start: int) -> list[Entry]:
     ]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Cores:
     ring: fmpq_mpoly_ctx
     work: Work
-    effort: int = field(default=EFFORTS[0], init=False)
 
     def some(self, given: Sequence[Entry]) -> list[Entry] | None:
         """Some that have no solution, with the signs of their variables. None if z3 does not find that.
@@ -55,34 +54,35 @@ class Cores:
         """
         if not has_z3():
             return list(given)
-        for self.effort in EFFORTS:
-            if not isinstance(found := self._ask(given), str):
+        for effort in (BRIEF, LONG):
+            if not isinstance(found := self._ask(given, effort), str):
                 return found
             if found != "unknown":
                 break
         return None
 
     def least(self, core: Sequence[Entry]) -> list[Entry]:
-        """A part of what `some` gave, from which z3 can spare no more."""
+        """A part of what `some` gave, from which z3 readily spares no more."""
         kept = list(core)
         pending = [[entry for entry in reversed(core) if not entry.is_sign]]
-        while pending and has_z3():
-            present = {entry.position for entry in kept}
-            if group := [entry for entry in pending.pop() if entry.position in present]:
-                spared = {entry.position for entry in group}
-                if not isinstance(found := self._ask([e for e in kept if e.position not in spared]), str):
-                    kept = found
-                elif len(group) > 1:
-                    pending += [group[len(group) // 2 :], group[: len(group) // 2]]
+        with self.work.share(0.2):
+            while pending and has_z3():
+                present = {entry.position for entry in kept}
+                if group := [entry for entry in pending.pop() if entry.position in present]:
+                    spared = {entry.position for entry in group}
+                    if not isinstance(found := self._ask([e for e in kept if e.position not in spared], BRIEF), str):
+                        kept = found
+                    elif len(group) > 1:
+                        pending += [group[len(group) // 2 :], group[: len(group) // 2]]
         return kept
 
-    def _ask(self, given: Sequence[Entry]) -> list[Entry] | str:
+    def _ask(self, given: Sequence[Entry], effort: int) -> list[Entry] | str:
         words = [self.ring.names()[variable] for variable in sorted({v for entry in given for v in entry.variables})]
         script = "".join([*(f"(declare-const {w} Real)" for w in words), *(f"(assert {e.text})" for e in given)])
         self.work.spend(4000 + len(script))
-        answer, *positions = solver("z3").service.ask(f"{CORE} {self.effort} {script}").split()
+        answer, *positions = solver("z3").service.ask(f"{CORE} {effort} {script}").split()
         if answer != "unsat":
-            self.work.spend({"sat": 0, "unknown": 20_000 * self.effort}.get(answer, 3_000_000))
+            self.work.spend({"sat": 0, "unknown": 20_000 * effort}.get(answer, 3_000_000))
             return answer
         needed = {given[int(position)].position for position in positions}
         variables = {v for entry in given if entry.position in needed for v in entry.variables}

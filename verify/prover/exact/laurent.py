@@ -12,7 +12,7 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from verify.kernel.constraints import Relation
 
 Laurent = dict[int, fmpq]
-BITS = 12
+BITS, MAX_DEGREE = 12, 150  # a field has room for any product that the search makes of such relations
 _HALF, _FIELD = 1 << BITS - 1, (1 << BITS) - 1
 
 

@@ -11,6 +11,7 @@ from verify.prover.exact.columns import Column
 from verify.prover.exact.laurent import Monomials
 
 MAX_PIVOTS, NEGLIGIBLE = 6000, 1e-11
+TOLERANCES = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
 
 
 def weights(columns: Sequence[Column], monomials: Monomials, work: Work) -> dict[Column, fmpq] | None:
@@ -49,24 +50,20 @@ def _chosen(columns: Sequence[Column], strict: set[Column], work: Work) -> list[
     from scipy.optimize import linprog  # slow to load, and an audit of stored certificates never needs it
     from scipy.sparse import csc_array
 
-    floats = {}
-    for fact in {column.fact for column in columns}:
-        largest = max(map(abs, fact.polynomial.values()))
-        floats[fact] = [(term, float(c / largest)) for term, c in fact.polynomial.items()]
-    rows: dict[int | None, int] = {None: 0}
+    rows: dict[int, int] = {}  # row 0 adds up the weights of the strict columns
     entries = [(0, j, 1.0) for j, column in enumerate(columns) if column in strict]
     for j, (fact, monomial) in enumerate(columns):
-        entries += [(rows.setdefault(term + monomial, len(rows)), j, c) for term, c in floats[fact]]
-    work.spend(2500 + 3 * len(entries))
+        entries += [(rows.setdefault(term + monomial, len(rows) + 1), j, c) for term, c in fact.floats]
+    work.spend(2500 + 2 * len(entries))
     row, column, value = zip(*entries, strict=True)
     pivot = 5 + len(entries) // 200
     result = linprog(
         [0 if fact.op == "==" else 1 + len(fact.polynomial) for fact, _ in columns],
-        A_eq=csc_array((value, (row, column)), shape=(len(rows), len(columns))),
-        b_eq=np.eye(1, len(rows))[0],
+        A_eq=csc_array((value, (row, column)), shape=(len(rows) + 1, len(columns))),
+        b_eq=np.eye(1, len(rows) + 1)[0],
         bounds=np.array([(-np.inf if fact.op == "==" else 0, np.inf) for fact, _ in columns]),
         method="highs-ds",
-        options={"maxiter": min(MAX_PIVOTS, 1 + work.left // pivot)},
+        options={"maxiter": min(MAX_PIVOTS, 1 + work.left // pivot), **TOLERANCES},
     )
     work.spend(result.nit * pivot)
     if result.status:
