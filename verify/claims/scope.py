@@ -87,7 +87,7 @@ class Scope:
             kept = {
                 head: d for head, d in self.definitions.items() if head not in new or (d.parameters and head in USAGE)
             }
-            self._opened[variables] = Scope(variables, kept, _opened=self._opened)
+            self._opened[variables] = type(self)(variables, kept, _opened=self._opened)
         return self._opened[variables] if new else self
 
     def uses(self, *formulas: Node) -> set[str]:
@@ -209,16 +209,24 @@ class Scope:
         [word] = bound
         if _typed(body, typed, condition=False).size > MAX_CALCULUS_SIZE:
             raise InputError(f"{op} takes at most {MAX_CALCULUS_SIZE:,} operations")
-        if op == "diff":
-            return substitute(derivative(body, word), {word: values[0]})
         # Perhaps it is a dummy, which only by chance has the name of a definition.
         dummy = (word in self.definitions or (word == "e" and word not in self.variables)) and word in typed.names
-        if dummy and word in inside._expand(typed, {**seen, word: name(f".{word}")}, trail).names:
+        if dummy and op != "diff" and word in inside._expand(typed, {**seen, word: name(f".{word}")}, trail).names:
             raise InputError(
                 f"the {op} over '{word}' would also move the {word} inside a definition that it uses. For a dummy "
                 f"variable use a new name; to move {word} there too, write it as at(FORMULA, {word}=NEW_NAME)"
             )
-        return node("limit", body, name(word)) if op == "limit" else _enclosed(op, body, word, values)
+        return self._carry_out(op, body, word, values)
+
+    def _carry_out(self, op: str, body: Node, word: str, values: list[Node]) -> Node:
+        return carried_out(op, body, word, values)
+
+
+def carried_out(op: str, body: Node, word: str, values: list[Node]) -> Node:
+    """A binder of one name, from its expanded body and its ends, or for a derivative its place."""
+    if op == "diff":
+        return substitute(derivative(body, word), {word: values[0]})
+    return node("limit", body, name(word)) if op == "limit" else _enclosed(op, body, word, values)
 
 
 def _enclosed(op: str, body: Node, dummy: str, ends: list[Node]) -> Node:

@@ -1,6 +1,6 @@
 """What is known at one place in a proof, with a term for each fact. The kernel's rule of signs says what follows."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from verify.coq.syntax import NotExportedError
 from verify.coq.terms import Fun, Hypothesis, Later, Term, apply, by_template, parts_of, rest_of
@@ -35,6 +35,7 @@ class Known:
     facts: dict[Node, Term] = field(default_factory=dict)
     _bounds: dict[Node, Term] = field(default_factory=dict)  # for each of `signs.known`
     _shown: dict[tuple[Node, Sign], Term] = field(default_factory=dict)
+    limits: dict[Node, Term] = field(default_factory=dict)  # each `converges`, which is no condition of the kernel's
 
     def given(self, condition: Node, proof: Term) -> "Known":
         known, proofs = self, parts_of(condition, proof)
@@ -43,13 +44,15 @@ class Known:
         return known
 
     def _with(self, fact: Node, proof: Term) -> "Known":
+        if fact.op == "converges":
+            return replace(self, limits=self.limits | {fact: proof})
         signs, bounds = self.signs.given(fact), dict(self._bounds)
         if fact.op in COMPARISONS:
             a, b = fact.args
             for term, template in ((a - b, X - Y), (a, X), (b - a, Y - X), (b, Y)):
                 if signs.known[term] != self.signs.known.get(term, ANY):
                     bounds[term] = self._narrowed(fact, proof, term, template, signs.known[term])
-        return Known(signs, self.facts | {fact: proof}, bounds, dict(self._shown))
+        return Known(signs, self.facts | {fact: proof}, bounds, dict(self._shown), self.limits)
 
     def _narrowed(self, fact: Node, proof: Term, term: Node, template: Node, sign: Sign) -> Term:
         def make() -> Term:
@@ -91,6 +94,8 @@ class Known:
         """Of a condition that the rule of signs settles. Raises NotExportedError for any other."""
         if condition in self.facts:
             return self.facts[condition]
+        if condition.op == "and" and (first := self.limits.get(condition.args[0])):
+            return apply("@conj", condition.args[0], rest := rest_of(condition), first, self.proof(rest))
         if not self.signs.settle(condition):
             raise NotExportedError(f"nothing in the record gives {excerpt(text(condition))}")
         return Later(lambda: self._settled(condition))

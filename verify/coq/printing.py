@@ -35,6 +35,13 @@ def printed(term: Term, name_of: Callable[[SmallLemma], str], *, outer: Sequence
     return "\n".join([*(line for scope in scopes for line in scope.lines), result])
 
 
+def free_in(term: Term) -> frozenset[Bound]:
+    """The variables and the hypotheses that it uses and does not bind."""
+    printer = _Printer(str)
+    printer.survey(term)
+    return printer.free[term]
+
+
 @dataclass
 class _Printer:
     name_of: Callable[[SmallLemma], str]

@@ -1,6 +1,6 @@
 """The kernel's record of a proof, as a term. Each reason has its lemma in Coq; the rules themselves are not here."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import reduce
 from itertools import takewhile
@@ -8,21 +8,25 @@ from itertools import takewhile
 from verify.claims.claim import Statement
 from verify.coq.algebra import by_certificate, by_search
 from verify.coq.boxes import on_box
+from verify.coq.bridge import from_stated, to_stated
+from verify.coq.calculus.induction import after_induction
+from verify.coq.calculus.limits import after_tends, with_convergence
+from verify.coq.calculus.mean_value import by_mean_value
+from verify.coq.calculus.records import Conclude, Replay
 from verify.coq.facts import named_fact
 from verify.coq.identities import identity
 from verify.coq.known import Known
 from verify.coq.syntax import NotExportedError
-from verify.coq.terms import Fun, Hypothesis, Later, Term, apply, by_tactic
-from verify.formula.domain import defined, is_whole
-from verify.formula.tree import Node, conjuncts, node, rewrite, substitute, walk
+from verify.coq.terms import Fun, Hypothesis, Later, Term, apply
+from verify.coq.unexpanded import expanded, with_real_powers
+from verify.formula.domain import defined
+from verify.formula.tree import Node, conjuncts, node, outer_limits, substitute
 from verify.kernel.facts import NAMED
-from verify.kernel.inferences import Assumed, Inference, MeanValue, Record, Supposed, Used
+from verify.kernel.inferences import Assumed, Induction, Inference, MeanValue, Record, Supposed, Tends, Used
 from verify.kernel.obligation import Obligation
 from verify.kernel.refutation import Exact
 from verify.kernel.state import hypotheses, reads_as
 from verify.prover.exact.search import find_exact
-
-Conclude = Callable[[Known, Node], Term]
 
 
 @dataclass(frozen=True)
@@ -35,9 +39,10 @@ class Sources:
 
 
 def bare_claim_of(statement: Statement, conclusion: Node | None = None) -> Node:
-    """Each hypothesis implies the rest."""
+    """Each hypothesis implies the rest, and that each limit in it exists."""
     conditions = [hypothesis for _, hypothesis in hypotheses(statement)]
-    last = conclusion or statement.scope().condition(statement.show)
+    show = statement.scope().condition(statement.show)
+    last = with_convergence(outer_limits(show), conclusion or show)
     return reduce(lambda rest, hypothesis: node("implies", hypothesis, rest), reversed(conditions), last)
 
 
@@ -59,10 +64,14 @@ def derived(record: Record, known: Known, goal: Node, sources: Sources, conclude
         return Later(lambda: derived(record[index:], more, remaining, sources, conclude))
 
     if isinstance(inference.reason, MeanValue):
-        raise NotExportedError("it has a mean value step")
+        return by_mean_value(inference.reason, inference.fact, known, goal, rest, _replay(sources))
     implication, assumption = goal.args[1] if goal.op == "and" else goal, Hypothesis(inference.fact)
     proof = Fun(assumption, rest(known.given(inference.fact, assumption), implication.args[1]))
     return apply("@conj", *goal.args, known.proof(goal.args[0]), proof) if goal.op == "and" else proof
+
+
+def _replay(sources: Sources) -> Replay:
+    return lambda record, known, goal, conclude: Later(lambda: derived(record, known, goal, sources, conclude))
 
 
 def _after(inference: Inference, known: Known, sources: Sources) -> Known:
@@ -76,7 +85,11 @@ def _after(inference: Inference, known: Known, sources: Sources) -> Known:
             return _used(used, fact, known, sources)
         case Supposed(record):
             return known.given(fact, Later(lambda: derived(record, known, fact, sources)))
-    raise NotExportedError(f"it has a step of the rule {type(inference.reason).__name__.lower()}")
+        case Tends() as tends:
+            return after_tends(tends, fact, known, _replay(sources))
+        case Induction() as induction:
+            return after_induction(induction, fact, known, _replay(sources))
+    raise AssertionError(inference.reason)
 
 
 def _with_consequence(known: Known, part: Node) -> Known:
@@ -94,39 +107,25 @@ def _met(obligation: Obligation, known: Known, sources: Sources) -> Term:
 
 
 def _used(used: Used, fact: Node, known: Known, sources: Sources) -> Known:
-    def at_values(formula: Node) -> tuple[Node, Node]:
-        """As the kernel has it, and as Coq does, to which a power stays one when its exponent becomes a literal."""
-        kept = rewrite(formula, lambda part: node("power", *part.args) if _is_real_power(part) else part)
-        return substitute(formula, used.values), substitute(kept, used.values)
+    def at_values(formula: Node) -> Node:
+        return substitute(with_real_powers(formula), used.values)
 
-    def hypothesis(formula: Node) -> Term:
-        ours, theirs = at_values(formula)
-        return Later(lambda: converted(ours, reduce(_with_twin, conjuncts(ours), known).proof(ours), theirs))
+    def hypothesis(stated: Node) -> Term:
+        ours = expanded(stated)
+        return Later(lambda: to_stated(known, stated, reduce(_with_twin, conjuncts(ours), known).proof(ours)))
 
-    values, show = (
-        [used.values[word] for word in used.theorem.variables],
-        used.theorem.scope().condition(used.theorem.show),
-    )
-    premises = [hypothesis(h) for _, h in hypotheses(used.theorem)]
+    values = [used.values[word] for word in used.theorem.variables]
+    show = used.theorem.scope().condition(used.theorem.show)
+    premises = [hypothesis(at_values(h)) for _, h in hypotheses(used.theorem)]
     if used.id in NAMED:
-        return known.given(fact, converted(at_values(show)[1], named_fact(used.id, values, premises), fact))
-    proof = apply(sources.lemmas[used.id], *values, *premises)
-    ours, theirs = at_values(show if used.id in sources.cited else node("and", defined(show), show))
-    more = known.given(ours, converted(theirs, proof, ours))
-    return more.given(fact, more.proof(at_values(show)[0]))
+        return known.given(fact, from_stated(known, at_values(show), named_fact(used.id, values, premises)))
+    conclusion = at_values(show if used.id in sources.cited else node("and", defined(show), show))
+    stated = with_convergence(list(map(at_values, outer_limits(show))), conclusion)
+    more = known.given(expanded(stated), from_stated(known, stated, apply(sources.lemmas[used.id], *values, *premises)))
+    return more.given(fact, more.proof(expanded(at_values(show))))
 
 
 def _with_twin(known: Known, part: Node) -> Known:
     """A condition that reads as a known one is the same to Coq."""
     twin = None if known.signs.settle(part) else next((f for f in known.facts if reads_as(part, f)), None)
     return known.given(part, known.facts[twin]) if twin else known
-
-
-def _is_real_power(part: Node) -> bool:
-    return part.op == "^" and not is_whole(part.args[1])
-
-
-def converted(condition: Node, proof: Term, goal: Node) -> Term:
-    """From one condition to another that differs only in how its powers are written."""
-    literal = any(part.op == "power" and is_whole(part.args[1]) for part in walk(condition, goal))
-    return Later(lambda: by_tactic("same_powers", goal, [(condition, proof)])) if literal else proof

@@ -4,7 +4,7 @@ Coq's definitions do not follow a name that is bound again, and ours do. So unde
 reaches is made again by a `let`.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from verify.claims.claim import Statement
@@ -54,25 +54,57 @@ class Reader:
         typed = f" ({' '.join(parameters.values())} : ℝ)" if parameters else ""
         return f"{self.word(head)}{typed} := {replace(self, parameters=parameters).formula(own.body).text}"
 
+    def conclusion(self, typed: Node) -> Spelt:
+        """Every function has a `limit` in Coq, so it first says that each outermost one `converges`."""
+        parts = [*dict.fromkeys(self._convergence(typed)), self.formula(typed)]
+        return spell(node("and", *[typed] * len(parts)), parts) if len(parts) > 1 else parts[0]
+
+    def _convergence(self, typed: Node) -> Iterator[Spelt]:
+        typed = self.scope.own(typed)
+        if typed.op == "limit":
+            yield self._binder(typed, "converges")
+        elif typed.op == "at":
+            inner, reached = self._inside(typed)
+            for condition in inner._convergence(typed.args[0]):
+                yield self._at(typed, " ".join([*inner.lets(reached), condition.text]))
+        elif typed.op in ("name", "call") and typed.label in self.scope.definitions.keys() - self.parameters.keys():
+            own = self.scope.definitions[typed.label]
+            words = {word: f"{word}''" for word in own.parameters}
+            head = f"(fun {' '.join(words.values())} : ℝ => {{}})"
+            for condition in replace(self, parameters=words)._convergence(own.body):
+                yield applied(head.format(condition.text), list(map(self.formula, typed.args))) if words else condition
+        for part in typed.args[typed.op in BINDERS : 1 if typed.op == "where" else None]:
+            yield from self._convergence(part)
+
     def lets(self, heads: Iterable[str]) -> list[str]:
         return [f"let {self.definition(head)} in" for head in heads]
 
     def _is_euler(self, typed: Node) -> bool:
         return typed is name("e") and "e" not in {*self.parameters, *self.scope.variables, *self.scope.definitions}
 
-    def _binder(self, binder: Node) -> Spelt:
-        if binder.op not in ("at", "diff", "integral", "limit"):
+    def _inside(self, binder: Node) -> tuple["Reader", list[str]]:
+        """The reader of a binder's body, and the definitions that the binder reaches."""
+        seen = {word: own for word, own in self.parameters.items() if word not in binder.bound}
+        scope = self.scope.opened(binder.bound)
+        heads = in_order(scope, binder.args[:1], seen)
+        return Reader(scope, self.reserved, seen), [h for h in heads if free_names(scope, h) & {*binder.bound}]
+
+    def _binder(self, binder: Node, op: str = "") -> Spelt:
+        if binder.op not in ("at", "diff", "integral", "limit", "sum"):
             raise NotExportedError(f"it has the binder {binder.op}")
-        bound, body = binder.bound, binder.args[0]
-        outside = [self.formula(a) for a in binder.args[1 if binder.op in ("at", "diff") else 2 :]]
-        seen = {word: own for word, own in self.parameters.items() if word not in bound}
-        inner = Reader(self.scope.opened(bound), self.reserved, seen)
-        reached = [h for h in in_order(inner.scope, [body], seen) if not free_names(inner.scope, h).isdisjoint(bound)]
+        body, (inner, reached) = binder.args[0], self._inside(binder)
         if reached and body is name(reached[-1]):  # it need not be named
             body, inner = inner.scope.definitions[reached.pop()].body, replace(inner, parameters={})
-        inside, words = " ".join([*inner.lets(reached), inner.formula(body).text]), " ".join(map(self.word, bound))
-        if binder.op != "at":
-            return spell(binder, [Spelt(f"fun {words} : ℝ => {inside}", BINDING), *outside])
+        inside = " ".join([*inner.lets(reached), inner.formula(body).text])
+        if binder.op == "at":
+            return self._at(binder, inside)
+        outside = [self.formula(a) for a in binder.args[1 if binder.op == "diff" else 2 :]]
+        function = Spelt(f"fun {self.word(*binder.bound)} : ℝ => {inside}", BINDING)
+        return spell(node(op or binder.op, *binder.args), [function, *outside])
+
+    def _at(self, binder: Node, inside: str) -> Spelt:
+        bound, outside = binder.bound, [self.formula(a) for a in binder.args[1:]]
+        words = " ".join(map(self.word, bound))
         if any(not self.scope.uses(value).isdisjoint(bound[:i]) for i, value in enumerate(binder.args[1:])):
             return applied(f"(fun {words} : ℝ => {inside})", outside)  # all at once
         values = (f"let {self.word(word)} := {value.text} in" for word, value in zip(bound, outside, strict=True))

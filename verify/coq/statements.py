@@ -131,7 +131,7 @@ class _Module:
         self.lines.append("")
         self._define(head for head in heads if head not in local)
         self.lines += textwrap.wrap(comment(entry.title), WIDTH, subsequent_indent="   ", break_long_words=False)
-        show = reader.formula(parse(statement.show)).within(CONCLUSION)
+        show = reader.conclusion(parse(statement.show)).within(CONCLUSION)
         self.lines += sentence("".join(f" {path} ->" for path in cites), "forall", IMPLIES, f"{show}.")
         self.points += sentence("", "exists", AND) if named or single else []
         return Stated(f"{self.name}.{name}", fields, others, len(local), (*named, *((source,) for source in single)))

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from verify.formula.domain import is_whole
+from verify.formula.closures import DUMMY, in_slots, slot
+from verify.formula.domain import defined, is_whole
 from verify.formula.text import exact_text
-from verify.formula.tree import Closure, Node, node
+from verify.formula.tree import Closure, Node, fold, node
 from verify.functions import FUNCTIONS
 
 MAX_POWER, MAX_DIGITS = 2000, 3000  # Coq counts an exponent in unary, and reads long numerals slowly
@@ -21,7 +22,7 @@ _NEITHER = {"==": ("=", 70), "!=": ("<>", 70), "iff": ("<->", 95)} | {op: (op, 7
 _PREFIX = {"neg": ("-", 35), "inverse": ("/", 35), "not": ("~", 75)}
 # Those with a function for their first argument are the binders, and the conditions of calculus.
 _HEADS = {"pi": "PI", "True": "True", "False": "False", "^": "power", "power": "power"}
-_HEADS |= {"limit": "limit", "diff": "Derive", "integral": "RInt", "converges": "converges"}
+_HEADS |= {"limit": "limit", "diff": "Derive", "integral": "RInt", "sum": "sum", "converges": "converges"}
 _HEADS |= {"has_slope": "has_slope", "is_continuous": "is_continuous"}
 ON_FUNCTIONS = frozenset({"limit", "diff", "integral", "converges", "has_slope", "is_continuous"})
 
@@ -50,7 +51,7 @@ def inverse(term: Node) -> Node:
 
 def variable(word: str) -> str:
     """In a proof. The prime keeps it apart from all of Coq's own names."""
-    return f"{word}'"
+    return f"{word.replace('.', '_dot_')}'"  # the kernel's own names have a dot
 
 
 def identifier(id: str) -> str:
@@ -101,8 +102,21 @@ def spell(formula: Node, args: Sequence[Spelt], *, decimals: bool = False) -> Sp
     if head := _HEADS.get(op) or (op in FUNCTIONS and FUNCTIONS[op].coq):
         return applied(head, args)
     if isinstance(op, Closure):
-        raise NotExportedError("it has a sum, a root, or an integral without a closed form")
+        return _closure(op, args)
     raise NotExportedError(f"the Coq library has no {op}")
+
+
+def _closure(function: Closure, args: Sequence[Spelt]) -> Spelt:
+    """Its body, with the arguments in their slots. That of a closure inside it is less deep, so dummies differ."""
+    head, body = _HEADS.get(function.kind), function.body
+    if function.kind == "defined" and isinstance(body.op, Closure) and body.op.kind == "sum" and body is in_slots(body):
+        head, body = "each_term", defined(body.op.body)
+    if head is None or any(function.infinite):
+        raise NotExportedError("it has a root, or an integral that is infinite or may have no value")
+    words = {DUMMY: Spelt(dummy := f"k{function.body.depth}"), **{slot(i): a for i, a in enumerate(args)}}
+    inside = fold(body, lambda part, own: words[part.label] if part.op == "name" else spell(part, own))
+    ends = args[: 1 if function.kind == "diff" else 2]
+    return applied(head, [Spelt(f"fun {dummy} : R => {inside.text}", BINDING), *ends])
 
 
 def _number(value: fmpq, decimals: bool) -> Spelt:

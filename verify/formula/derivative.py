@@ -1,6 +1,6 @@
 """The differentiator: the chain rule on the tree, with each function's partial derivatives from its record."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache, reduce
 from operator import add
 
@@ -68,11 +68,17 @@ def _chained(formula: Node, slopes: list[Node]) -> Node:
             return node("if", formula.args[0], *slopes[1:])
         case "limit":
             raise InputError("a limit is only an estimate, so it has no derivative here; write its value out")
-    links = [_times(_partial(formula, index), inner) for index, inner in enumerate(slopes) if inner is not ZERO]
-    return reduce(add, [link for link in links if link is not ZERO] or [ZERO])
+    return chain_rule((partial_in(formula, index), inner) for index, inner in enumerate(slopes) if inner is not ZERO)
 
 
-def _partial(formula: Node, index: int) -> Node:
+def chain_rule(links: Iterable[tuple[Node, Node]]) -> Node:
+    """The sum of each partial derivative times the slope of its argument."""
+    products = [_times(outer, inner) for outer, inner in links if inner is not ZERO]
+    return reduce(add, [product for product in products if product is not ZERO] or [ZERO])
+
+
+def partial_in(formula: Node, index: int) -> Node:
+    """The derivative of the outermost operation in this argument."""
     match formula.op, index, formula.args:
         case ("+", _, _) | ("-", 0, _):
             return ONE
@@ -129,10 +135,13 @@ def continuous(formula: Node, variable: str) -> Node:
     if any(part.op == "limit" or _may_jump(part) or isinstance(part.op, Closure) for part in moving):
         return smooth(formula, variable)
     powers = (part.args for part in moving if part.op == "^" and not is_whole(part.args[1]))
-    fixed = parse("x != 0 or y > 0")
-    free = parse("x > 0 or (x >= 0 and y > 0)")
-    rules = (substitute(free if variable in y.names else fixed, {"x": x, "y": y}) for x, y in powers)
-    return conjunction(defined(formula), *rules)
+    return conjunction(defined(formula), *(continuous_power(x, y, variable) for x, y in powers))
+
+
+def continuous_power(x: Node, y: Node, variable: str) -> Node:
+    """Enough for x^y to be continuous where it is defined."""
+    rule = "x > 0 or (x >= 0 and y > 0)" if variable in y.names else "x != 0 or y > 0"
+    return substitute(parse(rule), {"x": x, "y": y})
 
 
 def smooth(formula: Node, *variables: str) -> Node:

@@ -30,6 +30,10 @@ Definition Phi x := 1 / 2 + RInt phi 0 x.
 Definition erf x := 1 - 2 * Phi (- sqrt 2 * x).
 Definition erfc x := 2 * Phi (- sqrt 2 * x).
 
+(* f a + f (a + 1) + ... + f b, for integers a and b. It is 0 if b < a. *)
+Fixpoint first_terms (f : ℝ -> ℝ) a n := match n with O => 0 | S m => first_terms f a m + f (a + INR m) end.
+Definition sum f a b := first_terms f a (Z.to_nat (Int_part (b - a + 1))).
+
 (* Two inverses. `solution P` is the number that satisfies P, where exactly one does. *)
 Definition solution (P : ℝ -> Prop) : ℝ := iota P.
 Definition Phi_inv x := solution (fun z => Phi z = x).

@@ -24,15 +24,24 @@ class NoClosedFormError(Exception):
 
 @lru_cache(maxsize=256)
 def integral(formula: Node, variable: str, start: Node, end: Node) -> Node:
-    """∫ formula, for an expanded formula. Every antiderivative here is smooth on the whole line."""
-    if variable in defined(formula).names:
-        raise NoClosedFormError
-    terms = _terms(written_out(formula, lambda function: function.integrable), variable)
-    primitive = reduce(add, (_antiderivative(kernel, weight, variable) for kernel, weight in terms.items()))
-    if not identical(slope(primitive, variable), formula, Signs().given(defined(formula))):
+    """∫ formula, for an expanded formula."""
+    if (primitive := antiderivative(formula, variable)) is None:
         raise NoClosedFormError
     difference = substitute(primitive, {variable: end}) - substitute(primitive, {variable: start})
     return restricted(difference, conjunction(defined(formula), defined(start), defined(end)))
+
+
+@lru_cache(maxsize=256)
+def antiderivative(formula: Node, variable: str) -> Node | None:
+    """Of an expanded formula, if it has one here. It is smooth on the whole line."""
+    if variable in defined(formula).names:
+        return None
+    try:
+        terms = _terms(written_out(formula, lambda function: function.integrable), variable)
+        primitive = reduce(add, (_antiderivative(kernel, weight, variable) for kernel, weight in terms.items()))
+    except NoClosedFormError:
+        return None
+    return primitive if identical(slope(primitive, variable), formula, Signs().given(defined(formula))) else None
 
 
 def _terms(formula: Node, variable: str) -> Terms:

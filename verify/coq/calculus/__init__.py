@@ -1,0 +1,1 @@
+"""The rules of calculus, and induction, as terms."""
