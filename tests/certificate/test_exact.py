@@ -134,11 +134,12 @@ def test_a_proof_that_cvc5_leaves_open_is_said_to_rest_on_z3(both, monkeypatch, 
     assert "a proof" in said(found.confirmed, "exact")
 
 
-def test_a_deeply_nested_certificate_is_rejected(both, tmp_path):
-    tree = '{"type":"cases","of":0,"cases":[' * 450 + "]}" * 450
+def test_a_deeply_nested_certificate_is_bad_input(both, tmp_path):
+    tree = '{"type":"cases","of":0,"cases":[' * 200 + "]}" * 200
     path = verify.save(replace(both, exact={}), tmp_path / "deep.json")
     path.write_text(path.read_text()[:-2] + f',"exact":{{"{min(both.exact)}":{{"problem":0,"refutation":{tree}}}}}}}')
-    assert not recheck(path, jobs=2).ok
+    with pytest.raises(verify.InputError, match="nested more than"):
+        recheck(path)
 
 
 def test_diff_names_a_change_of_basis_and_not_one_of_certificates(both):

@@ -139,9 +139,7 @@ def test_the_constraints_hold_just_where_the_goal_fails():
         found, atoms = system(problem), problem.expansion.atoms
         for point in (random_point(rng) for _ in range(8)):
             named = {f"a{i}": fmpq(int(point[atom.term.label])) for i, atom in enumerate(atoms)}
-            values = [
-                named.get(w, 0) if w[0] == "a" else 1 / named[f"a{w[1:]}"] for w in found.ring.names()
-            ]
+            values = [named.get(w, 0) if w[0] == "a" else 1 / named[f"a{w[1:]}"] for w in found.ring.names()]
             seen.add(truth := is_true(goal, point))
             assert all(holds(c, list(map(fmpq, values))) for c in found.constraints) != truth, (goal, point)
     assert seen == {True, False}

@@ -22,7 +22,7 @@ from verify.claims.paper import Paper
 from verify.errors import InputError, located
 
 RUNS = Path("certificates", "runs")
-MAX_BYTES = 500_000_000
+MAX_BYTES, MAX_DEPTH = 500_000_000, 300
 _PACKAGES = ("rampcert", "python-flint", "sympy", "mpmath", "numpy", "scipy", "z3-solver")
 
 
@@ -75,9 +75,20 @@ def load(path: str | Path) -> Certificate:
             raise InputError(f"not valid JSON ({error}); is the certificate empty or cut short?") from None
         if not isinstance(data, dict) or type(data.get("format")) is not int:
             raise InputError("not a certificate: it has no 'format' field with a whole number")
+        _require_shallow(data)
         certificate = convert(migrated(data), Certificate)
         _without_repeats([(result.id, None) for result in certificate.results])
         return certificate
+
+
+def _require_shallow(data: dict[str, Any]) -> None:
+    """What is nested deeper could not be sent to a worker."""
+    level: list[Any] = [data]
+    for _ in range(MAX_DEPTH):
+        parts = (part for whole in level for part in (whole.values() if isinstance(whole, dict) else whole))
+        level = [part for part in parts if isinstance(part, dict | list)]
+    if level:
+        raise InputError(f"not a certificate: it is nested more than {MAX_DEPTH} deep")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from verify.prover.exact.splits import open_factors, open_variables, positions, 
 from verify.prover.exact.sums import ANY_SQUARES, find_sum, find_sum_by_substitution, terms_of
 
 BUDGET = 8_000_000
-MAX_VARIABLE_SPLITS = 4
+MAX_SPLITS, MAX_VARIABLE_SPLITS = 100, 4  # one inside another
 FEW = 5  # constraints, which are not worth making fewer
 LINEAR = Level(1, 0, 0)
 USUAL = (Level(1, 1, 0), Level(2, 1, 0), Level(1, 2, 0), Level(2, 1, 1), Level(2, 2, 0))
@@ -28,7 +28,7 @@ THOROUGH = (Level(3, 1, 0), Level(1, 3, 0), Level(2, 2, 1), Level(2, 1, 2), Leve
 def find_exact(obligation: Obligation, budget: int = BUDGET) -> Exact | None:
     """A certificate that the checker accepts, if so much work finds one. A unit of work is about a microsecond."""
     work = Work(budget)
-    with suppress(OutOfWorkError, RecursionError):
+    with suppress(OutOfWorkError):
         for index, problem in enumerate(problems(obligation)):
             with work.share(0.8):
                 if (found := refutation_of(system(problem), work)) and proves(Exact(index, found), obligation):
@@ -47,6 +47,7 @@ class _Node:
 
     given: Sequence[Entry]  # those constraints that may matter
     count: int  # of all in the list
+    splits: int = 0
     factors: tuple[fmpq_mpoly, ...] = ()  # on whose signs it was split
     variables: int = 0  # the number of splits on a variable's sign
 
@@ -110,7 +111,9 @@ class _Search:
 
     def _split(self, node: _Node, of: int | Terms, cases: Iterable[Sequence[Constraint]]) -> Refutation | None:
         """A refutation of each case; or that of one alone, if it makes no use of its case."""
-        branches = []
+        if node.splits == MAX_SPLITS:
+            return None
+        node, branches = replace(node, splits=node.splits + 1), []
         for case in cases:
             inside = replace(node, given=[*node.given, *entries(case, node.count)], count=node.count + len(case))
             if not (branch := self.refuted(inside)):
