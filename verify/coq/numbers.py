@@ -1,11 +1,156 @@
-"""Conditions on fixed numbers, through the Interval library."""
+"""Conditions on fixed numbers, and those that ranges decide on a box. Arb decides each, and Coq is told how."""
 
-from verify.coq.known import Known
-from verify.coq.syntax import NotExportedError
-from verify.coq.terms import Term
-from verify.formula.tree import Node
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import product
+
+from flint import fmpq
+
+from verify.coq.enclosures import FLOAT_BITS, Enclosures, calling
+from verify.coq.identities import identity
+from verify.coq.known import Known, X, Y, has_sign
+from verify.coq.reduction import Decision, Equal, Reduction
+from verify.coq.syntax import NotExportedError, Spelt, spell
+from verify.coq.terms import Later, SmallLemma, Term, apply, by_template, rest_of
+from verify.enclosures.balls import Unsettled
+from verify.formula.parser import excerpt
+from verify.formula.text import text
+from verify.formula.tree import COMPARISONS, FALSE, TRUE, ZERO, Node, name, node, truth, walk
+from verify.kernel.algebra.normal_form import identical
+from verify.kernel.algebra.signs import ANY, Sign
+from verify.kernel.boxes.cells import Box
+
+PRECISIONS = (FLOAT_BITS, 72, 144, 216, 432, 864)
+U, V = name("u"), name("v")
 
 
 def about_numbers(known: Known, condition: Node) -> Term:
     """A true condition, each of whose names is fixed by a known equation NAME == FORMULA."""
-    raise NotExportedError("it is about fixed numbers")
+    return Decider(known, {}, {}).proof(condition)
+
+
+class Decider:
+    """Conditions at all points of a box, of which `within` proves the ends. Any other name has a known equation."""
+
+    def __init__(self, known: Known, box: Box, within: Mapping[Node, Term]) -> None:
+        self.known = known
+        self.levels = [Enclosures(known, box, within, bits) for bits in PRECISIONS]
+        self.reduction = Reduction(_equations(known, box), self.decided, self._floor)
+        self._decided: dict[Node, Decision | None] = {}
+
+    def proof(self, condition: Node) -> Term:
+        found = self.decided(condition)
+        if not (found and found.holds):
+            raise NotExportedError(f"Interval cannot show that {excerpt(text(condition))}")
+        return found.proof
+
+    def decided(self, condition: Node) -> Decision | None:
+        if condition not in self._decided:
+            if condition is TRUE or condition in self.known.facts:
+                found: Decision | None = Decision(True, self.known.proof(condition))
+            else:
+                found = self._compared(condition) if condition.op in COMPARISONS else self._connected(condition)
+            self._decided[condition] = found
+        return self._decided[condition]
+
+    def _connected(self, condition: Node) -> Decision | None:
+        """Read from left to right, as far as is needed."""
+        if condition is FALSE:
+            return Decision(False, "(fun absurd : False => absurd)")
+        parts = (condition.args[0], rest_of(condition)) if condition.op in ("and", "or") else condition.args
+        found: dict[int, Decision] = {}
+        for index, part in enumerate(parts):
+            if decision := self.decided(part):
+                found[index] = decision
+            choices = ([found[i].holds] if i in found else [False, True] for i in range(len(parts)))
+            outcomes = {truth(node(condition.op, *(TRUE if v else FALSE for v in vs)), bool) for vs in product(*choices)}
+            if len(outcomes) == 1:
+                return _by_logic(condition.op, parts, found, outcomes.pop())
+        return None
+
+    def _compared(self, comparison: Node) -> Decision | None:
+        if self.levels[0].box and self.known.signs.settle(comparison):
+            return Decision(True, self.known.proof(comparison))
+        left, right = (self.reduction.of(side).value for side in comparison.args)
+        wanted = frozenset(COMPARISONS[comparison.op])
+        values = {"x": comparison.args[0], "y": comparison.args[1], "u": left, "v": right}
+        if left.op == right.op == "number":
+            sides, signed = (left, right), []
+            holds = (left.label > right.label) - (left.label < right.label) in wanted
+        elif found := self._sign(left, right, wanted):
+            sides, signed = (U, V), [(has_sign(U - V, found[0]), found[1])]
+            holds = found[0] <= wanted
+        else:
+            return None
+        equations = [
+            self.reduction.equation(side, node("==", word, value))
+            for side, word, value in zip(comparison.args, (X, Y), sides, strict=True)
+        ]
+        goal = comparison.with_args(X, Y) if holds else node("not", comparison.with_args(X, Y))
+        return Decision(holds, Later(lambda: by_template("lra", goal, [*equations, *signed], values)))
+
+    def _sign(self, left: Node, right: Node, wanted: Sign) -> tuple[Sign, Term] | None:
+        """A sign of left − right that lies within `wanted` or outside it, with its proof."""
+        gap, nothing = left - right, frozenset({0})
+
+        def decides(sign: Sign) -> bool:
+            return sign <= wanted or not sign & wanted
+
+        if left is right:
+            return nothing, by_template("lra", has_sign(X - X, nothing), (), {"x": left})
+        if decides(sign := self.known.signs.of(gap)):
+            return sign, self.known.signed(gap)[0][1]
+        for level in self.levels[: 2 if gap.names else None]:
+            with suppress(Unsettled):
+                if decides(sign := _sign_of(level, gap)):
+                    return sign, Later(lambda: by_range(level, gap, sign))  # noqa: B023
+            if level is self.levels[1] and not gap.names and identical(left, right, self._with_signs(gap).signs):
+                return nothing, Later(lambda: identity(self._with_signs(gap), node("==", gap, ZERO)))
+        return None
+
+    def _with_signs(self, constant: Node) -> Known:
+        """What is known, with the signs of the parts of a constant, which the laws of its functions may need."""
+        known, level = self.known, self.levels[1]
+        for part in walk(constant):
+            with suppress(Unsettled):
+                if 0 not in (sign := _sign_of(level, part)) and known.signs.of(part) != sign:
+                    known = known.given(has_sign(part, sign), Later(lambda p=part, s=sign: by_range(level, p, s)))  # type: ignore[misc]
+        return known
+
+    def _floor(self, term: Node) -> fmpq | None:
+        """The floor of the term's upper end, once its range is narrow."""
+        for level in self.levels:
+            with suppress(Unsettled):
+                low, high = level.ends(term)
+                if low is not None and high is not None and high - low < 1:
+                    return fmpq(high.floor())
+        return None
+
+
+def _equations(known: Known, box: Box) -> dict[str, Equal]:
+    """For each name outside the box, the first known equation that gives it in terms of those already fixed."""
+    found: dict[str, Equal] = {}
+    equations = [fact for fact in known.facts if fact.op == "==" and fact.args[0].op == "name" and not box]
+    while ready := [e for e in equations if e.args[0].label not in found and e.args[1].names <= found.keys()]:
+        found |= {e.args[0].label: Equal(e.args[1], known.facts[e]) for e in reversed(ready)}
+    return found
+
+
+def _sign_of(level: Enclosures, term: Node) -> Sign:
+    low, high = level.range(term)
+    return frozenset(sign for sign in ANY if {-1: low < 0, 0: low <= 0 <= high, 1: high > 0}[sign])
+
+
+def by_range(level: Enclosures, term: Node, sign: Sign) -> Term:
+    """That a reduced formula has the sign of its range."""
+    tactic = calling("interval", level.bits)
+    return level.lemma(f"apply Rle_antisym; {tactic}" if sign == {0} else tactic, has_sign(term, sign))
+
+
+def _by_logic(op: str, parts: tuple[Node, ...], found: Mapping[int, Decision], holds: bool) -> Decision:
+    """A connective, or its negation, from those of its parts that are decided."""
+    words = "AB"[: len(parts)]
+    given = "".join(f" (H{i} : {'' if decision.holds else '~ '}{words[i]})" for i, decision in found.items())
+    whole = spell(node(op, *parts), [Spelt(word) for word in words]).text
+    lemma = SmallLemma(f"({' '.join(words)} : Prop){given} : {whole if holds else f'~ ({whole})'}", "tauto")
+    return Decision(holds, apply(lemma, *parts, *(decision.proof for decision in found.values())))

@@ -1,5 +1,5 @@
 (* All that the proofs import, apart from what needs Interval. *)
-From Rampcert Require Export Functions Algebra Signs Groundwork Elementary Gauss.
+From Rampcert Require Export Functions Algebra Signs Groundwork Elementary Gauss Values.
 
 (* A statement is compared with its proof by unfolding the paper's definitions, and none of these. *)
 Strategy 100 [Rminus Rdiv IZR pow sqrt exp ln Rabs Rmin Rmax PI sin cos tan asin atan sinh cosh tanh
