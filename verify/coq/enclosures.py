@@ -179,6 +179,8 @@ class Enclosures:
             return "rewrite Phi_0; lra"
         if not self._Phi(x)[0]:
             return f"apply Phi_far; [lra | {calling('interval', self.bits)}]"
+        if x > ceil(sqrt(2 * log(2) * self.bits)):
+            return f"apply Phi_near_1; [lra | {calling('interval', self.bits)}]"
         integral = calling("integral", self.bits, f"i_degree {10 + self.bits // 6}", "i_fuel 400")
         if x >= -TAIL:
             return f"apply Phi_central; {integral}"

@@ -3,6 +3,9 @@ From Coquelicot Require Import Coquelicot.
 From Interval Require Export Tactic.
 From Rampcert Require Export Library.
 
+(* `integral` needs to know that the reals are a complete space. *)
+Canonical Hierarchy.R_CompleteNormedModule.
+
 (* Monotone functions, for ranges on which Interval has no bound of its own. *)
 Lemma monotone_Phi x y : x <= y -> Phi x <= Phi y.
 Proof. intros [L | ->]; [left; now apply Phi_increasing | lra]. Qed.
@@ -22,6 +25,10 @@ Lemma Phi_central x l u : l - 1 / 2 <= mass 0 x <= u - 1 / 2 -> l <= Phi x <= u.
 Proof. unfold Phi, RInt, phi. lra. Qed.
 Lemma Phi_far x u : x <= -1 -> density x <= u -> 0 <= Phi x <= u.
 Proof. fold (phi x). pose proof (fact_gaussian_tail x). pose proof (sign_Phi x). nra. Qed.
+Lemma Phi_near_1 x l u : 1 <= x /\ 1 <= u -> l <= 1 - density x -> l <= Phi x <= u.
+Proof.
+  fold (phi x). rewrite <- phi_even. pose proof (Phi_far (- x) (phi (- x))). pose proof (Phi_symmetric x). unfold phi in *. lra.
+Qed.
 Lemma Phi_in_tail a x l u : a <= -1 -> l <= mass a x <= u - density a -> l <= Phi x <= u.
 Proof.
   intros A. pose proof (Phi_far a _ A (Rle_refl _)).
