@@ -1,5 +1,5 @@
 (* All that the proofs import, apart from what needs Interval. *)
-From Rampcert Require Export Functions Algebra Signs Groundwork Elementary Circular Hyperbolic Gauss Inverses.
+From Rampcert Require Export Functions Algebra Signs Groundwork Elementary Circular Hyperbolic Gauss Inverses Values.
 From Rampcert Require Export Slopes Calculus Limits Sums.
 
 (* A statement is compared with its proof by unfolding the paper's definitions, and none of these. *)
