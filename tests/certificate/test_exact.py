@@ -73,7 +73,10 @@ def test_the_papers_audit_is_confirmed_without_z3_cvc5_and_sympy(reference, tmp_
 def test_a_solver_that_is_needed_and_absent_is_named(both, tmp_path):
     done = bare_recheck(verify.save(both, tmp_path / "both.json"), tmp_path)
     assert (done.returncode, done.stdout) == (4, "")
-    assert "no exact certificate, so nothing is confirmed: cvc5 does not start" in done.stderr
+    assert (
+        "x < 1.41421356237309504880169 has no exact certificate, so nothing is confirmed: cvc5 does not start"
+        in done.stderr
+    )
 
 
 def test_each_result_says_what_it_rests_on(both, file, tmp_path):
@@ -106,6 +109,23 @@ def test_a_changed_weight_is_a_fault_though_a_solver_would_confirm_the_step(both
     for weight in weights:
         faults = recheck(edited(both, {weight: "7/3", "results/exact/proof/basis": basis})).faults
         assert "its exact certificate does not show" in said(faults, "exact")
+
+
+def test_steps_that_differ_only_in_the_signs_known_keep_their_own_certificates(tmp_path):
+    """Once y > 0 is known, learning x > y again makes x positive."""
+    claim = """
+        [[claim]]
+        id = "{}"
+        real = ["x", "y"]
+        assume = ["x > y", "y > 0"]
+        show = "x^3 + 1 > x"
+        proof = [{}{{ have = "x^3 + 1 > x", by = [] }}]
+    """
+    (path := tmp_path / "claims.toml").write_text(claim.format("a", '{ have = "x > y" }, ') + claim.format("b", ""))
+    with grids_alone():
+        found = verify.audit(path, points=5)
+    assert [result.proof.basis for result in found.results] == [Basis.EXACT] * 2
+    assert recheck(found).faults == ()
 
 
 def test_a_reversed_inequality_is_a_fault(both):

@@ -1,6 +1,7 @@
 """The exact checker accepts a refutation only if the constraints have no solution."""
 
-import time
+from dataclasses import replace
+from itertools import product
 from random import Random
 
 import msgspec
@@ -9,11 +10,15 @@ from flint import fmpq, fmpq_mpoly_ctx
 from systems import SIGNS, is_true, obligation, random_condition, random_point
 from tampering import paths
 
+from verify.arithmetic.pointwise import Truth, decide
+from verify.claims.claim import Statement
 from verify.errors import InputError
+from verify.formula.evaluator import compiled
 from verify.kernel.constraints import Either, Relation, signed, system
 from verify.kernel.exact import proves, refutes
 from verify.kernel.problems import problems
 from verify.kernel.refutation import Cases, Exact, Product, Sum, Trichotomy
+from verify.kernel.rules import obligations
 from verify.kernel.solvers import Certified
 from verify.prover.exact.search import find_exact
 
@@ -105,24 +110,33 @@ def nested(depth, width):
     return tree
 
 
+def cancelling(weight="1", power=0, root=None):
+    """Two products that add up to 0, where constraint 2 is P > 0 and constraint 3 is −P ≥ 0."""
+    return tuple(Product(weight, (*[2] * power, last), root or {"": "1"}) for last in (2, 3))
+
+
+def padded(*products):
+    return Sum((*RIGHT.products, *products), MULTIPLES)
+
+
 @pytest.mark.parametrize(
-    "huge",
+    ("right", "huge"),
     [
-        Sum((Product("1", (2,) * 5000),)),
-        Sum((Product("1", (2, 2)),) * 10_000),
-        Sum((Product("9" * 400_000, (2, 2)),)),
-        Sum(tuple(Product(f"1/{10**90 + i}", (2,)) for i in range(3000))),
-        Sum((Product("1"), Product("1", (), {"a0 " * i: f"1/{10**300 + i}" for i in range(300)}))),
-        Sum((Product("1"),) * 100_000),
-        nested(5000, 1),
-        nested(10, 3),
+        (lambda n: padded(*cancelling(power=n - 1)), 5000),
+        (lambda n: padded(*cancelling() * n), 5000),
+        (lambda n: padded(*cancelling("9" * n, power=1)), 200_000),
+        (lambda n: padded(*(p for i in range(n) for p in cancelling(f"1/{10**90 + i}"))), 1500),
+        (lambda n: padded(*cancelling(root={"a0 " * i: f"1/{10**300 + i}" for i in range(n)})), 300),
+        (lambda n: padded(*cancelling(root={"a0 " * n: "1"})), 10**6),
+        (lambda n: nested(n, 1), 5000),
+        (lambda n: nested(n, 3), 10),
     ],
-    ids=lambda _: "",
+    ids=["factors", "products", "weight", "denominators", "root", "power", "depth", "cases"],
 )
-def test_a_huge_refutation_is_refused_quickly(huge):
-    started = time.process_time()
-    assert not refutes(huge, (*GIVEN, Relation(">", (X + Y + 1) ** 30)), RING)
-    assert time.process_time() - started < 2
+def test_a_right_refutation_is_refused_past_the_limits(right, huge):
+    given = (*GIVEN, Relation(">", (X + Y + 1) ** 30), Relation(">=", -((X + Y + 1) ** 30)))
+    assert refutes(right(2), given, RING)
+    assert not refutes(right(huge), given, RING)
 
 
 def holds(constraint, values):
@@ -173,6 +187,33 @@ def test_a_step_that_fails_at_a_point_has_no_certificate():
                 assert not any(proves(one, step) for one in [exact, *(mutated(exact, rng) for _ in range(15))])
 
 
+_FORMS = "{}+{} {}-{} {}*{} {}/{} 1/{} {}^2 {}^(-1) {}^0 {}^{} sqrt({}) sqrt({}^2) abs({}) min({},{}) floor({})"
+
+
+def random_comparison(rng, depth):
+    """Of terms that have no value, a kink or a jump at some small points."""
+
+    def term(depth):
+        if depth == 0:
+            return rng.choice(["x", "y", "x", "0", "1", "(-1)"])
+        return f"({rng.choice(_FORMS.split()).format(term(depth - 1), term(rng.randrange(depth)))})"
+
+    return f"{term(depth)} {rng.choice(['<', '<=', '==', '!=', '>=', '>'])} {term(rng.randint(0, depth))}"
+
+
+def test_what_certificates_prove_is_defined_and_true_at_poles_and_kinks():
+    rng, held = Random(2), 0
+    points = [{"x": fmpq(x, 2), "y": fmpq(y, 2)} for x, y in product((-2, -1, 0, 1, 2), repeat=2)]
+    for _ in range(300):
+        claim = Statement(variables=("x", "y"), assume=(random_comparison(rng, 0),), show=random_comparison(rng, 2))
+        if (steps := obligations(claim, (), {})) and all(find_exact(step, 200_000) for step in steps):
+            hypothesis, goal = (compiled(claim.scope().condition(source)) for source in (*claim.assume, claim.show))
+            for point in (point for point in points if decide(hypothesis, point) is Truth.TRUE):
+                assert decide(goal, point) is Truth.TRUE, (claim, point)
+                held += 1
+    assert held > 100
+
+
 @pytest.mark.parametrize("problem", [-1, 99])
 def test_a_certificate_must_name_one_of_the_problems(problem):
     exact = find_exact(step := obligation("x^2 + 1 >= 2*x"))
@@ -196,3 +237,14 @@ def test_a_key_depends_on_all_that_is_known_and_not_on_the_spelling():
     steps = [obligation("x > 0", "x > 1"), obligation("x > 0", "x > 2"), obligation("x >= 0", "x > 1")]
     assert len({step.key for step in steps}) == 3
     assert obligation("(x)>0.0", "x > 1").key == steps[0].key
+
+
+def test_steps_with_one_key_have_the_same_constraints():
+    rng, systems = Random(3), {}
+    facts = ["x > y", "y > z", "z > 0"]
+    for _ in range(60):
+        step = obligation("x*y > z", *facts, *rng.choices(facts, k=rng.randint(0, 3)))  # learnt again
+        step = replace(step, context=step.context[:3])
+        found = str(system(next(problems(step))).constraints)
+        assert systems.setdefault(step.key, found) == found
+    assert len({*systems.values()}) > 1

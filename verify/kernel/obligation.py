@@ -34,9 +34,11 @@ class Obligation:
 
     @cached_property
     def key(self) -> str:
-        """Where its exact certificate is filed. A certificate is checked all the same, so nothing rests on this."""
+        """Where its exact certificate is filed: a digest of all that its problems depend on. No verdict rests on it."""
         groups = [self.goal], self.premises, self.context, self.signs.true
-        return _hashed([*([*map(_digest, group)] for group in groups), sorted(map(_digest, self.opaque))])
+        # A fact that is learnt a second time may give more signs than it first did, and so other constraints.
+        known = [(_digest(term), sorted(sign)) for term, sign in self.signs.known.items()]
+        return _hashed([*([*map(_digest, group)] for group in groups), sorted(map(_digest, self.opaque)), known])
 
 
 def _digest(formula: Node) -> str:
@@ -47,4 +49,4 @@ def _digest(formula: Node) -> str:
 
 
 def _hashed(data: object) -> str:
-    return blake2b(repr(data).encode(), digest_size=8).hexdigest()
+    return blake2b(repr(data).encode(), digest_size=16).hexdigest()

@@ -38,8 +38,9 @@ def recheck_lines(found: "Recheck") -> Iterator[str]:
     if found.faults:
         yield style(f"rejected: {_count(len(found.faults), 'fault')}", fg="red", bold=True)
     else:
+        unchecked = '; the items under "Not confirmed" were not checked' * bool(found.unconfirmed)
         notes = f"; {_count(len(found.notices), 'note')} above" if found.notices else ""
-        yield style(f"confirmed, but for what is listed as not confirmed{notes}", bold=True)
+        yield style(f"confirmed{unchecked}{notes}", bold=True)
 
 
 def _coq_lines(found: Export) -> Iterator[str]:

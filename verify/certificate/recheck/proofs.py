@@ -13,6 +13,7 @@ from verify.claims.script import every_step
 from verify.errors import InputError, InternalError
 from verify.kernel.child import NotInstalledError
 from verify.kernel.cite import algebraic_steps, failure_given_cited, lemmas_reached, side_failure
+from verify.kernel.obligation import Obligation
 from verify.kernel.record import Basis, Failure, Lemma, Proof
 from verify.kernel.refutation import Exact
 from verify.kernel.replay import Replay
@@ -30,9 +31,10 @@ def judged(
             failed = failure_given_cited(replay, statement, proof.steps, lemmas)
             return failed or (side_failure(replay, statement, proof.side, lemmas, paper) if statement.chance else None)
         except NotInstalledError as error:
-            raise InternalError(f"a step has no exact certificate, so nothing is confirmed: {error}") from None
+            step = f"the step to {lacking[0][1].need}" if lacking else "a step"
+            raise InternalError(f"{step} has no exact certificate, so nothing is confirmed: {error}") from None
 
-    lacking = []
+    lacking: list[tuple[str, Obligation]] = []
     with suppress(InputError):  # a script that breaks a rule's form, which the replay reports
         lacking = [step for key, step in algebraic_steps(statement, proof, lemmas, paper).items() if key not in exact]
     if lacking and proof.basis is Basis.EXACT:
