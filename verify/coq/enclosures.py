@@ -11,7 +11,7 @@ from flint import arb, fmpq
 from verify.arithmetic.ranges import Ranges
 from verify.coq.known import Known, X, Y
 from verify.coq.syntax import inverse
-from verify.coq.terms import Given, Later, Tactic, Term, by_tactic, by_template
+from verify.coq.terms import Given, Later, Tactic, Term, by_tactic, by_template, parts_of
 from verify.enclosures import ranges
 from verify.enclosures.balls import Unsettled, precision
 from verify.formula.tree import Node, node, number, walk
@@ -62,7 +62,11 @@ class Enclosures:
         if term not in self._ranges:
             with precision(self.bits):
                 found = self._from_parts(term)
-                if term.op in ("Phi", "inverse") or self._is_singular(term) or (not term.names and term.size > MAX_SIZE):
+                if (
+                    term.op in ("Phi", "inverse")
+                    or self._is_singular(term)
+                    or (not term.names and term.size > MAX_SIZE)
+                ):
                     found = _around(self.apart.setdefault(term, self._rounded(found)))
             self._ranges[term] = found
         return self._ranges[term]
@@ -83,13 +87,17 @@ class Enclosures:
             raise Unsettled
         if term.op == "Phi":
             low, high = self.ends(term.args[0])
-            return _around((fmpq(0) if low is None else self._Phi(low)[0], fmpq(1) if high is None else self._Phi(high)[1]))
+            return _around(
+                (fmpq(0) if low is None else self._Phi(low)[0], fmpq(1) if high is None else self._Phi(high)[1])
+            )
         if self._is_singular(term):
             sign, (least, most) = self.known.signs.of(term.args[-1]), self.range(term.args[-1])
-            if not (sign == POSITIVE if term.op == "log" else 0 not in sign and (least >= 0 or most <= 0)):
+            if not (sign == POSITIVE if term.op == "log" else least >= 0 or most <= 0):
                 raise Unsettled
             if term.op == "/":
                 return self.range(_as_product(term))
+        elif term.op == "inverse" and 0 in self.known.signs.of(term.args[0]):  # to Coq, that of 0 is 0
+            return _around((fmpq(0), None) if self.range(term.args[0])[0] >= 0 else (None, fmpq(0)))
         elif term.op != "inverse":
             return _OPERATIONS[term.op](*map(self.range, term.args))
         return _OPERATIONS[term.op](_around(self.ends(term.args[0])))
@@ -103,8 +111,8 @@ class Enclosures:
 
     def _rounded(self, found: ranges.Range) -> Side:
         digits = ceil(self.bits * log10(2))
-        low = _rounded_up(-found[0], digits)
-        return None if low is None else -low, _rounded_up(found[1], digits)
+        low = rounded_up(-found[0], digits)
+        return None if low is None else -low, rounded_up(found[1], digits)
 
     def _Phi(self, x: fmpq) -> Side:
         """Bounds on Phi at a number, with room for the error of an integral."""
@@ -116,7 +124,7 @@ class Enclosures:
 
     # Proofs
 
-    def lemma(self, tactic: Tactic, goal: Node, given: Given = (), *, top: Node | None = None, may_fail: bool = False) -> Term:
+    def lemma(self, tactic: Tactic, goal: Node, given: Given = (), *, top: Node | None = None) -> Term:
         """A goal about formulas whose ranges have been found, by a tactic that has the bounds on their parts.
 
         `top` is no variable, even if it is enclosed apart.
@@ -125,7 +133,12 @@ class Enclosures:
         parts = walk(goal, into=lambda part: part is top or part not in self.apart)
         hidden = [part for part in parts if part.op == "name" or (part is not top and part in self.apart)]
         given += [pair for part in hidden for pair in self.bounds(part)]
-        return by_tactic(tactic, goal, given, hiding=hidden, uses_interval=True, may_fail=may_fail)
+        return by_tactic(tactic, goal, given, hiding=hidden, uses_interval=True, may_fail=bool(self.box))
+
+    def set_apart(self, term: Node, side: Side, proof: Term) -> None:
+        """With a proof of both of its `inequalities`."""
+        self.apart[term], self._ranges[term] = side, _around(side)
+        self._proofs |= parts_of(node("and", *inequalities(term, side)), proof)
 
     def bounds(self, term: Node) -> Bounds:
         """The `inequalities` of its ends, with their proofs."""
@@ -138,7 +151,10 @@ class Enclosures:
         if term.op == "number":
             return by_template("lra", bound, (), {})
         if term.op == "/" and self._is_singular(term):  # which is that product, by definition
-            return self.lemma(calling("interval", self.bits), bound.with_args(*(_as_product(a) if a is term else a for a in bound.args)))
+            return self.lemma(
+                calling("interval", self.bits),
+                bound.with_args(*(_as_product(a) if a is term else a for a in bound.args)),
+            )
         if term.op in ("Phi", "inverse") or self._is_singular(term):
             return self._monotone(term, bound)
         return self.lemma(calling("interval", self.bits), bound, top=term)
@@ -148,9 +164,13 @@ class Enclosures:
         [argument], is_upper = call.args, bound.args[0] is call
         end = self.ends(argument)[is_upper != (call.op == "inverse")]
         goal = bound.with_args(*(call.with_args(X) if a is call else a for a in bound.args))
-        given = [(b.with_args(*(X if a is argument else a for a in b.args)), p) for b, p in self.bounds(argument) if argument.op != "number"]
+        given = [
+            (b.with_args(*(X if a is argument else a for a in b.args)), p)
+            for b, p in self.bounds(argument)
+            if argument.op != "number"
+        ]
         given += self.known.signed(argument, X) if call.op != "Phi" else []
-        if end is None or (call.op == "Phi" and bound.args[is_upper].label in (0, 1)):
+        if end is None or bound.args[is_upper].label in {"Phi": (0, 1), "inverse": (0,)}.get(call.op, ()):
             return by_template(lambda show: f"pose proof (sign_{call.op} {show(X)}); lra", goal, given, {"x": argument})
         there = bound.with_args(*(call.with_args(number(end)) if a is call else a for a in bound.args))
         proof = self._at_number(there, call.with_args(number(end)))
@@ -171,7 +191,12 @@ class Enclosures:
         x = call.args[0].label
         both = node("and", *inequalities(call, self._Phi(x)))
         proof = by_template(self._integral(x), both, (), {}, uses_interval=True)
-        return by_template("lra", bound.with_args(*(Y if a is call else a for a in bound.args)), [(node("and", *inequalities(Y, self._Phi(x))), proof)], {"y": call})
+        return by_template(
+            "lra",
+            bound.with_args(*(Y if a is call else a for a in bound.args)),
+            [(node("and", *inequalities(Y, self._Phi(x))), proof)],
+            {"y": call},
+        )
 
     def _integral(self, x: fmpq) -> str:
         """The tactic for the bounds of `_Phi`."""
@@ -196,7 +221,7 @@ def _around(side: Side) -> ranges.Range:
     return ranges.outward(*(arb.nan() if end is None else arb(end) for end in side))
 
 
-def _rounded_up(x: arb, digits: int) -> fmpq | None:
+def rounded_up(x: arb, digits: int) -> fmpq | None:
     """A decimal with so many digits that is at least the exact number x; None if it would be too long."""
     if not x.is_finite() or x.is_zero():
         return fmpq(0) if x.is_zero() else None

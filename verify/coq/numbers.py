@@ -63,7 +63,9 @@ class Decider:
             if decision := self.decided(part):
                 found[index] = decision
             choices = ([found[i].holds] if i in found else [False, True] for i in range(len(parts)))
-            outcomes = {truth(node(condition.op, *(TRUE if v else FALSE for v in vs)), bool) for vs in product(*choices)}
+            outcomes = {
+                truth(node(condition.op, *(TRUE if v else FALSE for v in vs)), bool) for vs in product(*choices)
+            }
             if len(outcomes) == 1:
                 return _by_logic(condition.op, parts, found, outcomes.pop())
         return None

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from verify.claims.claim import Statement
 from verify.coq.algebra import by_certificate, by_search
-from verify.coq.boxes import on_box
+from verify.coq.boxes.steps import on_box, shown_on_box
 from verify.coq.bridge import from_stated, to_stated
 from verify.coq.calculus.induction import after_induction
 from verify.coq.calculus.limits import after_tends, with_convergence
@@ -79,6 +79,8 @@ def _after(inference: Inference, known: Known, sources: Sources) -> Known:
     match inference.reason:
         case None:
             return reduce(_with_consequence, conjuncts(fact), known)
+        case Obligation() as obligation if obligation.cover:
+            return known.given(shown_on_box(obligation), Later(lambda: on_box(known, obligation)))
         case Obligation() as obligation:
             return known.given(fact, Later(lambda: _met(obligation, known, sources)))
         case Used() as used:
@@ -99,8 +101,6 @@ def _with_consequence(known: Known, part: Node) -> Known:
 def _met(obligation: Obligation, known: Known, sources: Sources) -> Term:
     if obligation.is_identity:
         return identity(known, obligation.goal)
-    if obligation.cover:
-        return on_box(known, obligation)
     if (exact := sources.exact.get(obligation.key) or find_exact(obligation)) is None:
         raise NotExportedError(f"{obligation.place} has no exact certificate")
     return by_certificate(known, obligation, exact, identity)

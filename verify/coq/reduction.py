@@ -9,7 +9,7 @@ from flint import fmpq
 
 from verify.coq.enclosures import NATIVE
 from verify.coq.known import X, Y
-from verify.coq.syntax import NotExportedError, inverse
+from verify.coq.syntax import NotExportedError
 from verify.coq.terms import Later, Term, apply, by_tactic, by_template
 from verify.enclosures.balls import Undefined, Unsettled, precision
 from verify.formula.constants import folded
@@ -47,7 +47,7 @@ class Reduction:
         if term not in self._done:
             first = self._in_arguments(term)
             if step := self._step(first.value):
-                first = _chained(term, _chained(term, first, step), self.of(step.value))
+                first = chained(term, chained(term, first, step), self.of(step.value))
             self._done[term] = first
             self._done.setdefault(first.value, Equal(first.value))
         return self._done[term]
@@ -60,28 +60,7 @@ class Reduction:
     def _in_arguments(self, term: Node) -> Equal:
         if term.op == "where":
             return self.of(term.args[0])
-        if term.op == "if" or not term.args:
-            return Equal(term)
-        if term.op == "^" and not is_whole(term.args[1]):  # to Coq it stays a real power, whatever its exponent becomes
-            term = node("power", *term.args)
-        if term.op not in FUNCTIONS and term.op not in ("+", "-", "*", "/", "^", "neg", "power", "inverse"):
-            raise NotExportedError(f"Interval cannot enclose {excerpt(text(term))}")
-        args = term.args[:1] if term.op == "^" else term.args
-        parts, literal = [self.of(a) for a in args], term.args[len(args) :]
-        value = term.with_args(*(part.value for part in parts), *literal)
-        if not any(part.proof for part in parts):
-            return Equal(value)
-
-        def congruence() -> Term:
-            old = [name(f"old{i}") for i in range(len(args))]
-            new = [name(f"new{i}") if part.proof else word for i, (part, word) in enumerate(zip(parts, old, strict=True))]
-            given = [(node("==", a, b), part.proof) for a, b, part in zip(old, new, parts, strict=True) if part.proof]
-            values = {word.label: part.value for word, part in zip(new, parts, strict=True)}
-            values |= {word.label: a for word, a in zip(old, args, strict=True)}
-            goal = node("==", term.with_args(*old, *literal), term.with_args(*new, *literal))
-            return by_template("subst; reflexivity", goal, given, values)
-
-        return Equal(value, Later(congruence))
+        return Equal(term) if term.op == "if" else in_arguments(term, self.of)
 
     def _step(self, call: Node) -> Equal | None:
         """One step, for a call whose arguments are reduced."""
@@ -91,11 +70,11 @@ class Reduction:
             case "if", (condition, then, otherwise):
                 holds, proof = self._certain(condition)
                 return Equal(then if holds else otherwise, apply("fact_then" if holds else "if_not", *call.args, proof))
-            case "power", (base, exponent):
-                return self._power(call, base, exponent)
+            case "power", _:
+                return self.power(call)
             case "^", (Node(op="sqrt", args=(square,)), exponent) if exponent is TWO:
-                proof = self._true(node("<=", ZERO, square))
-                return Equal(square, apply("pow2_sqrt", square, proof)) if proof else None
+                signed = self._true(node("<=", ZERO, square))
+                return Equal(square, apply("pow2_sqrt", square, signed)) if signed else None
             case "+" | "-" | "*" | "/" | "^" | "neg" | "inverse", _:
                 return _arithmetic(call)
             case "abs" | "min" | "max", _ if found := self._branch(call):
@@ -106,10 +85,11 @@ class Reduction:
                 return self._asin(x)
         if call.op not in FUNCTIONS:
             return None
-        if found := _exact_value(call):
+        if found := exact_value(call):
             return found
-        if call.op in NATIVE:
-            return None
+        return None if call.op in NATIVE else self.closed_form(call)
+
+    def closed_form(self, call: Node) -> Equal:
         if not (FUNCTIONS[call.op].coq and FUNCTIONS[call.op].closed_form):
             raise NotExportedError(f"the Coq library has no {call.op}")
         closed = instance(FUNCTIONS[call.op].closed_form, call)
@@ -133,7 +113,11 @@ class Reduction:
         """The absolute value of an irrational constant is left to Interval, which needs no sign for it."""
         if call.op == "abs" and not call.names and call.args[0].op != "number":
             return None
-        return next((chosen(call, which, proof) for which in (0, 1) if (proof := self._true(case(call, which)[0]))), None)
+        for which in (0, 1):
+            condition, value = case(call, which)
+            if proof := self._true(condition):
+                return Equal(value, chosen(call, which, proof))
+        return None
 
     def _floor(self, x: Node) -> Equal:
         guess = self.floor_of(x)
@@ -145,11 +129,15 @@ class Reduction:
     def _asin(self, x: Node) -> Equal:
         at_end = x.op == "number" and abs(x.label) == 1
         lemma, need, value = _ASIN[at_end]
-        return Equal(substitute(parse(value), {"x": x}), apply(lemma, x, self._required(substitute(parse(need), {"x": x}))))
+        return Equal(
+            substitute(parse(value), {"x": x}), apply(lemma, x, self._required(substitute(parse(need), {"x": x})))
+        )
 
-    def _power(self, call: Node, base: Node, exponent: Node) -> Equal:
+    def power(self, call: Node) -> Equal:
+        """One step, for a real power."""
+        base, exponent = call.args
         if exponent.op == "number" and exponent.label.q == 1 and abs(k := exponent.label) <= MAX_POWER:
-            lemma, value = ("power_whole", base**exponent) if k >= 0 else ("power_negative", inverse(base) ** number(-k))
+            lemma, value = ("power_whole", base**exponent) if k >= 0 else ("power_reciprocal", ONE / base ** number(-k))
             return Equal(value, apply(lemma, base, exponent, f"{abs(k)}%nat", "eq_refl"))
         if base is ZERO:
             return Equal(ZERO, apply("power_of_zero", exponent, self._required(node(">", exponent, ZERO))))
@@ -166,6 +154,32 @@ _ASIN = (
 )
 
 
+def in_arguments(term: Node, equal: Callable[[Node], Equal]) -> Equal:
+    """The same operation, on what its arguments are equal to."""
+    if not term.args:
+        return Equal(term)
+    if term.op == "^" and not is_whole(term.args[1]):  # to Coq it stays a real power, whatever its exponent becomes
+        term = node("power", *term.args)
+    if term.op not in FUNCTIONS and term.op not in ("+", "-", "*", "/", "^", "neg", "power", "inverse"):
+        raise NotExportedError(f"Interval cannot enclose {excerpt(text(term))}")
+    args = term.args[:1] if term.op == "^" else term.args
+    parts, literal = [equal(a) for a in args], term.args[len(args) :]
+    value = term.with_args(*(part.value for part in parts), *literal)
+    if not any(part.proof for part in parts):
+        return Equal(value)
+
+    def congruence() -> Term:
+        old = [name(f"old{i}") for i in range(len(args))]
+        new = [name(f"new{i}") if part.proof else word for i, (part, word) in enumerate(zip(parts, old, strict=True))]
+        given = [(node("==", a, b), part.proof) for a, b, part in zip(old, new, parts, strict=True) if part.proof]
+        values = {word.label: part.value for word, part in zip(new, parts, strict=True)}
+        values |= {word.label: a for word, a in zip(old, args, strict=True)}
+        goal = node("==", term.with_args(*old, *literal), term.with_args(*new, *literal))
+        return by_template("subst; reflexivity", goal, given, values)
+
+    return Equal(value, Later(congruence))
+
+
 def case(call: Node, which: int) -> tuple[Node, Node]:
     """The condition and the value of the first (0) or second (1) branch of an `abs`, `min` or `max`."""
     first, second = call.args if call.args[1:] else (call.args[0], ZERO - call.args[0])
@@ -173,16 +187,16 @@ def case(call: Node, which: int) -> tuple[Node, Node]:
     return node(">=" if which else "<=", small, large), second if which else first
 
 
-def chosen(call: Node, which: int, proof: Term) -> Equal:
-    """From a proof of the branch's condition."""
+def chosen(call: Node, which: int, proof: Term) -> Term:
+    """That it is a branch's value, from a proof of that branch's condition."""
     template = call.with_args(*(X, Y)[: len(call.args)])
     condition, value = case(template, which)
     values = dict(zip("xy", call.args, strict=False))
     tactic = "unfold Rabs, Rmin, Rmax; repeat destruct Rcase_abs; repeat destruct Rle_dec; lra"
-    return Equal(case(call, which)[1], by_template(tactic, node("==", template, value), [(condition, proof)], values))
+    return by_template(tactic, node("==", template, value), [(condition, proof)], values)
 
 
-def _chained(term: Node, first: Equal, second: Equal) -> Equal:
+def chained(term: Node, first: Equal, second: Equal) -> Equal:
     if not (first.proof and second.proof):
         return Equal(second.value, first.proof or second.proof)
     return Equal(second.value, apply("@eq_trans R", term, first.value, second.value, first.proof, second.proof))
@@ -199,7 +213,11 @@ def _arithmetic(call: Node) -> Equal | None:
         return _by("lra", call, ONE / args[0])
     if call.op == "^" and args[1] is ZERO:
         return _by("reflexivity", call, ONE)
-    if (call.op in ("*", "/") and args[0] is ZERO) or (call.op == "*" and args[1] is ZERO) or (call.op == "-" and args[0] is args[1]):
+    if (
+        (call.op in ("*", "/") and args[0] is ZERO)
+        or (call.op == "*" and args[1] is ZERO)
+        or (call.op == "-" and args[0] is args[1])
+    ):
         return _by("lra", call, ZERO)
     words = [a if a.op == "number" else word for a, word in zip(args, (X, Y), strict=False)]
     value = substitute(folded(call.with_args(*words)), dict(zip("xy", args, strict=False)))
@@ -217,7 +235,7 @@ def _rational(call: Node) -> Node | None:
     return None
 
 
-def _exact_value(call: Node) -> Equal | None:
+def exact_value(call: Node) -> Equal | None:
     if call.op not in NATIVE | {"log2", "log10"} or (value := _rational(call)) is None:
         return None
     if call.op == "sqrt":

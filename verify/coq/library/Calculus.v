@@ -116,11 +116,11 @@ Proof.
     intros u (? & ? & ?). rewrite Z, power_of_zero by trivial. change (Rabs (power (f u) (g u) - 0) < e).
     rewrite Rminus_0_r. apply Rabs_lt_between, (power_small _ _ (g t / 2)); trivial. lra. apply cond_pos.
 Qed.
-Lemma continuity_of_fixed_power f t y : is_continuous f t -> f t <> 0 \/ y > 0 -> is_continuous (fun u => power (f u) y) t.
+Lemma continuity_of_fixed_power f t : is_continuous f t -> forall y, f t <> 0 \/ y > 0 -> is_continuous (fun u => power (f u) y) t.
 Proof.
-  intros F D. destruct (Req_dec (f t) 0) as [Z | N].
+  intros F y D. destruct (Req_dec (f t) 0) as [Z | N].
   - apply continuity_of_power; continuously.
-  - exact (continuity_after f t F (slope_fixed_power _ _ _ y (slope_variable _) N)).
+  - exact (continuity_after f t F (slope_fixed_power _ _ _ (slope_variable _) y N)).
 Qed.
 
 (* The rule mean_value. The rest of the proof, which has the new point, reaches the goal. *)

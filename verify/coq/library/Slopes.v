@@ -197,10 +197,10 @@ Proof.
   - unfold power. rewrite !if_not; trivial; try lra.
     intros W. apply N. replace y with (y - 1 + 1) by ring. apply (whole_sum _ _ W), whole_number.
 Qed.
-Lemma slope_fixed_power f t a y : has_slope f t a -> f t <> 0 ->
+Lemma slope_fixed_power f t a : has_slope f t a -> forall y, f t <> 0 ->
   has_slope (fun u => power (f u) y) t (y * power (f t) (y - 1) * a).
 Proof.
-  intros F [N | P]%Rdichotomy.
+  intros F y [N | P]%Rdichotomy.
   - eapply slope_nearby. exact (nearby_below f t 0 (slope_continuous _ _ _ F) N).
     { intros u. apply power_of_negative. }
     eapply slope_equal. apply slope_product, I. apply slope_fixed.

@@ -20,6 +20,8 @@ Proof.
   apply Rmult_eq_reg_l with (INR (S n)); [|now apply not_0_INR].
   rewrite <- (ln_pow r), E, powerRZ_Rpower, ln_Rpower, <- Y by trivial. ring.
 Qed.
+Lemma power_reciprocal x y n : y = - IZR (Z.of_nat n) -> power x y = 1 / x^n.
+Proof. intros E. rewrite (power_negative x y n E), pow_inv. lra. Qed.
 Lemma power_of_zero y : y > 0 -> power 0 y = 0.
 Proof.
   intros P. unfold power. rewrite if_not by lra. destruct (fact_else (integer y) (powerRZ 0 (Int_part y)) 0) as [W|]; trivial.
@@ -34,4 +36,4 @@ Qed.
 Ltac literal_arithmetic := rewrite ?INR_IZR_INZ; cbv [powerRZ Pos.to_nat Pos.iter_op Nat.add Z.of_nat Pos.of_succ_nat Pos.succ]; lra.
 
 (* The value of a function at 0 or 1. *)
-Ltac special_value := first [exact exp_0 | exact ln_1 | exact sin_0 | exact cos_0 | exact atan_0 | exact Phi_0].
+Ltac special_value := first [exact exp_0 | exact ln_1 | exact sin_0 | exact cos_0 | exact atan_0 | rewrite Phi_0; lra].

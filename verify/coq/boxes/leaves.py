@@ -1,0 +1,121 @@
+"""A leaf of a tree. Where a range does not decide it, Interval searches the cell with Taylor models of its own."""
+
+from contextlib import suppress
+from functools import reduce
+from math import ceil, log2
+
+from flint import arb, arb_series, fmpq
+
+from verify.coq.boxes.places import Place, replacing, rewritten
+from verify.coq.boxes.trees import Tree
+from verify.coq.enclosures import FLOAT_BITS, Enclosures, calling, inequalities, rounded_up
+from verify.coq.known import X
+from verify.coq.terms import Show, Term, apply, by_template
+from verify.enclosures.balls import Unsettled, precision
+from verify.enclosures.series import series_length
+from verify.formula.tree import ZERO, Node, name, node, number, substitute, walk
+from verify.kernel.boxes.cells import Side
+from verify.kernel.boxes.check import BITS
+
+SECONDS = 60  # for one search
+DEGREE, DEPTH = 10, 16  # of its Taylor models, and of its halvings for each variable
+PHI_BITS = 26  # to which a polynomial stands for Phi
+MAX_DEGREE = 40  # of that polynomial
+
+
+def leaf(place: Place, tree: Tree) -> Term:
+    if (found := place.decider.decided(tree.condition)) and found.holds:
+        return found.proof
+    if isinstance(tree.goal.claim, Node) or not tree.condition.names:
+        return place.decider.proof(tree.condition)
+    return searched(place, tree)
+
+
+def searched(place: Place, tree: Tree) -> Term:
+    """An inequality, whatever the steps below it. Only Coq can tell whether the search succeeds."""
+    formula, bits = tree.condition.args[0], tree.goal.cell.bits
+    value, equation = place.decider.reduction.of(formula)
+    level = Enclosures(place.known, place.box, place.known.facts, FLOAT_BITS if bits <= BITS else bits)
+    for part in walk(value):
+        with suppress(Unsettled):
+            level.range(part)
+    calls = [part for part in walk(value, into=lambda part: part not in level.apart) if part.op == "Phi" and part.names]
+    proof = _with_polynomials(level, tree.condition.with_args(value, ZERO), calls)
+    return rewritten(tree.condition, formula, value, equation, proof) if equation else proof
+
+
+def _with_polynomials(level: Enclosures, goal: Node, calls: list[Node]) -> Term:
+    """Interval lacks Phi, so each call becomes a polynomial and a rest that hardly moves."""
+    if not calls:
+        return _by_halving(level, goal)
+    call, *others = calls
+    if (polynomial := _near_Phi(level, call)) is None:
+        return _with_polynomials(level, goal, others)
+    split = polynomial + (call - polynomial)
+    proof = _with_polynomials(level, replacing(goal, call, split), others)
+    return rewritten(goal, call, split, apply("eq_sym", apply("Rplus_minus", polynomial, call)), proof)
+
+
+def _by_halving(level: Enclosures, goal: Node) -> Term:
+    parts = walk(goal, into=lambda part: part not in level.apart)
+    moving = [part for part in parts if part.op == "name" and not _is_point(level.box[part.label])]
+
+    def tactic(show: Show) -> str:
+        if not moving:
+            return calling("interval", level.bits)
+        halving = *(f"i_bisect {show(part)}" for part in moving), f"i_depth {DEPTH * len(moving)}"
+        first = show(moving[0])
+        ways = [(f"i_taylor {first}", f"i_degree {DEGREE}")] * (len(moving) == 1) + [(f"i_autodiff {first}",)]
+        return (
+            f"timeout {SECONDS} first [{' | '.join(calling('interval', level.bits, *halving, *way) for way in ways)}]"
+        )
+
+    return level.lemma(tactic, goal)
+
+
+def _is_point(side: Side) -> bool:
+    return side[0] is not None and side[0] == side[1]
+
+
+def _near_Phi(level: Enclosures, call: Node) -> Node | None:
+    """A polynomial in the argument, from which `level` then knows the distance. None if the argument is too wide."""
+    [argument] = call.args
+    low, high = level.ends(argument)
+    if low is None or high is None or low == high:
+        return None
+    unit = fmpq(2) ** (ceil(log2(float(high - low))) - 6)
+    middle = ((low + high) / 2 / unit).floor() * unit
+    radius = ((high - middle) / unit).ceil() * unit
+    with precision(256), series_length(3 * MAX_DEGREE):
+        error = rounded_up(((-arb(low) / arb(2).sqrt()).erfc() / 2**PHI_BITS / radius).upper(), 1)
+        density = ((-(arb_series([middle, 1]) ** 2) / 2).exp() / (2 * arb.pi()).sqrt()).coeffs()
+        sizes = [abs(c) * arb(radius) ** k for k, c in enumerate(density)]
+        degree = next((n for n in range(1, MAX_DEGREE) if error and 8 * sum(sizes[n:]) < error), None)
+        if degree is None or error is None:
+            return None
+        digits = 3 + ceil(float((sum(sizes) / error).log() / arb(10).log()))
+        rises = [rounded_up((c / k).mid(), digits) or fmpq(0) for k, c in enumerate(density[:degree], 1)]
+    t, centre = name("t"), call.with_args(number(middle))
+    polynomial, slope = _horner([fmpq(0), *rises], t), _horner([k * c for k, c in enumerate(rises, 1)], t)
+    least, most = level.ends(centre)
+    assert least is not None and most is not None
+    side = least - error * radius, most + error * radius
+
+    def tactic(show: Show) -> str:
+        numbers = " ".join(show(number(x)) for x in (middle, radius, error))
+        functions = " ".join(f"(fun {show(t)} => {show(f)})" for f in (polynomial, slope))
+        near = calling("interval", level.bits, "i_bisect t", "i_taylor t", f"i_degree {degree + 2}", "i_depth 6")
+        return f"apply (Phi_near {functions} {numbers}); [polynomial_slope | intros t T; {near} | lra]"
+
+    def rest(x: Node) -> Node:
+        return call.with_args(x) - substitute(polynomial, {"t": x - number(middle)})
+
+    given = [(end.with_args(*(X if a is argument else a for a in end.args)), p) for end, p in level.bounds(argument)]
+    goal = node("and", *inequalities(rest(X), side))
+    proof = by_template(tactic, goal, given + level.bounds(centre), {"x": argument}, uses_interval=True, may_fail=True)
+    level.set_apart(rest(argument), side, proof)
+    return rest(argument).args[1]
+
+
+def _horner(coefficients: list[fmpq], t: Node) -> Node:
+    return reduce(lambda inner, c: c + t * inner, map(number, reversed(coefficients)))
