@@ -27,7 +27,7 @@ def leaf(place: Place, tree: Tree) -> Term:
     if (found := place.decider.decided(tree.condition)) and found.holds:
         return found.proof
     if isinstance(tree.goal.claim, Node) or not tree.condition.names:
-        return place.decider.proof(tree.condition)
+        return place.bare().decider.proof(tree.condition)  # it may deny what is given
     return searched(place, tree)
 
 
@@ -96,16 +96,16 @@ def _near_Phi(level: Enclosures, call: Node) -> Node | None:
         digits = 3 + ceil(float((sum(sizes) / error).log() / arb(10).log()))
         rises = [rounded_up((c / k).mid(), digits) or fmpq(0) for k, c in enumerate(density[:degree], 1)]
     t, centre = name("t"), call.with_args(number(middle))
-    polynomial, slope = _horner([fmpq(0), *rises], t), _horner([k * c for k, c in enumerate(rises, 1)], t)
+    polynomial = _horner([fmpq(0), *rises], t)
     least, most = level.ends(centre)
     assert least is not None and most is not None
     side = least - error * radius, most + error * radius
 
     def tactic(show: Show) -> str:
         numbers = " ".join(show(number(x)) for x in (middle, radius, error))
-        functions = " ".join(f"(fun {show(t)} => {show(f)})" for f in (polynomial, slope))
         near = calling("interval", level.bits, "i_bisect t", "i_taylor t", f"i_degree {degree + 2}", "i_depth 6")
-        return f"apply (Phi_near {functions} {numbers}); [polynomial_slope | intros t T; {near} | lra]"
+        slope = f"intros t T; eexists; split; [polynomial_slope | cbv beta; {near}]"
+        return f"apply (Phi_near (fun {show(t)} => {show(polynomial)}) {numbers}); [{slope} | lra]"
 
     def rest(x: Node) -> Node:
         return call.with_args(x) - substitute(polynomial, {"t": x - number(middle)})

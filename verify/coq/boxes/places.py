@@ -32,6 +32,11 @@ class Place:
     def decider(self) -> Decider:
         return Decider(self.known, self.box, self.known.facts)
 
+    def bare(self) -> "Place":
+        """Where only the ends of the box are known."""
+        known = reduce(lambda so_far, end: so_far.given(end, self.known.facts[end]), ends_of(self.box), Known())
+        return Place(known, self.box)
+
     def given(self, condition: Node, proof: Term) -> "Place":
         """With a condition, both as it stands and as the kernel holds it."""
         known = self.known.given(condition, proof)

@@ -36,21 +36,24 @@ Proof.
   symmetry. apply is_RInt_unique, (is_RInt_derive Phi phi); intros; [apply Phi_derive | apply phi_continuous].
 Qed.
 
-(* Phi on a range, by a polynomial P whose derivative Q is near the density. *)
-Lemma Phi_near (P Q : R -> R) m r d x l u : (forall t, has_slope P t (Q t)) ->
-  (forall t, - r <= t <= r -> - d <= density (m + t) - Q t <= d) ->
+(* Phi on a range, by a polynomial P whose slope is near the density. *)
+Lemma Phi_near (P : R -> R) m r d x l u :
+  (forall t, - r <= t <= r -> exists a, has_slope P t a /\ - d <= density (m + t) - a <= d) ->
   m - r <= x <= m + r /\ l + d * r <= Phi m - P 0 <= u - d * r -> l <= Phi x - P (x - m) <= u.
 Proof.
-  intros D N [X M]. enough (- (d * r) <= Phi x - P (x - m) - (Phi m - P 0) <= d * r) by lra. apply Rabs_le_between. clear M.
+  intros N [X M]. enough (- (d * r) <= Phi x - P (x - m) - (Phi m - P 0) <= d * r) by lra. apply Rabs_le_between. clear M.
   replace (Phi x) with (Phi (m + (x - m))) by (f_equal; ring). replace (Phi m) with (Phi (m + 0)) by (f_equal; ring).
   apply Rle_trans with (d * Rabs (x - m - 0)).
-  - apply (bounded_variation (fun t => Phi (m + t) - P t) (fun t => phi (m + t) - Q t)). intros t T. split.
+  - apply (bounded_variation (fun t => Phi (m + t) - P t) (fun t => phi (m + t) - Derive P t)). intros t T.
+    destruct (N t) as (a & D & B); [revert T; split_Rabs; lra|]. rewrite (derivative_is P t a D). split.
     + apply (is_derive_minus (fun t => Phi (m + t)) P); [|apply D]. auto_derive; trivial; ring.
-    + apply Rabs_le, N. revert T. split_Rabs; lra.
-  - apply Rmult_le_compat_l; [specialize (N 0) | apply Rabs_le]; lra.
+    + apply Rabs_le, B.
+  - apply Rmult_le_compat_l; [destruct (N 0) as (a & _ & B) | apply Rabs_le]; lra.
 Qed.
 Lemma slope_horner c (P : R -> R) t a : has_slope P t a -> has_slope (fun u => c + u * P u) t (P t + t * a).
 Proof.
   intros D. eapply slope_equal. apply slope_sum, I. apply slope_fixed. apply slope_product, I. apply slope_variable. exact D. lra.
 Qed.
-Ltac polynomial_slope := intros; eapply slope_equal; [repeat eapply slope_horner; apply slope_fixed | cbv beta; lra].
+Ltac polynomial_slope := lazymatch goal with
+  | |- has_slope (fun u => ?c + u * @?P u) ?t _ => refine (slope_horner c P t _ _); polynomial_slope
+  | |- has_slope (fun _ => ?c) ?t _ => exact (slope_fixed c t) end.
