@@ -19,18 +19,20 @@ from verify.kernel.exact import cases, polynomial
 from verify.kernel.obligation import Obligation
 from verify.kernel.problems import Assertion, problems
 from verify.kernel.refutation import Cases, Exact, Product, Refutation, Sum
-from verify.prover.exact.search import find_exact
+from verify.prover.exact.search import BUDGET, find_exact
 
 Law = Callable[[Known, Node], Term]  # proves an equation of the normal form
 
 
-def by_search(known: Known, goal: Node, premises: Sequence[Node] | None = None, *, law: Law | None = None) -> Term:
+def by_search(
+    known: Known, goal: Node, premises: Sequence[Node] | None = None, *, law: Law | None = None, budget: int = BUDGET
+) -> Term:
     """A goal that follows by algebra and the fixed facts from these known conditions; by default, from any."""
     if known.signs.settle(goal):
         return known.proof(goal)
     context = tuple(known.facts) if premises is None else ()
     obligation = Obligation("", "", goal, tuple(premises or ()), context, known.signs)
-    if (exact := find_exact(obligation)) is None:
+    if (exact := find_exact(obligation, budget)) is None:
         raise NotExportedError("no exact certificate was found for a side condition")
     return by_certificate(known, obligation, exact, law)
 

@@ -62,7 +62,11 @@ class Enclosures:
         if term not in self._ranges:
             with precision(self.bits):
                 found = self._from_parts(term)
-                if term.op in ("Phi", "inverse") or self._is_singular(term) or (not term.names and term.size > MAX_SIZE):
+                if (
+                    term.op in ("Phi", "inverse")
+                    or self._is_singular(term)
+                    or (not term.names and term.size > MAX_SIZE)
+                ):
                     found = _around(self.apart.setdefault(term, self._rounded(found)))
             self._ranges[term] = found
         return self._ranges[term]
@@ -83,7 +87,9 @@ class Enclosures:
             raise Unsettled
         if term.op == "Phi":
             low, high = self.ends(term.args[0])
-            return _around((fmpq(0) if low is None else self._Phi(low)[0], fmpq(1) if high is None else self._Phi(high)[1]))
+            return _around(
+                (fmpq(0) if low is None else self._Phi(low)[0], fmpq(1) if high is None else self._Phi(high)[1])
+            )
         if self._is_singular(term):
             sign, (least, most) = self.known.signs.of(term.args[-1]), self.range(term.args[-1])
             if not (sign == POSITIVE if term.op == "log" else 0 not in sign and (least >= 0 or most <= 0)):
@@ -116,7 +122,9 @@ class Enclosures:
 
     # Proofs
 
-    def lemma(self, tactic: Tactic, goal: Node, given: Given = (), *, top: Node | None = None, may_fail: bool = False) -> Term:
+    def lemma(
+        self, tactic: Tactic, goal: Node, given: Given = (), *, top: Node | None = None, may_fail: bool = False
+    ) -> Term:
         """A goal about formulas whose ranges have been found, by a tactic that has the bounds on their parts.
 
         `top` is no variable, even if it is enclosed apart.
@@ -138,7 +146,10 @@ class Enclosures:
         if term.op == "number":
             return by_template("lra", bound, (), {})
         if term.op == "/" and self._is_singular(term):  # which is that product, by definition
-            return self.lemma(calling("interval", self.bits), bound.with_args(*(_as_product(a) if a is term else a for a in bound.args)))
+            return self.lemma(
+                calling("interval", self.bits),
+                bound.with_args(*(_as_product(a) if a is term else a for a in bound.args)),
+            )
         if term.op in ("Phi", "inverse") or self._is_singular(term):
             return self._monotone(term, bound)
         return self.lemma(calling("interval", self.bits), bound, top=term)
@@ -148,7 +159,11 @@ class Enclosures:
         [argument], is_upper = call.args, bound.args[0] is call
         end = self.ends(argument)[is_upper != (call.op == "inverse")]
         goal = bound.with_args(*(call.with_args(X) if a is call else a for a in bound.args))
-        given = [(b.with_args(*(X if a is argument else a for a in b.args)), p) for b, p in self.bounds(argument) if argument.op != "number"]
+        given = [
+            (b.with_args(*(X if a is argument else a for a in b.args)), p)
+            for b, p in self.bounds(argument)
+            if argument.op != "number"
+        ]
         given += self.known.signed(argument, X) if call.op != "Phi" else []
         if end is None or (call.op == "Phi" and bound.args[is_upper].label in (0, 1)):
             return by_template(lambda show: f"pose proof (sign_{call.op} {show(X)}); lra", goal, given, {"x": argument})
@@ -171,7 +186,12 @@ class Enclosures:
         x = call.args[0].label
         both = node("and", *inequalities(call, self._Phi(x)))
         proof = by_template(self._integral(x), both, (), {}, uses_interval=True)
-        return by_template("lra", bound.with_args(*(Y if a is call else a for a in bound.args)), [(node("and", *inequalities(Y, self._Phi(x))), proof)], {"y": call})
+        return by_template(
+            "lra",
+            bound.with_args(*(Y if a is call else a for a in bound.args)),
+            [(node("and", *inequalities(Y, self._Phi(x))), proof)],
+            {"y": call},
+        )
 
     def _integral(self, x: fmpq) -> str:
         """The tactic for the bounds of `_Phi`."""

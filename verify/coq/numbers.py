@@ -9,9 +9,9 @@ from flint import fmpq
 from verify.coq.enclosures import FLOAT_BITS, Enclosures, calling
 from verify.coq.identities import identity
 from verify.coq.known import Known, X, Y, has_sign
-from verify.coq.reduction import Decision, Equal, Reduction
+from verify.coq.reduction import Decision, Reduction
 from verify.coq.syntax import NotExportedError, Spelt, spell
-from verify.coq.terms import Later, SmallLemma, Term, apply, by_template, rest_of
+from verify.coq.terms import Equal, Later, SmallLemma, Term, apply, by_template, rest_of
 from verify.enclosures.balls import Unsettled
 from verify.formula.parser import excerpt
 from verify.formula.text import text
@@ -63,7 +63,9 @@ class Decider:
             if decision := self.decided(part):
                 found[index] = decision
             choices = ([found[i].holds] if i in found else [False, True] for i in range(len(parts)))
-            outcomes = {truth(node(condition.op, *(TRUE if v else FALSE for v in vs)), bool) for vs in product(*choices)}
+            outcomes = {
+                truth(node(condition.op, *(TRUE if v else FALSE for v in vs)), bool) for vs in product(*choices)
+            }
             if len(outcomes) == 1:
                 return _by_logic(condition.op, parts, found, outcomes.pop())
         return None

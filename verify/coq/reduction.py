@@ -10,7 +10,7 @@ from flint import fmpq
 from verify.coq.enclosures import NATIVE
 from verify.coq.known import X, Y
 from verify.coq.syntax import NotExportedError, inverse
-from verify.coq.terms import Later, Term, apply, by_tactic, by_template
+from verify.coq.terms import Equal, Later, Term, apply, by_tactic, by_template
 from verify.enclosures.balls import Undefined, Unsettled, precision
 from verify.formula.constants import folded
 from verify.formula.domain import instance, is_whole, requirement
@@ -27,13 +27,6 @@ MAX_POWER = 1000  # a higher power is written with exp and log
 class Decision(NamedTuple):
     holds: bool
     proof: Term  # of the condition, or of its negation
-
-
-class Equal(NamedTuple):
-    """What a formula is equal to. There is no proof if it is the formula itself, by definition."""
-
-    value: Node
-    proof: Term | None = None
 
 
 @dataclass
@@ -74,7 +67,9 @@ class Reduction:
 
         def congruence() -> Term:
             old = [name(f"old{i}") for i in range(len(args))]
-            new = [name(f"new{i}") if part.proof else word for i, (part, word) in enumerate(zip(parts, old, strict=True))]
+            new = [
+                name(f"new{i}") if part.proof else word for i, (part, word) in enumerate(zip(parts, old, strict=True))
+            ]
             given = [(node("==", a, b), part.proof) for a, b, part in zip(old, new, parts, strict=True) if part.proof]
             values = {word.label: part.value for word, part in zip(new, parts, strict=True)}
             values |= {word.label: a for word, a in zip(old, args, strict=True)}
@@ -133,7 +128,9 @@ class Reduction:
         """The absolute value of an irrational constant is left to Interval, which needs no sign for it."""
         if call.op == "abs" and not call.names and call.args[0].op != "number":
             return None
-        return next((chosen(call, which, proof) for which in (0, 1) if (proof := self._true(case(call, which)[0]))), None)
+        return next(
+            (chosen(call, which, proof) for which in (0, 1) if (proof := self._true(case(call, which)[0]))), None
+        )
 
     def _floor(self, x: Node) -> Equal:
         guess = self.floor_of(x)
@@ -145,11 +142,15 @@ class Reduction:
     def _asin(self, x: Node) -> Equal:
         at_end = x.op == "number" and abs(x.label) == 1
         lemma, need, value = _ASIN[at_end]
-        return Equal(substitute(parse(value), {"x": x}), apply(lemma, x, self._required(substitute(parse(need), {"x": x}))))
+        return Equal(
+            substitute(parse(value), {"x": x}), apply(lemma, x, self._required(substitute(parse(need), {"x": x})))
+        )
 
     def _power(self, call: Node, base: Node, exponent: Node) -> Equal:
         if exponent.op == "number" and exponent.label.q == 1 and abs(k := exponent.label) <= MAX_POWER:
-            lemma, value = ("power_whole", base**exponent) if k >= 0 else ("power_negative", inverse(base) ** number(-k))
+            lemma, value = (
+                ("power_whole", base**exponent) if k >= 0 else ("power_negative", inverse(base) ** number(-k))
+            )
             return Equal(value, apply(lemma, base, exponent, f"{abs(k)}%nat", "eq_refl"))
         if base is ZERO:
             return Equal(ZERO, apply("power_of_zero", exponent, self._required(node(">", exponent, ZERO))))
@@ -199,7 +200,11 @@ def _arithmetic(call: Node) -> Equal | None:
         return _by("lra", call, ONE / args[0])
     if call.op == "^" and args[1] is ZERO:
         return _by("reflexivity", call, ONE)
-    if (call.op in ("*", "/") and args[0] is ZERO) or (call.op == "*" and args[1] is ZERO) or (call.op == "-" and args[0] is args[1]):
+    if (
+        (call.op in ("*", "/") and args[0] is ZERO)
+        or (call.op == "*" and args[1] is ZERO)
+        or (call.op == "-" and args[0] is args[1])
+    ):
         return _by("lra", call, ZERO)
     words = [a if a.op == "number" else word for a, word in zip(args, (X, Y), strict=False)]
     value = substitute(folded(call.with_args(*words)), dict(zip("xy", args, strict=False)))

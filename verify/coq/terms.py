@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from verify.coq.syntax import Spelt, spell, variable
 from verify.formula.tree import Closure, Node, fold, name, node
@@ -54,6 +55,13 @@ Term = Node | str | Hypothesis | Fun | Apply | Later | SmallLemma
 Show = Callable[[Node], str]
 Tactic = str | Callable[[Show], str]
 Given = Iterable[tuple[Node, Term]]
+
+
+class Equal(NamedTuple):
+    """What a formula is equal to. There is no proof if it is the formula itself, by definition."""
+
+    value: Node
+    proof: Term | None = None
 
 
 def apply(*parts: Term) -> Term:

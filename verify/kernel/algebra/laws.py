@@ -156,7 +156,7 @@ class Laws(Ring):
         """A product of roots, if x is a rational combination of known logarithms. Otherwise a new atom."""
         if self.vanishes(x.top):
             return self.one
-        if weights := self._combination(x, [logarithm for logarithm, _ in self.logarithms]):
+        if weights := self.combination(x, [logarithm for logarithm, _ in self.logarithms]):
             roots = (self._root(base, n) for (_, base), n in zip(self.logarithms, weights, strict=True) if n)
             return reduce(self.multiply, roots, self.one)
         atom = self.atom(node("exp", self.quotient_formula(x)), POSITIVE)
@@ -172,7 +172,7 @@ class Laws(Ring):
         """(−1)^n, for an integer n."""
         if (known := rational(n)) is not None:
             return self.constant(-1 if known.p % 2 else 1)
-        weights = self._combination(n, [integer for integer, _ in self.parities])
+        weights = self.combination(n, [integer for integer, _ in self.parities])
         if weights and all(weight.q == 1 for weight in weights):
             odd = (sign for (_, sign), weight in zip(self.parities, weights, strict=True) if weight.p % 2)
             return reduce(self.multiply, odd, self.one)
@@ -181,7 +181,7 @@ class Laws(Ring):
         self.parities.append((n, self.atom(number(-1) ** self.quotient_formula(n), NONZERO, 2, self.one.top)))
         return self.parities[-1][1]
 
-    def _combination(self, target: Quotient, basis: Sequence[Quotient]) -> list[fmpq] | None:
+    def combination(self, target: Quotient, basis: Sequence[Quotient]) -> list[fmpq] | None:
         """Small rational weights with target = Σ weight·basis. LLL proposes them, and they are checked."""
         bottom = target.bottom
         for x in basis:

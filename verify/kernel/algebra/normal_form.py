@@ -42,9 +42,12 @@ def _vanishes(formula: Node, signs: Signs, deep: bool) -> bool:
             continue
         except OpenCaseError as error:
             [comparison] = error.args
-            opposite = node(_OPPOSITE[ANY.difference(COMPARISONS[comparison.op])], *comparison.args)
-            cases += [case.given(conjunction(defined(comparison), side)) for side in (comparison, opposite)]
+            cases += [case.given(conjunction(defined(comparison), side)) for side in (comparison, opposite(comparison))]
     return not cases
+
+
+def opposite(comparison: Node) -> Node:
+    return node(_OPPOSITE[ANY.difference(COMPARISONS[comparison.op])], *comparison.args)
 
 
 @lru_cache(maxsize=4096)

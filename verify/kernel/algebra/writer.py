@@ -22,7 +22,7 @@ from verify.kernel.algebra.signs import ANY, NONNEGATIVE, POSITIVE, Sign, Signs
 MAX_PASSES = 6
 MAX_FACT_SIZE = 300
 MAX_SHIFT = 100  # between two arguments of Γ that are related
-_INVERSE_POINTS = {"asin": ("sqrt(1 - x^2)", "x"), "atan": ("1/sqrt(1 + x^2)", "x/sqrt(1 + x^2)")}  # cosine and sine
+INVERSE_POINTS = {"asin": ("sqrt(1 - x^2)", "x"), "atan": ("1/sqrt(1 + x^2)", "x/sqrt(1 + x^2)")}  # cosine and sine
 
 
 class OpenCaseError(Exception):
@@ -175,7 +175,7 @@ class Writer:
     def _angle(self, formula: Node) -> Quotient:
         """An inverse sine or tangent: a multiple of π/12, or an atom whose cosine and sine are known."""
         ring, x = self.ring, self.of(formula.args[0])
-        cosine, sine = (self.of(instance(side, formula)) for side in _INVERSE_POINTS[formula.op])
+        cosine, sine = (self.of(instance(side, formula)) for side in INVERSE_POINTS[formula.op])
         for n in () if formula.names else range(-6, 7):
             if ring.equal(sine, self.circle.twelfths(n)[1]):
                 return ring.multiply(ring.constant(fmpq(n, 12)), self.of(node("pi")))
