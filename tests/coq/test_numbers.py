@@ -42,9 +42,9 @@ def test_true_conditions_are_accepted(accepts_all):
 
 @pytest.mark.parametrize("source", TRUE, ids=lambda source: source[:30])
 def test_a_false_condition_gets_no_proof(source):
-    assert about_numbers(Known(), condition := SCOPE.condition(source))
+    assert about_numbers(Known(), SCOPE.condition(source))
     with pytest.raises(NotExportedError, match="cannot show"):
-        about_numbers(Known(), node("not", condition))
+        about_numbers(Known(), node("not", SCOPE.condition(source)))
 
 
 @pytest.mark.coq

@@ -9,9 +9,9 @@ from flint import fmpq
 from verify.coq.enclosures import FLOAT_BITS, Enclosures, calling
 from verify.coq.identities import identity
 from verify.coq.known import Known, X, Y, has_sign
-from verify.coq.reduction import Decision, Equal, Reduction
+from verify.coq.reduction import Decision, Reduction
 from verify.coq.syntax import NotExportedError, Spelt, spell
-from verify.coq.terms import Later, SmallLemma, Term, apply, by_template, rest_of
+from verify.coq.terms import Equal, Later, SmallLemma, Term, apply, by_template, rest_of
 from verify.enclosures.balls import Unsettled
 from verify.formula.parser import excerpt
 from verify.formula.text import text

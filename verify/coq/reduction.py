@@ -10,7 +10,7 @@ from flint import fmpq
 from verify.coq.enclosures import NATIVE
 from verify.coq.known import X, Y
 from verify.coq.syntax import NotExportedError
-from verify.coq.terms import Later, Term, apply, by_tactic, by_template
+from verify.coq.terms import Equal, Later, Term, apply, by_tactic, by_template
 from verify.enclosures.balls import Undefined, Unsettled, precision
 from verify.formula.constants import folded
 from verify.formula.domain import instance, is_whole, requirement
@@ -27,13 +27,6 @@ MAX_POWER = 1000  # a higher power is written with exp and log
 class Decision(NamedTuple):
     holds: bool
     proof: Term  # of the condition, or of its negation
-
-
-class Equal(NamedTuple):
-    """What a formula is equal to. There is no proof if it is the formula itself, by definition."""
-
-    value: Node
-    proof: Term | None = None
 
 
 @dataclass
@@ -114,9 +107,8 @@ class Reduction:
         if call.op == "abs" and not call.names and call.args[0].op != "number":
             return None
         for which in (0, 1):
-            condition, value = case(call, which)
-            if proof := self._true(condition):
-                return Equal(value, chosen(call, which, proof))
+            if proof := self._true(case(call, which)[0]):
+                return chosen(call, which, proof)
         return None
 
     def _floor(self, x: Node) -> Equal:
@@ -187,13 +179,13 @@ def case(call: Node, which: int) -> tuple[Node, Node]:
     return node(">=" if which else "<=", small, large), second if which else first
 
 
-def chosen(call: Node, which: int, proof: Term) -> Term:
-    """That it is a branch's value, from a proof of that branch's condition."""
+def chosen(call: Node, which: int, proof: Term) -> Equal:
+    """From a proof of the branch's condition."""
     template = call.with_args(*(X, Y)[: len(call.args)])
     condition, value = case(template, which)
     values = dict(zip("xy", call.args, strict=False))
     tactic = "unfold Rabs, Rmin, Rmax; repeat destruct Rcase_abs; repeat destruct Rle_dec; lra"
-    return by_template(tactic, node("==", template, value), [(condition, proof)], values)
+    return Equal(case(call, which)[1], by_template(tactic, node("==", template, value), [(condition, proof)], values))
 
 
 def chained(term: Node, first: Equal, second: Equal) -> Equal:

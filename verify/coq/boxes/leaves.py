@@ -41,7 +41,7 @@ def searched(place: Place, tree: Tree) -> Term:
             level.range(part)
     calls = [part for part in walk(value, into=lambda part: part not in level.apart) if part.op == "Phi" and part.names]
     proof = _with_polynomials(level, tree.condition.with_args(value, ZERO), calls)
-    return rewritten(tree.condition, formula, value, equation, proof) if equation else proof
+    return rewritten(tree.condition, formula, value, equation, proof)
 
 
 def _with_polynomials(level: Enclosures, goal: Node, calls: list[Node]) -> Term:

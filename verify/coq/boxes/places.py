@@ -9,8 +9,8 @@ from verify.coq.boxes.trees import condition_of
 from verify.coq.enclosures import inequalities
 from verify.coq.known import Known
 from verify.coq.numbers import Decider
-from verify.coq.reduction import Equal, chained, exact_value, in_arguments
-from verify.coq.terms import Fun, Given, Hypothesis, Later, Term, apply, by_tactic, functions_of, parts_of
+from verify.coq.reduction import chained, exact_value, in_arguments
+from verify.coq.terms import Equal, Fun, Given, Hypothesis, Later, Term, apply, by_tactic, functions_of, parts_of
 from verify.coq.unexpanded import with_real_powers
 from verify.formula.tree import COMPARISONS, ZERO, Node, name, node, rewrite, walk
 from verify.kernel.boxes.cells import Box
@@ -147,6 +147,8 @@ def replacing(condition: Node, old: Node, new: Node) -> Node:
     return rewrite(with_real_powers(condition), lambda part: new if part is wanted else part)
 
 
-def rewritten(condition: Node, old: Node, new: Node, equation: Term, proof: Term) -> Term:
+def rewritten(condition: Node, old: Node, new: Node, equation: Term | None, proof: Term) -> Term:
     """The condition, from old = new and a proof of what `replacing` makes of it."""
+    if equation is None:  # they are the same by definition
+        return proof
     return apply("@eq_ind_r R", new, Fun(".part", replacing(condition, old, name(".part"))), proof, old, equation)

@@ -106,9 +106,9 @@ def _by_cases(place: Place, tree: Tree) -> Term:
     def branch(which: int, condition: Node, value: Node) -> Term:
         there = place.given(condition, assumed := Hypothesis(condition))
         if switch.op == "if":
-            equation = apply("if_not" if which else "fact_then", *switch.args, assumed)
+            equation: Term | None = apply("if_not" if which else "fact_then", *switch.args, assumed)
         else:
-            equation = chosen(switch, which, assumed)
+            equation = chosen(switch, which, assumed).proof
         proof = there.follows(replacing(tree.condition, switch, value), [_fact(there, tree.parts[which])])
         return Fun(assumed, rewritten(tree.condition, switch, value, equation, proof))
 
