@@ -31,7 +31,7 @@ TRUE = """
     atanh(tanh(x)) == x
     sin(3*x) == 3*sin(x) - 4*sin(x)^3
     tan(x/2)*(1 + cos(x)) == sin(x)
-    cos(x/(1 + y) - pi) == -cos(x/(1 + y))
+    cos(x - pi)*sin(2*x/(1 + y)) == -2*cos(x)*sin(x/(1 + y))*cos(x/(1 + y))
     sin(7*pi/12) == (sqrt(6) + sqrt(2))/4
     cos(2*atan(x))*(1 + x^2) == 1 - x^2
     cos(asin(x))^2 == 1 - x^2

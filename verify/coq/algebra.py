@@ -10,16 +10,18 @@ from verify.coq.expansion import Expanded, atom, sum_of
 from verify.coq.facts import fixed_fact
 from verify.coq.known import Known
 from verify.coq.syntax import NotExportedError, inverse
-from verify.coq.terms import Fun, Hypothesis, Show, Term, apply
+from verify.coq.terms import Fun, Hypothesis, Show, Term, apply, by_logic
 from verify.errors import InputError
 from verify.formula.parser import rational
-from verify.formula.tree import COMPARISONS, FALSE, TRUE, ZERO, Node, name, node
-from verify.kernel.constraints import Constraint, Relation, system
+from verify.formula.tree import COMPARISONS, FALSE, TRUE, ZERO, Node, name, node, walk
+from verify.kernel.constraints import Constraint, Relation, constraints_of, system
 from verify.kernel.exact import cases, polynomial
 from verify.kernel.obligation import Obligation
 from verify.kernel.problems import Assertion, problems
 from verify.kernel.refutation import Cases, Exact, Product, Refutation, Sum
 from verify.prover.exact.search import BUDGET, find_exact
+
+MAX_COMPARISONS = 6  # in one call of lra
 
 Law = Callable[[Known, Node], Term]  # proves an equation of the normal form
 
@@ -55,7 +57,7 @@ def by_certificate(known: Known, obligation: Obligation, exact: Exact, law: Law 
         def premise(index: int) -> tuple[Node, Term]:
             goal, source = _condition(found.constraints[index]), found.sources[index]
             if isinstance(source, Assertion):
-                return goal, _from_assertion(goal, source, holds(source), expanded)
+                return goal, _from_assertion(goal, source, True, holds(source), expanded, found.ring)
             return goal, expanded.lemma("from_sign", goal, expanded.signed(source), {})
 
         def tactic(show: Show) -> str:
@@ -92,7 +94,37 @@ def _condition(constraint: Constraint) -> Node:
     return joined("or", [joined("and", list(map(_condition, case)), TRUE) for case in constraint.cases], FALSE)
 
 
-def _from_assertion(goal: Node, source: Assertion, proof: Term, expanded: Expanded) -> Term:
+def _from_assertion(
+    goal: Node, source: Assertion, holds: bool, proof: Term, expanded: Expanded, ring: fmpq_mpoly_ctx
+) -> Term:
+    """A constraint, from a proof of its assertion or of the denial. A long one goes part by part, as lra is slow."""
+    if _comparisons(source) <= MAX_COMPARISONS:
+        return _multiplied_out(goal, source.condition, holds, proof, expanded)
+    given, kept = [(_said(source.condition, holds), proof)], source.condition
+    parts = [part.condition for part in source.parts]
+    while list(kept.args) != parts[: len(source.parts)]:  # a premise that the rule of signs settles
+        given.append((kept.args[0], expanded.known.proof(kept.args[0])))
+        parts.append(kept.args[0])
+        kept = kept.args[1]
+    wanted = set(walk(goal))
+    for part, sense in ((part, sense) for part in source.parts for sense in (True, False)):
+        assumed = Hypothesis(said := _said(part.condition, sense))
+        for consequence in (c for c in map(_condition, constraints_of(part, ring, sense)) if c in wanted):
+            follows = Fun(assumed, _from_assertion(consequence, part, sense, assumed, expanded, ring))
+            given.append((node("implies", said, consequence), follows))
+            parts.append(consequence)
+    return by_logic(goal, given, parts)
+
+
+def _comparisons(assertion: Assertion) -> int:
+    return sum(map(_comparisons, assertion.parts)) or 1
+
+
+def _said(condition: Node, holds: bool) -> Node:
+    return condition if holds else node("not", condition)
+
+
+def _multiplied_out(goal: Node, source: Node, holds: bool, proof: Term, expanded: Expanded) -> Term:
     """A constraint is its assertion, once the sides of each comparison are multiplied out."""
     values: dict[str, Node] = {}
     given: list[tuple[Node, Term]] = []
@@ -108,7 +140,7 @@ def _from_assertion(goal: Node, source: Assertion, proof: Term, expanded: Expand
             return node("implies", premise, skeleton(condition.args[1]))
         return condition.with_args(*(skeleton(part, settled) for part in condition.args))
 
-    stated = skeleton(source.condition)
+    stated = _said(skeleton(source), holds)
     return expanded.lemma("lra", goal, [(stated, proof), *given], values)
 
 

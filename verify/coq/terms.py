@@ -74,6 +74,7 @@ def by_template(
     given: Given,
     values: Mapping[str, Node],
     *,
+    sort: str = "R",
     uses_interval: bool = False,
     may_fail: bool = False,
 ) -> Term:
@@ -94,7 +95,7 @@ def by_template(
     pairs = list(given)
     claim = " ".join([*(f"(H{i} : {show(condition)})" for i, (condition, _) in enumerate(pairs)), ":", show(goal)])
     script = tactic if isinstance(tactic, str) else tactic(show)
-    statement = f"({' '.join(words.values())} : R) {claim}" if words else claim
+    statement = f"({' '.join(words.values())} : {sort}) {claim}" if words else claim
     lemma = SmallLemma(statement, script, uses_interval, may_fail)
     return apply(lemma, *(values.get(word, name(word)) for word in words), *(proof for _, proof in pairs))
 
@@ -105,6 +106,7 @@ def by_tactic(
     given: Given = (),
     *,
     hiding: Iterable[Node] = (),
+    sort: str = "R",
     uses_interval: bool = False,
     may_fail: bool = False,
 ) -> Term:
@@ -127,7 +129,12 @@ def by_tactic(
         return tactic if isinstance(tactic, str) else tactic(lambda formula: show(template(formula)))
 
     pairs = [(template(condition), proof) for condition, proof in given]
-    return by_template(script, template(goal), pairs, values, uses_interval=uses_interval, may_fail=may_fail)
+    return by_template(script, template(goal), pairs, values, sort=sort, uses_interval=uses_interval, may_fail=may_fail)
+
+
+def by_logic(goal: Node, given: Given, parts: Iterable[Node]) -> Term:
+    """A goal that follows whatever the parts say. It and the given conditions are connectives of them."""
+    return by_tactic("tauto", goal, given, hiding=parts, sort="Prop")
 
 
 def parts_of(condition: Node, proof: Term) -> dict[Node, Term]:

@@ -42,7 +42,9 @@ def system(problem: Problem) -> System:
     assertions = {a.condition: a for a in problem.assertions}.values()
     powers = sorted({(atom, 1 if power > 0 else -1) for a in assertions for atom, power in _powers(a)})
     ring = fmpq_mpoly_ctx.get(tuple(variable(*power) for power in powers) or ("a0",), "lex")
-    found: list[tuple[Constraint, Assertion | int]] = [(c, a) for a in assertions for c in _constraints(a, ring, True)]
+    found: list[tuple[Constraint, Assertion | int]] = [
+        (c, a) for a in assertions for c in constraints_of(a, ring, True)
+    ]
     generators = dict(zip(powers, ring.gens(), strict=False))
     for (atom, power), generator in generators.items():
         found += [(c, atom) for c in signed(generator, problem.expansion.atoms[atom].sign)]
@@ -63,7 +65,7 @@ def _either(cases: Sequence[tuple[Constraint, ...]]) -> tuple[Constraint, ...]:
     return cases[0] if len(cases) == 1 else (Either(tuple(cases)),)
 
 
-def _constraints(assertion: Assertion, ring: fmpq_mpoly_ctx, holds: bool) -> tuple[Constraint, ...]:
+def constraints_of(assertion: Assertion, ring: fmpq_mpoly_ctx, holds: bool) -> tuple[Constraint, ...]:
     """That the assertion holds, or that it does not."""
     op, parts = assertion.op, assertion.parts
     if op in COMPARISONS:
@@ -71,10 +73,10 @@ def _constraints(assertion: Assertion, ring: fmpq_mpoly_ctx, holds: bool) -> tup
         return signed(_lifted(assertion.polynomial, ring), sign if holds else ANY - sign)
     if op == "iff":
         return _either(
-            [_constraints(parts[0], ring, s) + _constraints(parts[1], ring, s == holds) for s in (True, False)]
+            [constraints_of(parts[0], ring, s) + constraints_of(parts[1], ring, s == holds) for s in (True, False)]
         )
     denies_first = op in ("not", "implies")  # both are disjunctions
-    each = [_constraints(part, ring, holds != (denies_first and not i)) for i, part in enumerate(parts)]
+    each = [constraints_of(part, ring, holds != (denies_first and not i)) for i, part in enumerate(parts)]
     return sum(each, ()) if (op in ("and", "True")) == holds else _either(each)
 
 
