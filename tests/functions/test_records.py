@@ -115,4 +115,4 @@ def test_only_fields_that_are_safe_to_leave_out_have_defaults():
     optional = {field.name for field in fields(Function) if field.default is not MISSING}
     meanings = {"closed_form", "definition", "remark", "rescaled", "quadrature", "is_loss", "for_any_loss"}
     hints = {"piecewise", "integrable", "family", "innermost", "never_negative", "landmarks"}
-    assert optional == meanings | hints | {"fact", "pair_fact", "named_facts"}
+    assert optional == meanings | hints | {"fact", "pair_fact", "named_facts", "coq"}

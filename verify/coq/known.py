@@ -59,7 +59,8 @@ class Known:
             a, b = fact.args
             earlier = [(has_sign(template, self.signs.known[term]), self._bounds[term])] if term in self._bounds else []
             sides = self.signed(a, X) + self.signed(b, Y) if template in (X, Y) else []
-            given = [(fact.with_args(X, Y), proof), *earlier, *sides]
+            same = [(node("==", X, Y), apply("@eq_refl R", a))] if a is b else []
+            given = [(fact.with_args(X, Y), proof), *earlier, *sides, *same]
             return by_template("lra", has_sign(template, sign), given, {"x": a, "y": b})
 
         return Later(make)
