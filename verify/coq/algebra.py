@@ -13,7 +13,7 @@ from verify.coq.syntax import NotExportedError, inverse
 from verify.coq.terms import Fun, Hypothesis, Show, Term, apply, by_logic
 from verify.errors import InputError
 from verify.formula.parser import rational
-from verify.formula.tree import COMPARISONS, FALSE, TRUE, ZERO, Node, name, node, walk
+from verify.formula.tree import COMPARISONS, FALSE, TRUE, ZERO, Node, name, node, substitute, walk
 from verify.kernel.constraints import Constraint, Relation, constraints_of, system
 from verify.kernel.exact import cases, polynomial
 from verify.kernel.obligation import Obligation
@@ -86,12 +86,17 @@ def _formula(value: fmpq_mpoly) -> Node:
 
 
 def _condition(constraint: Constraint) -> Node:
-    def joined(op: str, parts: list[Node], empty: Node) -> Node:
-        return node(op, *parts) if len(parts) > 1 else parts[0] if parts else empty
-
     if isinstance(constraint, Relation):
         return node(constraint.op, _formula(constraint.polynomial), ZERO)
-    return joined("or", [joined("and", list(map(_condition, case)), TRUE) for case in constraint.cases], FALSE)
+    return _joined("or", list(map(_all_of, constraint.cases)), FALSE)
+
+
+def _all_of(constraints: Sequence[Constraint]) -> Node:
+    return _joined("and", list(map(_condition, constraints)), TRUE)
+
+
+def _joined(op: str, parts: list[Node], empty: Node) -> Node:
+    return node(op, *parts) if len(parts) > 1 else parts[0] if parts else empty
 
 
 def _from_assertion(
@@ -108,12 +113,12 @@ def _from_assertion(
         kept = kept.args[1]
     wanted = set(walk(goal))
     for part, sense in ((part, sense) for part in source.parts for sense in (True, False)):
-        assumed = Hypothesis(said := _said(part.condition, sense))
-        for consequence in (c for c in map(_condition, constraints_of(part, ring, sense)) if c in wanted):
+        assumed, each = Hypothesis(said := _said(part.condition, sense)), constraints_of(part, ring, sense)
+        for consequence in wanted.intersection([_all_of(each)]) or [c for c in map(_condition, each) if c in wanted]:
             follows = Fun(assumed, _from_assertion(consequence, part, sense, assumed, expanded, ring))
-            given.append((node("implies", said, consequence), follows))
-            parts.append(consequence)
-    return by_logic(goal, given, parts)
+            parts.append(substitute(consequence, expanded.atoms))
+            given.append((node("implies", said, parts[-1]), follows))
+    return by_logic(substitute(goal, expanded.atoms), given, parts)
 
 
 def _comparisons(assertion: Assertion) -> int:

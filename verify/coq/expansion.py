@@ -46,9 +46,12 @@ class Expanded:
     known: Known
     _proofs: dict[Node, Term] = field(default_factory=dict)
 
+    @property
+    def atoms(self) -> dict[str, Node]:
+        return {variable(i, 1): one.term for i, one in enumerate(self.expansion.atoms)}
+
     def lemma(self, tactic: Tactic, goal: Node, given: Pairs, values: dict[str, Node]) -> Term:
-        atoms = {variable(i, 1): one.term for i, one in enumerate(self.expansion.atoms)}
-        return by_template(tactic, goal, given, atoms | values)
+        return by_template(tactic, goal, given, self.atoms | values)
 
     def polynomial(self, term: Node) -> Polynomial:
         return self.expansion.reciprocal(term.args[0]) if term.op == "inverse" else self.expansion.of(term)

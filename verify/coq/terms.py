@@ -134,7 +134,7 @@ def by_tactic(
 
 def by_logic(goal: Node, given: Given, parts: Iterable[Node]) -> Term:
     """A goal that follows whatever the parts say. It and the given conditions are connectives of them."""
-    return by_tactic("tauto", goal, given, hiding=parts, sort="Prop")
+    return by_tactic("by_logic", goal, given, hiding=parts, sort="Prop")
 
 
 def parts_of(condition: Node, proof: Term) -> dict[Node, Term]:

@@ -33,3 +33,15 @@ Lemma inverse_nonnegative x : 0 <= x -> 0 <= / x. Proof. pose proof (sign_invers
 Ltac root_of_square :=
   match goal with H : ?x = _ |- sqrt ?x = ?q => replace x with (q * q) by (rewrite H; by_field) end;
   apply sqrt_square; repeat first [lra | apply Rmult_le_pos | apply pow_le | apply inverse_nonnegative].
+
+(* Propositional logic. tauto alone takes a time that is exponential in the number of implications. *)
+Lemma contrary {A B : Prop} : ~ B -> (A -> B) -> ~ A. Proof. tauto. Qed.
+Ltac by_logic := repeat split; apply NNPP; intro; repeat match goal with
+  | H : ?A, K : ~ ?A |- _ => exact (K H)
+  | H : _ /\ _ |- _ => destruct H
+  | H : ~ ~ _ |- _ => apply NNPP in H
+  | H : ~ (_ \/ _) |- _ => apply not_or_and in H
+  | H : ~ (_ -> _) |- _ => apply imply_to_and in H
+  | H : ?A -> _, K : ?A |- _ => specialize (H K)
+  | H : _ -> ?B, K : ~ ?B |- _ => apply (contrary K) in H
+  end; tauto.
