@@ -1,7 +1,7 @@
 import pytest
 
 from verify.claims.scope import Scope
-from verify.coq.calculus.slopes import Along
+from verify.coq.calculus.slopes import JUMPS_AT_ITS_END, Along
 from verify.formula.derivative import continuous, slope, smooth
 from verify.formula.tree import name, node
 from verify.functions import FUNCTIONS
@@ -34,7 +34,8 @@ def test_the_slope_of_each_operation_is_its_derivative(accepts_all):
 
 def test_each_operation_is_continuous_where_the_kernel_says(accepts_all):
     def case(f):
-        return node("is_continuous", f, T), lambda k: Along.of(k, f, "t").is_continuous(f), [continuous(f, "t")]
+        condition = smooth(f, "t") if f.op in JUMPS_AT_ITS_END else continuous(f, "t")
+        return node("is_continuous", f, T), lambda k: Along.of(k, f, "t").is_continuous(f), [condition]
 
     accepts_all(list(map(case, FORMULAS)))
 

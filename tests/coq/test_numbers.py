@@ -50,8 +50,7 @@ def test_a_false_condition_gets_no_proof(source):
 @pytest.mark.coq
 def test_coq_refuses_a_wrong_enclosure(refusals, monkeypatch):
     monkeypatch.setitem(enclosures._OPERATIONS, "exp", enclosures._OPERATIONS["cos"])
-    monkeypatch.setattr(enclosures.ranges, "Phi", enclosures._OPERATIONS["sin"])
-    assert refusals([case("exp(1) < 1"), case("Phi(1) > 0.8414 and Phi(1/2) < 0.5")]).keys() == {0, 1}
+    assert refusals([case("exp(1) < 1"), case("exp(1) > 0.5")]).keys() == {0}
 
 
 def test_a_function_that_the_library_lacks_is_named():

@@ -141,7 +141,7 @@ class Reduction:
 
 
 _ASIN = (
-    ("asin_by_atan", "-1 < x < 1", "atan(x/sqrt(1 - x^2))"),
+    ("asin_inside", "-1 < x < 1", "atan(x/sqrt(1 - x^2))"),
     ("asin_at_end", "x == 1 or x == -1", "x*pi/2"),
 )
 
@@ -232,4 +232,6 @@ def exact_value(call: Node) -> Equal | None:
         return None
     if call.op == "sqrt":
         return _by("apply sqrt_is; lra", call, value)
-    return _by("special_value" if call.op in NATIVE else "apply logarithm_is; literal_arithmetic", call, value)
+    if call.op in NATIVE:
+        return _by("special_value", call, value)
+    return _by(f"apply (logarithm_is ({value.label})); literal_arithmetic", call, value)

@@ -17,6 +17,7 @@ from verify.formula.domain import instance, is_whole
 from verify.formula.tree import COMPARISONS, ONE, TRUE, ZERO, Node, name, node, number
 from verify.functions import FUNCTIONS
 
+JUMPS_AT_ITS_END = frozenset({"lambertw"})  # in Coq, where it is 0 outside its domain
 _ARITHMETIC = {"+": "sum", "-": "difference", "*": "product", "/": "quotient", "neg": "opposite", "^": "power"}
 _RELATIONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "!=": "ne"}
 
@@ -155,7 +156,8 @@ class Along:
     def _operation(self, formula: Node) -> _Operation:
         op, args = formula.op, formula.args
         if op in FUNCTIONS and (record := FUNCTIONS[op]).coq:
-            return _Operation(op, args, (), instance(record.smooth, formula), instance(record.continuous, formula))
+            unbroken = record.smooth if op in JUMPS_AT_ITS_END else record.continuous
+            return _Operation(op, args, (), instance(record.smooth, formula), instance(unbroken, formula))
         if op not in _ARITHMETIC:
             raise NotExportedError(f"the Coq library has no derivative of {getattr(op, 'kind', op)}")
         x, y = args[0], args[-1]

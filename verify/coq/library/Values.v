@@ -8,7 +8,7 @@ Proof.
   pose proof (whole_gap k (Int_part x)). pose proof (whole_gap (Int_part x) k). lra.
 Qed.
 Lemma sqrt_is x r : 0 <= r -> r * r = x -> sqrt x = r. Proof. intros P <-. now apply sqrt_square. Qed.
-Lemma asin_by_atan x : -1 < x < 1 -> asin x = atan (x / sqrt (1 - x^2)).
+Lemma asin_inside x : -1 < x < 1 -> asin x = atan (x / sqrt (1 - x^2)).
 Proof. rewrite <- Rsqr_pow2. apply asin_atan. Qed.
 Lemma asin_at_end x : x = 1 \/ x = -1 -> asin x = x * PI / 2.
 Proof. intros [-> | ->]; [|change (-1) with (- (1)); rewrite asin_opp]; rewrite asin_1; lra. Qed.
@@ -28,9 +28,9 @@ Proof.
   rewrite fact_then by trivial. unfold integer, floor in W. rewrite <- W in P. apply lt_IZR in P.
   destruct (Int_part y); try lia. apply pow_i, Pos2Nat.is_pos.
 Qed.
-Lemma logarithm_is b x k : b > 1 /\ x = powerRZ b k -> ln x / ln b = IZR k.
+Lemma logarithm_is k b x y : b > 1 /\ x = powerRZ b k /\ IZR k = y -> ln x / ln b = y.
 Proof.
-  intros [B ->]. rewrite powerRZ_Rpower, ln_Rpower by lra. field.
+  intros (B & -> & <-). rewrite powerRZ_Rpower, ln_Rpower by lra. field.
   pose proof (ln_increasing 1 b). rewrite ln_1 in *. lra.
 Qed.
 Ltac literal_arithmetic := rewrite ?INR_IZR_INZ; cbv [powerRZ Pos.to_nat Pos.iter_op Nat.add Z.of_nat Pos.of_succ_nat Pos.succ]; lra.
