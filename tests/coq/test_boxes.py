@@ -54,6 +54,7 @@ TRUE = [
     ("x 0 1/2", "x*Phi(-x)/phi(x) < (x^2 + 2)/(x^2 + 3)", None),
     ("x 1 3/2", "Phi(x) - 1/(1 + exp(-1.702*x)) >= -0.01", "t10"),
     ("x 1 2", "tanh(x)*x^-2 + (2*sqrt(x))^2/(3*x) + x^(3/2)/log2(4*x) > erf(x)", None),
+    ("x 1 2", "abs(-1.1)*x/(-2) + floor(5/2) + abs(0) > cosh(x)/9", None),
     ("x 0 2", "(x^2 if x < 1 else x) <= x", None),
     ("x 0 2", "max(sin(x), cos(x)) > 0.707 and min(sin(x), cos(x)) < 0.708", None),
     ("x -1 1", "abs(x) >= x", "k0 r l0,1 r"),

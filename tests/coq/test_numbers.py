@@ -13,6 +13,7 @@ SCOPE = Scope.of(["a", "b"], {})
 
 TRUE = [
     "1/3 + 1/6 == 0.5 and 2^10 != 1000 and not (-1/3 > 0)",
+    "1/(-1.1) == -10/11 and 3/(-2) < -1/(1/3 - 1) and pi/(-2) < -1.5 and (-2)^-3 == -1/8",
     "1 > 2 or implies(pi > 4, 1 == 0)",
     "sqrt(9/4) == 1.5 and 8^(2/3) == 4 and 2^-3 == 0.125 and 0^0.5 == 0 and log2(1/8) == -3 and log10(100) == 2",
     "exp(0) == 1 and log(1) == 0 and sin(0) == 0 and cos(0) == 1 and atan(0) == 0 and Phi(0) == 1/2",

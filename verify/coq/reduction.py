@@ -215,7 +215,7 @@ def _arithmetic(call: Node) -> Equal | None:
     value = substitute(folded(call.with_args(*words)), dict(zip("xy", args, strict=False)))
     if value is call or (value.op == "number" and value.label.height_bits() > MAX_BITS):
         return None
-    return _by("lra", call, value)
+    return _by("field" if call.op == "/" and args[1] is not ZERO else "lra", call, value)  # lra divides by no −(c)
 
 
 def _rational(call: Node) -> Node | None:
@@ -233,5 +233,5 @@ def exact_value(call: Node) -> Equal | None:
     if call.op == "sqrt":
         return _by("apply sqrt_is; lra", call, value)
     if call.op in NATIVE:
-        return _by("special_value", call, value)
+        return _by("split_Rabs; lra" if call.op == "abs" else "special_value", call, value)
     return _by(f"apply (logarithm_is ({value.label})); literal_arithmetic", call, value)
