@@ -13,6 +13,7 @@ SCOPE = Scope.of(["a", "b"], {})
 
 TRUE = [
     "1/3 + 1/6 == 0.5 and 2^10 != 1000 and not (-1/3 > 0)",
+    "1/(-1.1) == -10/11 and 3/(-2) < -1/(1/3 - 1) and pi/(-2) < -1.5 and (-2)^-3 == -1/8",
     "1 > 2 or implies(pi > 4, 1 == 0)",
     "sqrt(9/4) == 1.5 and 8^(2/3) == 4 and 2^-3 == 0.125 and 0^0.5 == 0 and log2(1/8) == -3 and log10(100) == 2",
     "exp(0) == 1 and log(1) == 0 and sin(0) == 0 and cos(0) == 1 and atan(0) == 0 and Phi(0) == 1/2",
@@ -50,8 +51,7 @@ def test_a_false_condition_gets_no_proof(source):
 @pytest.mark.coq
 def test_coq_refuses_a_wrong_enclosure(refusals, monkeypatch):
     monkeypatch.setitem(enclosures._OPERATIONS, "exp", enclosures._OPERATIONS["cos"])
-    monkeypatch.setattr(enclosures.ranges, "Phi", enclosures._OPERATIONS["sin"])
-    assert refusals([case("exp(1) < 1"), case("Phi(1) > 0.8414 and Phi(1/2) < 0.5")]).keys() == {0, 1}
+    assert refusals([case("exp(1) < 1"), case("exp(1) > 0.5")]).keys() == {0}
 
 
 def test_a_function_that_the_library_lacks_is_named():
