@@ -55,6 +55,8 @@ TRUE = [
     ("x 1 3/2", "Phi(x) - 1/(1 + exp(-1.702*x)) >= -0.01", "t10"),
     ("x 1 2", "tanh(x)*x^-2 + (2*sqrt(x))^2/(3*x) + x^(3/2)/log2(4*x) > erf(x)", None),
     ("x 1 2", "abs(-1.1)*x/(-2) + floor(5/2) + abs(0) > cosh(x)/9", None),
+    ("x 0 2", "(x if x < 1 else exp(x)) <= 8", "r"),
+    ("x 0 1", "abs(x - 1/2) + 2*x >= 1/4", "f0 r r"),
     ("x 0 2", "(x^2 if x < 1 else x) <= x", None),
     ("x 0 2", "max(sin(x), cos(x)) > 0.707 and min(sin(x), cos(x)) < 0.708", None),
     ("x -1 1", "abs(x) >= x", "k0 r l0,1 r"),
@@ -107,9 +109,10 @@ def test_a_tampered_tree_is_not_exported(tree):
     [
         (("x 0 1, y 0 1", "x^2 + y^2 >= x*y", "v0,2 r r r"), "convexity in several variables"),
         (("x 2 3", "Gamma(x) < 3", None), "has no Gamma"),
+        (("x 0 1", "lambertw(x) < 1", None), "cannot enclose lambertw"),
         (("x 0 1", "x >= 0", "c0,0 r " * trees.MAX_STEPS + "r"), "more than 2,000 steps"),
     ],
-    ids=["convex", "function", "length"],
+    ids=["convex", "function", "enclosure", "length"],
 )
 def test_what_cannot_be_exported_has_a_reason(claim, reason):
     with pytest.raises(NotExportedError, match=reason):

@@ -83,8 +83,10 @@ class Reduction:
         return None if call.op in NATIVE else self.closed_form(call)
 
     def closed_form(self, call: Node) -> Equal:
-        if not (FUNCTIONS[call.op].coq and FUNCTIONS[call.op].closed_form):
+        if not FUNCTIONS[call.op].coq:
             raise NotExportedError(f"the Coq library has no {call.op}")
+        if not FUNCTIONS[call.op].closed_form:
+            raise NotExportedError(f"Interval cannot enclose {call.op}")
         closed = instance(FUNCTIONS[call.op].closed_form, call)
         return Equal(closed, apply(f"closed_{call.op}", *call.args, self._required(requirement(call))))
 

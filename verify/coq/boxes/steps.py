@@ -4,15 +4,16 @@ from collections.abc import Callable
 
 from verify.coq.algebra import by_search
 from verify.coq.boxes import faces
-from verify.coq.boxes.leaves import leaf
+from verify.coq.boxes.leaves import leaf, searched
 from verify.coq.boxes.places import Place, ends_of, replacing, rewritten
 from verify.coq.boxes.trees import Tree, condition_of, trees_of
 from verify.coq.known import Known
 from verify.coq.reduction import case, chosen
+from verify.coq.syntax import NotExportedError
 from verify.coq.terms import Fun, Hypothesis, Later, Term, apply
 from verify.formula.domain import defined
 from verify.formula.tree import COMPARISONS, Node, conjuncts, name, node, number
-from verify.kernel.boxes.steps import Inequality, claim_of, switches
+from verify.kernel.boxes.steps import Inequality, applied, claim_of, switches
 from verify.kernel.obligation import Obligation
 
 
@@ -49,7 +50,13 @@ def _within(known: Known, end: Node) -> Term:
 
 def proved(place: Place, tree: Tree) -> Term:
     """The tree's condition, at a place where what its goal is given is known."""
-    return _STEPS.get(tree.step[0], _by_logic)(place, tree) if tree.parts else leaf(place, tree)
+    if tree.parts:
+        return _STEPS.get(tree.step[0], _by_logic)(place, tree)
+    for index, switch in enumerate(switches(tree.goal.claim.form) if isinstance(tree.goal.claim, Inequality) else ()):
+        if switch.op == "if" and place.decider.decided(switch.args[0]) is None:  # the kernel has enclosed both branches
+            branches = tuple(Tree(tree.step, goal) for goal in applied(f"k{index}", tree.goal))
+            return _by_cases(place, Tree(f"k{index}", tree.goal, branches))
+    return leaf(place, tree)
 
 
 def _fact(place: Place, tree: Tree) -> tuple[Node, Term]:
@@ -120,13 +127,21 @@ def _by_cases(place: Place, tree: Tree) -> Term:
     return apply("either_order", *case(switch, 0)[0].args, tree.condition, *cases)
 
 
+def _from_face(place: Place, tree: Tree) -> Term:
+    """The mean value theorem passes no kink, but Interval's own search may."""
+    try:
+        return faces.from_face(place, tree, proved)
+    except NotExportedError:
+        return searched(place, tree)
+
+
 _STEPS: dict[str, Callable[[Place, Tree], Term]] = {
     "c": _cut,
     "e": _put_in,
     "i": _assume,
     "q": _square,
     "k": _by_cases,
-    "f": lambda place, tree: faces.from_face(place, tree, proved),
+    "f": _from_face,
     "p": lambda place, tree: faces.along_paths(place, tree, proved),
     "v": lambda place, tree: faces.from_corner(place, tree, proved),
 }
