@@ -1,9 +1,11 @@
 """From a certificate to the items of a Coq project, and the reason for each result that has none."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from hashlib import sha256
+from pathlib import PurePath
 
 import msgspec
 
@@ -13,6 +15,7 @@ from verify.claims.paper import Paper
 from verify.claims.script import Script
 from verify.coq import theorems
 from verify.coq.proofs import Sources
+from verify.coq.readable import ranges
 from verify.coq.statements import Entry, Stated, Statements, statements
 from verify.coq.syntax import NotExportedError, distinct, identifier
 from verify.coq.terms import SmallLemma, apply
@@ -50,6 +53,8 @@ class Theorem:
 class Contents:
     claims: Statements
     citations: Statements  # the side conditions under which outside theorems apply
+    files: tuple[str, ...] = ()  # of claims, on top of the paper
+    entries: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by a result's id, the names of its statements
     items: dict[str, Item] = field(default_factory=dict)
     theorems: list[Theorem] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)  # by a result's id, why it has no theorem
@@ -61,14 +66,16 @@ def small_name(lemma: SmallLemma) -> str:
 
 
 def holding(certificate: Certificate) -> list[Result]:
-    return [r for r in certificate.results if r.verdict in (Verdict.PROVED, Verdict.CONDITIONAL) and r.statement]
+    return [r for r in certificate.results if r.verdict in (Verdict.PROVED, Verdict.CONDITIONAL)]
 
 
 def contents(certificate: Certificate, paper: Paper, progress: Progress) -> Contents:
+    if twice := [id for id, count in Counter(result.id for result in certificate.results).items() if count > 1]:
+        raise InputError(f"the certificate has several results with the id {excerpt(twice[0])}; run the audit again")
     results, left_out, names = holding(certificate), dict[str, str](), set[str]()
     titles = {result.id: distinct(identifier(result.id), names) for result in results}
     cited = {
-        key: Entry(distinct(f"{identifier(key)}_cited", names), f"{key}, from {lemma.cited}", lemma.statement)
+        key: Entry(distinct(f"{identifier(key)}_cited", names), f"Assumed: {key}, from {lemma.cited}", lemma.statement)
         for key, lemma in certificate.lemmas.items()
         if lemma.cited
     }
@@ -77,7 +84,9 @@ def contents(certificate: Certificate, paper: Paper, progress: Progress) -> Cont
         with _noting(left_out, result.id):
             parts[result.id] = list(_parts(result, titles[result.id], certificate, paper, cited, names))
     files = {file: _stated([p for own in parts.values() for p in own if p.file == file]) for file in (CLAIMS, SIDES)}
-    made = Contents(files[CLAIMS], files[SIDES], left_out=left_out)
+    entries = {id: [part.entry.name for part in own] for id, own in parts.items()}
+    sources = tuple(PurePath(name).name for name in certificate.inputs.files)
+    made = Contents(files[CLAIMS], files[SIDES], sources, entries, left_out=left_out)
     exporter = _Exporter(certificate, made.items)
     for done, result in enumerate(results):
         progress(done, len(results), result.id)
@@ -108,12 +117,15 @@ def _parts(
         cites = tuple(cited[key] for key in cited_in(steps or (), certificate.lemmas))
         heading = f"{result.id}: {result.title}" if result.title else result.id
         entry = Entry(name, heading, statement.pruned(), result.setting, tuple(one.name for one in cites))
+        if result.verdict is Verdict.PROVED and (cites or statement.chance):
+            raise NotExportedError("it is called proved, but rests on what it cites")
         for one in (*cites, entry):
-            _require_names(one.statement)
+            _require_well_formed(one.statement)
         _stated([made := _Part(file, entry, cites, steps)])  # refuses what Coq cannot be given
         return made
 
-    assert result.statement
+    if not result.statement:
+        raise NotExportedError("the certificate has no statement for it")
     yield part(CLAIMS, title, result.statement, result.proof.steps if result.proof else None)
     if result.statement.chance:
         name, steps = distinct(f"{title}_side_conditions", names), result.proof.side if result.proof else ()
@@ -125,11 +137,14 @@ def _stated(parts: Sequence[_Part]) -> Statements:
     return statements([*cited.values(), *(part.entry for part in parts)])
 
 
-def _require_names(statement: Statement) -> None:
-    """A certificate is anyone's text, and these go into Coq as they are."""
+def _require_well_formed(statement: Statement) -> None:
+    """A certificate is anyone's text. Its names go into Coq as they are, and one bad statement would stop them all."""
+    scope = statement.scope()
     for word in statement.variables:
-        if not is_name(word) or statement.variables.count(word) > 1:
-            raise InputError(f"{excerpt(word)} is not the name of a variable")
+        if not is_name(word) or statement.variables.count(word) > 1 or word in scope.definitions:
+            raise InputError(f"{excerpt(word)} is not the name of a variable, or is given twice")
+    for source in (*ranges(statement), *statement.assume, statement.show):
+        scope.condition(source)
 
 
 @contextmanager
@@ -170,7 +185,7 @@ class _Exporter:
         return name
 
     def _lemma(self, name: str, statement: Statement, steps: Script | None, depth: int) -> None:
-        _require_names(statement)
+        _require_well_formed(statement.pruned())
         table = self.certificate.lemmas
         direct = {key: table[key] for key in used(steps or ()) if key in table}
         cited = {key: theorems.cited_hypothesis(table[key].statement) for key in cited_in(steps or (), table)}

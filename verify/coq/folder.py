@@ -1,5 +1,6 @@
 """Writing a project into a user's folder, where only an earlier export is replaced."""
 
+import re
 from pathlib import Path
 
 from verify.certificate.writing import FileKind, require_writable, write
@@ -25,7 +26,7 @@ def write_project(project: Project, folder: Path) -> None:
         write(folder / name, EXPORTED, text.encode(errors="replace"))
     for path in earlier:
         path.with_suffix(".vo").unlink(missing_ok=True)
-        if path.name not in project.files and path.stem.removeprefix("Proofs").isdigit():
+        if path.name not in project.files and re.fullmatch(r"Proofs\d+", path.stem):
             path.unlink()
 
 

@@ -3,19 +3,22 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from verify.claims.paper import Paper
 from verify.coq.contents import Contents, Item, Theorem, small_name
+from verify.coq.statements import UNPROVED
 from verify.coq.syntax import comment
 from verify.coq.terms import SmallLemma
 
 FOLDER = Path(__file__).parent
 MARK = "Written by rampcert."  # in the first line of each file
+_STAMP = f"{MARK} Another export replaces this file."
 FILE_SIZE = 400_000  # characters. Each file costs a second to start, and two files can be checked at once
 DEFINITIONS = "definitions.v"  # among a paper's Coq files, that which opens the statements
 _HOW_TO_READ = """\
-(* The statements that Theorems.v proves. They use only Coq's real numbers and the few definitions in Functions.v.
+(* The statements for Theorems.v. They use only Coq's real numbers and the few definitions in Functions.v.
    A module's `point` gives each of its variables a value, and its definitions are read at the point `here`.
    Where a formula is taken at other values, a `let` sets them and repeats the definitions that depend on them. *)"""
 _REQUIRE = re.compile(r"^From Rampcert Require (?:Import |Export )?(.*)\.$", re.MULTILINE)
@@ -27,25 +30,27 @@ class Project:
     places: Mapping[str, Sequence[tuple[int, str]]]  # in each file of proofs, the first line of each item
 
 
-def project(contents: Contents, paper: Paper, theorems: Sequence[Theorem]) -> Project:
-    """The project that proves these theorems."""
+def project(contents: Contents, paper: Paper, theorems: Sequence[Theorem], left_out: Mapping[str, str]) -> Project:
+    """The project that proves these theorems. It warns a reader of the results in `left_out`."""
     own = _texts(paper.root.code.coq) if paper.root.code else {}
     definitions = own.pop(DEFINITIONS, "")
-    if not contents.claims.functions.union(contents.citations.functions) & {
-        *re.findall(r"Definition (\w+)", definitions)
-    }:
+    if not _mentions(contents, re.findall(r"Definition (\w+)", definitions)):
         own, definitions = {}, ""
-    title = f"{comment(paper.heading.title)}\n{_HOW_TO_READ}"
+    subject = f"{', '.join(contents.files)}, in the notation of: " if contents.files else ""
+    title = f"{comment(subject + paper.heading.title)}\n{_HOW_TO_READ}"
+    lost = {name for id in left_out for name in contents.entries.get(id, ())}
+    claims, citations = contents.claims.marking(lost), contents.citations.marking(lost)
     files = {
         **_texts(FOLDER / "library"),
         **own,
         "Statements.v": "\n\n".join(
-            filter(None, [f"{title}\n{_require('Import', 'Functions')}", definitions.strip(), contents.claims.claims])
+            filter(None, [f"{title}\n{_require('Import', 'Functions')}", definitions.strip(), claims])
         ),
-        "Points.v": _stating("The hypotheses of each claim can hold together.", contents.claims.points),
-        "Citations.v": _stating(
-            "What each conditional claim must show for the outside theorems to apply.", contents.citations.claims
+        "Points.v": _stating(
+            "That the hypotheses of a claim can hold together. Those proved are the examples in Theorems.v.",
+            contents.claims.points,
         ),
+        "Citations.v": _stating("What each conditional claim must show for the outside theorems to apply.", citations),
     }
     places, homes = {}, dict[str, str]()
     library = ["Library", *(name.removesuffix(".v") for name in own), "Statements"]
@@ -54,13 +59,20 @@ def project(contents: Contents, paper: Paper, theorems: Sequence[Theorem]) -> Pr
         imports = [*library, *sorted({homes[need] for item in items for need in item.needs if need in homes})]
         files[f"{home}.v"], places[f"{home}.v"] = _proofs(items, imports)
         homes |= dict.fromkeys((item.name for item in items), home)
-    files["Theorems.v"] = _theorems(theorems, sorted({homes[theorem.item] for theorem in theorems}))
+    files["Theorems.v"] = _theorems(theorems, sorted({homes[theorem.item] for theorem in theorems}), left_out)
     everything = ", ".join(["I", *(f"Theorems.{theorem.name}" for theorem in theorems)])
     files["Assumptions.v"] = f"{_require('', 'Theorems')}\nDefinition all := ({everything}).\nPrint Assumptions all.\n"
-    files = {name: f"(* {MARK} *)\n{text}" for name, text in files.items()}
-    files["Makefile"] = f"# {MARK}\n" + (FOLDER / "Makefile.in").read_text(encoding="utf-8") + _dependencies(files)
-    files["_CoqProject"] = f"# {MARK}\n-Q . Rampcert\n"
+    files = {name: f"(* {_STAMP} *)\n{text}" for name, text in files.items()}
+    files["Makefile"] = f"# {_STAMP}\n" + (FOLDER / "Makefile.in").read_text(encoding="utf-8") + _dependencies(files)
+    files["_CoqProject"] = f"# {_STAMP}\n-Q . Rampcert\n"
     return Project(files, places)
+
+
+def _mentions(contents: Contents, functions: Collection[str]) -> bool:
+    """Whether a statement uses one of the functions, or only a proof. There a variable has a prime."""
+    texts = (text for item in contents.items.values() for text in (item.text, *(one.statement for one in item.lemmas)))
+    words = (word for text in texts for word in re.findall(r"[\w.']+", text))
+    return not {*functions}.isdisjoint(chain(contents.claims.functions, contents.citations.functions, words))
 
 
 def _texts(folder: Path) -> dict[str, str]:
@@ -120,8 +132,9 @@ def _proofs(items: Sequence[Item], imports: Sequence[str]) -> tuple[str, list[tu
     return "\n".join(lines), places
 
 
-def _theorems(theorems: Sequence[Theorem], files: Sequence[str]) -> str:
+def _theorems(theorems: Sequence[Theorem], files: Sequence[str], left_out: Mapping[str, str]) -> str:
     lines = ["(* One theorem for each result. An example shows that its hypotheses can hold. *)"]
+    lines += [comment(f"{UNPROVED} {id}: {reason}") for id, reason in left_out.items()]
     lines += [_require("", "Statements", "Points", "Citations"), *[_require("Import", *files)] * bool(files), ""]
     for theorem in theorems:
         kind = "Example" if theorem.is_point else "Theorem"

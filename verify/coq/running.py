@@ -20,6 +20,7 @@ INSTALL = (
     "  sudo apt-get install coq libcoq-coquelicot libcoq-interval make"
 )
 _PROBE = "From Coquelicot Require Coquelicot. From Interval Require Tactic.\n"
+_STEERING = ("MAKEFLAGS", "GNUMAKEFLAGS", "MFLAGS", "MAKEFILES", "COQC")  # with these, make may succeed without Coq
 _FAILED = re.compile(r"\*\*\* \[.*?(\w+\.v)o\]")
 
 
@@ -56,7 +57,7 @@ def checked(contents: Contents, paper: Paper, folder: Path, jobs: int) -> Checke
         lost = [theorem for theorem in contents.theorems if theorem.item in failed]
         refused, points = ({t.id: failed[t.item] for t in lost if t.is_point is kind} for kind in (False, True))
         theorems = tuple(t for t in contents.theorems if t.id not in refused and t.item not in failed)
-        current = project(contents, paper, theorems)
+        current = project(contents, paper, theorems, {})  # with a new warning, Coq would check everything again
         if (built := _make(current, folder, jobs)).returncode == 0 and (folder / "Theorems.vo").exists():
             return Checked(theorems, refused, {id: why for id, why in points.items() if id not in refused})
         if not (more := dict(_refusals(current, built.stdout))):
@@ -68,7 +69,7 @@ def _make(current: Project, folder: Path, jobs: int) -> "subprocess.CompletedPro
     for name, text in current.files.items():
         if not (path := folder / name).exists() or path.read_text(encoding="utf-8") != text:
             path.write_text(text, encoding="utf-8")
-    environment = {key: value for key, value in os.environ.items() if key not in ("MAKEFLAGS", "MFLAGS", "COQC")}
+    environment = {key: value for key, value in os.environ.items() if key not in _STEERING}
     return subprocess.run(
         ["make", "--silent", "--keep-going", f"--jobs={jobs}"],
         cwd=folder,

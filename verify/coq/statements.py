@@ -3,19 +3,21 @@
 import re
 import textwrap
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from verify.claims.claim import Statement
 from verify.coq.readable import Reader, formulas, free_names, functions_in, in_order, ranges
 from verify.coq.shared import Shared, shared_by
-from verify.coq.syntax import comment, distinct, identifier
+from verify.coq.syntax import OWN_WORDS, comment, distinct, identifier
 from verify.formula.domain import is_integer
 from verify.formula.parser import parse
+from verify.functions import FUNCTIONS
 
 WIDTH = 116
 AND, IMPLIES = " /\\ ", " -> "
 _LEVELS = {AND: 79, IMPLIES: 98}  # what may stand before each without brackets
 CONCLUSION = 85  # an implication or an equivalence is bracketed there
+UNPROVED = "NOT PROVED HERE."
 
 
 @dataclass(frozen=True)
@@ -46,15 +48,21 @@ class Statements:
     points: str  # for each claim, that its hypotheses can hold
     stated: Mapping[str, Stated]
     functions: frozenset[str]  # that they use, as Coq names them
+    entries: Sequence[Entry] = ()
+
+    def marking(self, unproved: Collection[str]) -> str:
+        """`claims`, with a warning above each entry of these names."""
+        marked = [replace(e, title=f"{UNPROVED} {e.title}") if e.name in unproved else e for e in self.entries]
+        return self.claims if marked == list(self.entries) else statements(marked).claims
 
 
 def statements(entries: Sequence[Entry]) -> Statements:
     """Raises NotExportedError for a formula that Coq cannot be given."""
     functions = frozenset[str]().union(*(functions_in(entry.statement) for entry in entries))
     claims, points, stated = list[str](), list[str](), dict[str, Stated]()
-    taken = {"Statements", "Points", "Citations"}
+    taken = {"Statements", "Points", "Citations", *(function.coq for function in FUNCTIONS.values())}
     for title, shared, group in _groups(entries):
-        words = {*functions, *(word for entry in group for word in _names(entry.statement))}
+        words = {*OWN_WORDS, *functions, *(word for entry in group for word in _names(entry.statement))}
         module = _Module(distinct(identifier(title), taken), shared, functions, words)
         module.open()
         for entry in group:
@@ -62,7 +70,7 @@ def statements(entries: Sequence[Entry]) -> Statements:
         opening, end = f"Module {module.name}.", f"End {module.name}.\n"
         claims += [opening, *module.lines, end]
         points += [opening, f"Import Statements.{module.name}.", *module.points, end]
-    return Statements("\n".join(claims), "\n".join(points), stated, functions)
+    return Statements("\n".join(claims), "\n".join(points), stated, functions, tuple(entries))
 
 
 def _groups(entries: Sequence[Entry]) -> Iterator[tuple[str, Shared, list[Entry]]]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from verify.certificate.export import Export
-from verify.certificate.model import Certificate
+from verify.certificate.model import Certificate, Verdict
 from verify.certificate.papers import paper_of
 from verify.certificate.storage import load
 from verify.claims.paper import Paper
@@ -29,15 +29,16 @@ def export(certificate: Certificate | str | Path, *, coq: str | Path, progress: 
     doubtful = any(lemma.may_fail for item in made.items.values() for lemma in item.lemmas)
     untried = doubtful and bool(lacking())
     found = _checked(made, paper, cores()) if doubtful and not untried else Checked(tuple(made.theorems), {}, {})
-    write_project(project(made, paper, found.theorems), Path(coq))
-    return _summary(made, found, untried=untried)
+    summary = _summary(audit, made, found, untried=untried)
+    write_project(project(made, paper, found.theorems, summary.left_out), Path(coq))
+    return summary
 
 
 def confirmed_by_coq(certificate: Certificate, jobs: int, progress: Progress) -> Export:
     """Export to a scratch folder, and run Coq. The theorems are those that it has checked."""
     require_coq()
     made, paper = _contents(certificate, progress)
-    return _summary(made, _checked(made, paper, jobs))
+    return _summary(certificate, made, _checked(made, paper, jobs))
 
 
 def _contents(certificate: Certificate, progress: Progress) -> tuple[Contents, Paper]:
@@ -54,10 +55,11 @@ def _checked(made: Contents, paper: Paper, jobs: int) -> Checked:
         return checked(made, paper, Path(folder), jobs)
 
 
-def _summary(made: Contents, found: Checked, *, untried: bool = False) -> Export:
+def _summary(certificate: Certificate, made: Contents, found: Checked, *, untried: bool = False) -> Export:
     def refused(messages: Mapping[str, str]) -> dict[str, str]:
         return {id: f"Coq refused a step of its proof: {message}" for id, message in messages.items()}
 
     names = {theorem.id: theorem.name for theorem in reversed(found.theorems)}  # a result's own theorem comes first
     points = {id: why for id, why in (made.without_point | refused(found.points_refused)).items() if id in names}
-    return Export(dict(reversed(names.items())), made.left_out | refused(found.refused), points, untried)
+    conditional = frozenset(r.id for r in certificate.results if r.verdict is Verdict.CONDITIONAL and r.id in names)
+    return Export(dict(reversed(names.items())), made.left_out | refused(found.refused), points, conditional, untried)

@@ -45,8 +45,10 @@ def recheck_lines(found: "Recheck") -> Iterator[str]:
 
 def _coq_lines(found: Export) -> Iterator[str]:
     yield style(f"Coq confirmed {_share(found)}", fg="green" if found.theorems else "yellow", bold=True)
-    names = ", ".join(map(printable, found.theorems))
-    yield from [*wrap(names, 116, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False), ""]
+    for opening, conditional in (("", False), ("given what they cite: ", True)):
+        if names := ", ".join(printable(id) for id in found.theorems if (id in found.conditional) is conditional):
+            yield from wrap(opening + names, 116, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False)
+    yield ""
     yield from _shortfalls(found, "Not confirmed by Coq")
 
 
