@@ -102,6 +102,7 @@ def test_recheck_says_which_results_coq_confirms(audit, tmp_path):
     assert done.exit_code == 0
     assert "Coq confirmed 1 of 2 proved or conditional results\n  am-gm\n" in done.stdout
     assert "Not confirmed by Coq\n  gamma: the Coq library has no Gamma" in done.stdout
+    assert done.stdout.splitlines()[-1].startswith("confirmed; 1 result not by Coq")
 
 
 def reweighted(refutation):

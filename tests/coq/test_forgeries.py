@@ -1,6 +1,7 @@
 """Nothing may be counted, or read, as proved in Coq unless it is."""
 
 import re
+from pathlib import Path
 
 import pytest
 from msgspec import structs
@@ -86,6 +87,24 @@ def test_a_malformed_statement_stays_out_of_coq(audit, tmp_path, fields, reason)
     assert "square" not in (tmp_path / "Statements.v").read_text("utf-8")
 
 
+@pytest.mark.parametrize(
+    "show",
+    [
+        "1/0 == 0",
+        "sqrt(x) >= 0",
+        "log(0) == 0",
+        "(-8)^(1/3) == 0",
+        "where(1, False) == 1",
+        "limit(n, n)*0 == 0",
+        "at(diff(abs(x), x), x=0)*0 == 0",
+    ],
+)
+def test_what_is_true_only_of_total_functions_has_no_theorem(audit, tmp_path, show):
+    forged = restated(audit, show=show)
+    for one in (forged, changed(forged, "square", proof=None)):
+        assert "square" in verify.export(one, coq=tmp_path).left_out
+
+
 def test_a_statement_without_a_theorem_is_marked_where_it_is_read(audit, tmp_path):
     verify.export(audit, coq=tmp_path)
     assert not any("NOT PROVED" in path.read_text("utf-8") for path in tmp_path.glob("*.v"))
@@ -94,9 +113,17 @@ def test_a_statement_without_a_theorem_is_marked_where_it_is_read(audit, tmp_pat
         assert re.findall(r"NOT PROVED HERE\. (\w+)", (tmp_path / name).read_text("utf-8")) == ["square"]
 
 
+def test_a_probabilistic_statement_says_what_it_takes_on_trust(tmp_path):
+    reference = verify.load(Path(__file__).parents[2] / "certificates/reference.json")
+    [result] = (one for one in reference.results if one.id == "eq-18")
+    verify.export(structs.replace(reference, results=(result,)), coq=tmp_path)
+    stated = " ".join((tmp_path / "Statements.v").read_text("utf-8").split())
+    assert {*re.findall(r"last hypotheses come from (.*?) \*\)", stated)[0].split(", ")} == {*result.rests_on}
+
+
 def test_a_claim_file_is_not_passed_off_as_the_paper(audit, tmp_path):
-    verify.export(audit, coq=tmp_path)
-    assert "(* mine.toml, in the notation of: " in (tmp_path / "Statements.v").read_text("utf-8")
+    verify.export(structs.replace(audit, inputs=structs.replace(audit.inputs, set={"c_b": "0"})), coq=tmp_path)
+    assert "(* mine.toml, --set c_b=0, on top of: " in (tmp_path / "Statements.v").read_text("utf-8")
 
 
 @pytest.mark.coq
@@ -111,9 +138,10 @@ def test_an_id_never_hides_a_name_that_statements_use(confirmed):
     claims = [f'id = "{id}"\nreal = ["x"]\nshow = "x^2 >= 0"' for id in ids]
     claims += [
         'id = "user"\nreal = ["x"]\ninteger = ["n"]\nassume = ["n > 0"]\nshow = "pi*2^x*n > 0 and True"',
+        'id = "Import"\nreal = ["Eval"]\ndefine = { d = "Eval" }\nshow = "d^2 >= 0"',
         'id = "p"\nreal = ["Build_point"]\ndefine = { d = "Build_point^2" }\nshow = "d + ramp(1, d) >= 0"',
     ]
-    assert confirmed("".join(f"[[claim]]\n{claim}\n" for claim in claims)) == {*ids, "user", "p"}
+    assert confirmed("".join(f"[[claim]]\n{claim}\n" for claim in claims)) == {*ids, "user", "Import", "p"}
 
 
 @pytest.mark.coq

@@ -22,7 +22,7 @@ from verify.coq.terms import SmallLemma, apply
 from verify.errors import InputError
 from verify.formula.parser import excerpt, is_name
 from verify.kernel.algebra.ring import TooLargeError
-from verify.kernel.cite import cited_in, side_conditions
+from verify.kernel.cite import cited_in, outside_theorems, side_conditions
 from verify.kernel.replay import MAX_DEPTH, used
 from verify.kernel.rules import begin, finished
 from verify.parallel import Progress
@@ -53,7 +53,7 @@ class Theorem:
 class Contents:
     claims: Statements
     citations: Statements  # the side conditions under which outside theorems apply
-    files: tuple[str, ...] = ()  # of claims, on top of the paper
+    additions: tuple[str, ...] = ()  # to the paper: claim files, and what --set changed
     entries: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by a result's id, the names of its statements
     items: dict[str, Item] = field(default_factory=dict)
     theorems: list[Theorem] = field(default_factory=list)
@@ -85,8 +85,9 @@ def contents(certificate: Certificate, paper: Paper, progress: Progress) -> Cont
             parts[result.id] = list(_parts(result, titles[result.id], certificate, paper, cited, names))
     files = {file: _stated([p for own in parts.values() for p in own if p.file == file]) for file in (CLAIMS, SIDES)}
     entries = {id: [part.entry.name for part in own] for id, own in parts.items()}
-    sources = tuple(PurePath(name).name for name in certificate.inputs.files)
-    made = Contents(files[CLAIMS], files[SIDES], sources, entries, left_out=left_out)
+    inputs = certificate.inputs
+    additions = *(PurePath(name).name for name in inputs.files), *(f"--set {k}={v}" for k, v in inputs.set.items())
+    made = Contents(files[CLAIMS], files[SIDES], additions, entries, left_out=left_out)
     exporter = _Exporter(certificate, made.items)
     for done, result in enumerate(results):
         progress(done, len(results), result.id)
@@ -116,6 +117,8 @@ def _parts(
     def part(file: str, name: str, statement: Statement, steps: Script | None) -> _Part:
         cites = tuple(cited[key] for key in cited_in(steps or (), certificate.lemmas))
         heading = f"{result.id}: {result.title}" if result.title else result.id
+        if file == CLAIMS and (outside := ", ".join(outside_theorems(statement, paper))):
+            heading += f". Conditional: Coq proves only this implication, whose last hypotheses come from {outside}"
         entry = Entry(name, heading, statement.pruned(), result.setting, tuple(one.name for one in cites))
         if result.verdict is Verdict.PROVED and (cites or statement.chance):
             raise NotExportedError("it is called proved, but rests on what it cites")

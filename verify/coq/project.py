@@ -36,7 +36,7 @@ def project(contents: Contents, paper: Paper, theorems: Sequence[Theorem], left_
     definitions = own.pop(DEFINITIONS, "")
     if not _mentions(contents, re.findall(r"Definition (\w+)", definitions)):
         own, definitions = {}, ""
-    subject = f"{', '.join(contents.files)}, in the notation of: " if contents.files else ""
+    subject = f"{', '.join(contents.additions)}, on top of: " if contents.additions else ""
     title = f"{comment(subject + paper.heading.title)}\n{_HOW_TO_READ}"
     lost = {name for id in left_out for name in contents.entries.get(id, ())}
     claims, citations = contents.claims.marking(lost), contents.citations.marking(lost)

@@ -138,7 +138,9 @@ class _Module:
 
         self.lines.append("")
         self._define(head for head in heads if head not in local)
-        self.lines += textwrap.wrap(comment(entry.title), WIDTH, subsequent_indent="   ", break_long_words=False)
+        self.lines += textwrap.wrap(
+            comment(entry.title), WIDTH, subsequent_indent="   ", break_long_words=False, break_on_hyphens=False
+        )
         show = reader.conclusion(parse(statement.show)).within(CONCLUSION)
         self.lines += sentence("".join(f" {path} ->" for path in cites), "forall", IMPLIES, f"{show}.")
         self.points += sentence("", "exists", AND) if named or single else []

@@ -28,7 +28,9 @@ ON_FUNCTIONS = frozenset({"limit", "diff", "integral", "converges", "has_slope",
 
 _KEYWORDS = "_ as at by cofix else end exists exists2 fix for forall fun if If IF in let match mod return struct then"
 _KEYWORDS += " using where with Prop SProp Set Type Axiom CoFixpoint Definition Fixpoint Hypothesis Parameter Theorem"
-KEYWORDS = frozenset([*_KEYWORDS.split(), "Variable", "Admitted", "admit", "is", "of", "isn"])
+KEYWORDS = frozenset(
+    [*_KEYWORDS.split(), "Variable", "Eval", "Import", "Export", "Admitted", "admit", "is", "of", "isn"]
+)
 OWN_WORDS = frozenset({*_HEADS.values(), "integer", "point", "Build_point", "here"})
 
 

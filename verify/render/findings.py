@@ -40,7 +40,9 @@ def recheck_lines(found: "Recheck") -> Iterator[str]:
     else:
         unchecked = '; the items under "Not confirmed" were not checked' * bool(found.unconfirmed)
         notes = f"; {_count(len(found.notices), 'note')} above" if found.notices else ""
-        yield style(f"confirmed{unchecked}{notes}", bold=True)
+        lost = len(found.coq.left_out) if found.coq else 0
+        not_by_coq = f"; {_count(lost, 'result')} not by Coq" * bool(lost)
+        yield style(f"confirmed{not_by_coq}{unchecked}{notes}", bold=True)
 
 
 def _coq_lines(found: Export) -> Iterator[str]:
@@ -53,7 +55,7 @@ def _coq_lines(found: Export) -> Iterator[str]:
 
 
 def _shortfalls(found: Export, title: str) -> Iterator[str]:
-    pointless = "No point that meets the hypotheses is given to Coq"
+    pointless = "Coq is given no proof that the hypotheses can hold"
     for heading, reasons in ((title, found.left_out), (pointless, found.without_point)):
         findings = [Finding(*item) for item in reasons.items()]
         yield from _listed(heading, "yellow", findings, names=len(findings), lines=len(findings))
