@@ -21,6 +21,7 @@ TRUE = """
     log2(8*x) == 3 + log(x)/log(2)
     sqrt(x*y) == sqrt(x)*sqrt(y)
     sqrt(x^2) == abs(x)
+    sqrt(1 - exp(x*log(x/y))) == sqrt(1 - exp(x*log(x) - x*log(y)))
     sqrt(8)*sqrt(3) == 2*sqrt(6)
     (x^(1/3))^3*sqrt(x) == x^1.5
     x^(y + 1) == x*x^y ; x > 0

@@ -1,10 +1,10 @@
 """An algebraic step, from its exact certificate. Coq checks the certificate's own weights, and searches for none."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import islice
 
-from flint import fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
 from verify.coq.expansion import Expanded, atom, sum_of
 from verify.coq.facts import fixed_fact
@@ -168,21 +168,29 @@ def _script(refutation: Refutation, constraints: Sequence[Constraint], ring: fmp
 
 
 def _positive_sum(claimed: Sum, constraints: Sequence[Constraint], ring: fmpq_mpoly_ctx, show: Show) -> str:
-    """A term that shows the sum to be positive. Each summand has `>` if it is sure to be positive, or else `>=`."""
+    """A term that shows the sum to be positive. Each summand has `>` if it is sure to be positive, or else `>=`.
 
-    def summand(product: Product) -> tuple[bool, str]:
-        weight, root = rational(product.weight), polynomial(product.root, ring)
-        factors = [(getattr(constraints[index], "op", "") == ">", f"C{index}") for index in product.factors]
-        factors += [] if root.is_one() else [(False, f"(square {show(_formula(root))})")]
-        return reduce(
-            lambda x, y: _combined("times", x, y), factors, (True, f"(weight ({weight.p}) {weight.q} eq_refl)")
-        )
-
-    multiples = [
-        f"(multiple {show(_formula(polynomial(by, ring)))} C{index})" for index, by in claimed.multiples.items()
+    The sum is scaled until its weights and roots are whole, because lra never reduces a fraction.
+    """
+    roots = [polynomial(product.root, ring) for product in claimed.products]
+    weights = [
+        rational(p.weight) / _denominator(root.coeffs()) ** 2 for p, root in zip(claimed.products, roots, strict=True)
     ]
-    summands = [*map(summand, claimed.products), *((False, term) for term in multiples)]
+    multiples = {index: polynomial(by, ring) for index, by in claimed.multiples.items()}
+    scale = _denominator([*weights, *(c for by in multiples.values() for c in by.coeffs())])
+
+    def summand(product: Product, weight: fmpq, root: fmpq_mpoly) -> tuple[bool, str]:
+        factors = [(getattr(constraints[index], "op", "") == ">", f"C{index}") for index in product.factors]
+        factors += [] if root.is_one() else [(False, f"(square {show(_formula(root * _denominator(root.coeffs())))})")]
+        return reduce(lambda x, y: _combined("times", x, y), factors, (True, f"(weight ({weight * scale}) eq_refl)"))
+
+    summands = [*map(summand, claimed.products, weights, roots)]
+    summands += [(False, f"(multiple {show(_formula(by * scale))} C{index})") for index, by in multiples.items()]
     return reduce(lambda x, y: _combined("plus", x, y), summands or [(True, "I")])[1]
+
+
+def _denominator(values: Iterable[fmpq]) -> fmpz:
+    return reduce(fmpz.lcm, (value.q for value in values), fmpz(1))
 
 
 def _combined(operation: str, x: tuple[bool, str], y: tuple[bool, str]) -> tuple[bool, str]:

@@ -5,8 +5,7 @@ From Rampcert Require Export Functions.
 Lemma absurd_sum {s} : s > 0 -> s = 0 -> False. Proof. lra. Qed.
 Lemma trichotomy p : - p > 0 \/ p = 0 \/ p > 0. Proof. lra. Qed.
 
-Lemma weight p q : (0 <? p)%Z = true -> IZR p / IZR (Z.pos q) > 0.
-Proof. intros P%Z.ltb_lt. apply Rdiv_lt_0_compat; now apply IZR_lt. Qed.
+Lemma weight n : (0 <? n)%Z = true -> IZR n > 0. Proof. intros P%Z.ltb_lt. now apply IZR_lt. Qed.
 Lemma square r : r * r >= 0. Proof. nra. Qed.
 Lemma multiple q {p} : p = 0 -> q * p >= 0. Proof. nra. Qed.
 

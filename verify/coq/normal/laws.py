@@ -64,9 +64,11 @@ def _own_law(ring: Quotients, call: Node) -> Equal | Ratio | None:
 
 
 def _earlier(ring: Quotients, call: Node) -> Equal | None:
-    """An atom that is the same function at equal arguments."""
-    atoms = [power.args[0] for power in ring.calls("exp")] if call.op == "lambertw" else ring.calls(call.op)
-    return next(filter(None, (_congruent(ring, call, atom) for atom in atoms if atom.op == call.op)), None)
+    """The same function at equal arguments: an atom, or a call whose law took a case or made an atom of its own."""
+    met = ring.calls(call.op)
+    if call.op in ("sqrt", "abs", "min", "max", "lambertw"):
+        met = [term for term in ring.written if term.op == call.op]
+    return next(filter(None, (_congruent(ring, call, other) for other in met)), None)
 
 
 def _congruent(ring: Quotients, call: Node, other: Node) -> Equal | None:
