@@ -86,8 +86,8 @@ def test_each_result_says_what_it_rests_on(both, file, tmp_path):
     assert "with no solver" in said(found.confirmed, "exact")
     assert "by cvc5" in said(found.confirmed, "solver")
     lines = [unstyle(line).strip() for line in audit_lines(both, bundled())]
-    assert lines[lines.index("a step has no exact certificate, and rests on z3") - 1].startswith("solver")
-    assert "In 1 of the 2 proofs, every step is checked without a solver." in lines
+    rows = {line.split()[0]: " ".join(line.split()[1:]) for line in lines if line}
+    assert (rows["exact"], rows["solver"]) == ("proved no solver needed", "proved a step rests on z3")
     exact, solver = (verify.explain(id, file) for id in ("exact", "solver"))
     assert (exact.solver_steps, len(solver.solver_steps)) == ((), 1)
     assert "with no solver" in " ".join(explanation_lines(exact))
@@ -150,8 +150,8 @@ def test_a_proof_that_cvc5_leaves_open_is_said_to_rest_on_z3(both, monkeypatch, 
     request.addfinalizer(proofs._replay.cache_clear)
     found = recheck(both)
     assert "z3 alone" in said(found.notices, "solver")
-    assert "a proof" not in said(found.confirmed, "solver")
-    assert "a proof" in said(found.confirmed, "exact")
+    assert "the proof" not in said(found.confirmed, "solver")
+    assert "the proof" in said(found.confirmed, "exact")
 
 
 def test_a_deeply_nested_certificate_is_bad_input(both, tmp_path):

@@ -140,7 +140,7 @@ SHARPENED = [
     ("corollary-1", RAISED, "lower end is too large"),
     ("corollary-1", {"factor": {"lower": "1.1", "upper": "1.10001"}}, "upper end"),
     ("corollary-1", {"factor/lower": "1.1"}, "do not agree to 4 digits"),
-    ("corollary-1", {"sharpness": GONE}, "no point backs it"),
+    ("corollary-1", {"sharpness": GONE}, "no point is given for it"),
     ("corollary-1", {"sharpness/digits": 10**12}, "digits"),
     ("corollary-1", {"statement/assume": lambda old: [*old, "a1 > -5"]}, "not the paper's"),
 ]

@@ -134,7 +134,7 @@ def correctly_rounded(formula: Node, point: Point, digits: int, *, start: int = 
     if result := refine(point, attempt, start=start, cap=cap):
         return result
     causes = "an integrand may be singular, or " if is_costly(formula) else ""
-    causes += "it may be exactly zero, a tie, or beyond all range"
+    causes += "it may be exactly zero, half-way between two roundings, or too large or small to represent"
     raise UndecidedError(f"{cap:,} bits do not settle its digits; {causes}")
 
 
@@ -183,7 +183,7 @@ def read(text: str) -> Value:
         with precision(ctx.prec + 4 * len(huge[2])):  # the power loses as many digits as its exponent has
             value = rational(huge[1]) * arb(10) ** fmpz(huge[2].lstrip("+"))
         if not value.is_finite():
-            raise InputError(f"{excerpt(text)} is beyond all range")
+            raise InputError(f"{excerpt(text)} is too large or too small to represent")
         return value
     return rational(text)
 

@@ -34,9 +34,9 @@ from verify.prover.prover import attempt, is_outright
 
 @dataclass(frozen=True)
 class Options:
-    seed: int
-    points: int | None
-    digits: int
+    seed: int = 0
+    points: int | None = None
+    digits: int = 50
     exact: bool = False  # whether proofs get their exact certificates
 
     def seed_for(self, claim: Claim) -> str:
@@ -87,7 +87,7 @@ def examine(claim: Claim, library: Library, options: Options, random: Tally) -> 
         seen = {Outcome.UNDECIDED: left_out[0]}
     verdict, reason = _verdict(task, seen, random, grid_sizes(task, options.points)[0])
     if verdict is Verdict.UNDECIDED and seen[Outcome.UNDECIDED] in left_out:
-        reason = "a value in it is too costly at every point that was tried"
+        reason = "a value in it is too costly to compute at every point that was tried"
     elif verdict is Verdict.TESTED:
         reason = "; ".join(filter(None, [reach, reason, *_search_limits(task, len(left_out))]))
     if complete and verdict in (Verdict.TESTED, Verdict.UNDECIDED):
@@ -134,14 +134,14 @@ def _verdict(task: Problem, seen: dict[Outcome, Point], random: Tally, wanted: i
     if not random.stopped and any(h.op == "==" and h.args[0] is not h.args[1] for h in task.hypotheses):
         cause += "; write an equation as NAME == FORMULA, to determine that variable"
     if task.costly:
-        cause = "its points are costly"
+        cause = "each point is slow to evaluate"
     shortfall = f"the random grid has {random.admissible:,} of the {wanted:,} points wanted: {cause}"
     return Verdict.TESTED, shortfall if random.admissible < wanted else ""
 
 
 def _search_limits(task: Problem, left_out: int) -> Iterator[str]:
     if task.costly:
-        yield f"the grids are small, and reach {COSTLY_REACH} decades from each bound"
+        yield f"the grids are small, and stay within a factor of 10^{COSTLY_REACH} of each bound's scale"
     elif task.beyond_doubles:
         yield "the random grid is small by default, as only Arb evaluates one of its functions"
     if left_out:

@@ -20,7 +20,7 @@ def with_probability_verdict(result: Result, statement: Statement, paper: Paper,
     if found := result.counterexample:
         reason = (
             f"the cited theorems do not give {excerpt(found.comparison)} at the point below. "
-            "That is no counterexample, as no sample need behave so"
+            "That does not refute the claim, as no real sample need give those values"
         )
         return _undecided(structs.replace(result, counterexample=None), reason, found.point)
     if complete and result.verdict is Verdict.PROVED:

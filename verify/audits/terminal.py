@@ -1,6 +1,6 @@
-"""An audit as a table that can be read at a glance."""
+"""An audit in a terminal: a line for each claim, and then what a reader must know."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 
 from click import style
@@ -9,82 +9,87 @@ from verify.certificate.model import MEANINGS, OPEN, Certificate, Result, Verdic
 from verify.claims.evidence import Grid
 from verify.claims.paper import Paper
 from verify.kernel.record import Basis
-from verify.render.terminal import printable, title_lines, wrapped
-from verify.render.wording import BASES, approximately, cross_checks, failure, margin, tally, trust_lines
+from verify.render.terminal import counted, printable, title_lines, wrapped
+from verify.render.wording import approximately, cross_checks, failure, margin, tally, trust_lines
 
 _COLOURS = {Verdict.REFUTED: "red", Verdict.TESTED: "blue", **dict.fromkeys(OPEN, "yellow")}
-_COLUMNS = "{:>12} {:>11} {:>9}"
+_CHECKERS = {Basis.EXACT: "no solver needed", Basis.SOLVER: "a step rests on z3"}
 
 
 def verdict_label(verdict: Verdict) -> str:
     return style(verdict.ljust(11), fg=_COLOURS.get(verdict, "green"), bold=verdict is Verdict.REFUTED)
 
 
-def audit_lines(certificate: Certificate, paper: Paper) -> Iterator[str]:
-    """Styled lines for `click.echo`, which drops the colours when it is not writing to a terminal."""
+def audit_lines(certificate: Certificate, paper: Paper, *, verbose: bool = False) -> Iterator[str]:
+    """Styled lines for `click.echo`. `verbose` adds the grids, the cross-checks and the unstated conventions."""
     results = certificate.results
     width = min(44, max(len(result.id) for result in results))
-    for line in title_lines(paper):
-        yield from (style(line, bold=True), "")
+    yield from (style(printable(line), bold=True) for line in title_lines(paper))
     for section, group in groupby(results, key=lambda result: result.section):
-        yield from _section(section, list(group), width)
-    if certificate.unstated:
+        yield style(printable(section), bold=True)
+        for result in group:
+            yield f"  {printable(result.id):<{width}} {verdict_label(result.verdict)} {_evidence(result)}".rstrip()
+            for detail in _details(result) if verbose else ():
+                yield from (style(line, dim=True) for line in wrapped(detail, "      ", hanging=2))
+    yield ""
+    if verbose and certificate.unstated:
         yield style("Left unstated", bold=True)
-        for line in certificate.unstated:
-            yield from wrapped(line, "  - ")
+        yield from (line for convention in certificate.unstated for line in wrapped(convention, "  - "))
         yield ""
-    for result in results:
-        if result.verdict is Verdict.REFUTED or result.verdict in OPEN:
-            heading = f"{result.id} is {result.verdict}" + (f": {result.title}" if result.title else "")
-            yield style(printable(heading), fg=_COLOURS[result.verdict], bold=True)
-            yield from (f"  {printable(line)}" for line in failure(result, paper))
-            yield ""
+    for result in sorted(results, key=lambda result: result.verdict is Verdict.REFUTED):
+        yield from _warning(result, paper)
     for verdict in Verdict:
-        if any(result.verdict is verdict for result in results):
+        if verdict is not Verdict.PROVED and any(result.verdict is verdict for result in results):
             yield f"{verdict_label(verdict)} {MEANINGS[verdict]}"
-    yield ""
-    yield from _bases(results)
-    yield style(f"{len(results)} claim{'s' * (len(results) != 1)}: {tally(results)}", bold=True)
+    if certificate.unstated and not verbose:
+        yield f"The source leaves {counted(len(certificate.unstated), 'convention')} unstated; --verbose lists each."
+    yield style(f"{counted(len(results), 'claim')}: {tally(results)}", bold=True)
 
 
-def _bases(results: Sequence[Result]) -> Iterator[str]:
-    bases = [result.proof.basis for result in results if result.proof and result.proof.basis]
-    if exact := bases.count(Basis.EXACT):
-        share = "all" if exact == len(bases) else f"{exact} of the"
-        yield f"In {'the proof' if len(bases) == 1 else f'{share} {len(bases)} proofs'}, {BASES[Basis.EXACT]}."
-
-
-def _section(title: str, results: Sequence[Result], width: int) -> Iterator[str]:
-    columns = "value" if all(r.formula for r in results) else _COLUMNS.format("random", "adversarial", "tightest")
-    yield f"{style(printable(title).ljust(width + 14), bold=True)} {style(columns, dim=True)}"
-    for result in results:
-        yield f"  {printable(result.id):<{width}} {verdict_label(result.verdict)} {_evidence(result)}".rstrip()
-        for remark in _remarks(result):
-            yield from (style(line, dim=True) for line in wrapped(remark, "      "))
-    yield ""
+def _grids(result: Result) -> tuple[Grid, ...]:
+    return (result.grids.random, result.grids.adversarial) if result.grids else ()
 
 
 def _evidence(result: Result) -> str:
+    """What the verdict rests on, in a few words."""
     if result.value is not None:
         return f"{approximately(result.value, 12):<16} {printable(result.title)}"
-    if result.grids is None or result.verdict is Verdict.REFUTED:
-        return ""
-    grids = result.grids.random, result.grids.adversarial
-    gaps = [gap for grid in grids if (gap := margin(grid.tightest))]
-    tightest = min(gaps, key=lambda gap: (gap.digits == "0", gap.exponent, gap.digits), default="")
-    return _COLUMNS.format(*(f"{grid.admissible:,}" for grid in grids), str(tightest))
+    checker = _CHECKERS[result.proof.basis] if result.proof and result.proof.basis else ""
+    if result.verdict is Verdict.PROVED:
+        return checker or "by ball arithmetic"
+    if result.verdict is Verdict.CONDITIONAL:
+        return f"given {counted(len(result.rests_on), 'cited theorem')}; {checker}".rstrip("; ")
+    if result.verdict is Verdict.TESTED:
+        points = f"at {counted(sum(grid.admissible for grid in _grids(result)), 'point')}"
+        return f"cited, and tested {points}" if result.cited else points
+    return "see below"
 
 
-def _remarks(result: Result) -> Iterator[str]:
-    """What the row of a claim has no room for."""
-    grids: tuple[Grid, ...] = (result.grids.random, result.grids.adversarial) if result.grids else ()
-    if tied := sum(grid.tied for grid in grids):
-        yield f"{tied:,} of the points are tied: the two sides agree to many digits, which no precision can confirm"
-    if result.reason and result.verdict is Verdict.TESTED:
-        yield result.reason
-    if result.proof and result.proof.failure:
-        yield f"the proof is incomplete: {result.proof.failure}"
-    if result.proof and result.proof.basis is Basis.SOLVER:
-        yield BASES[Basis.SOLVER]
+def _details(result: Result) -> Iterator[str]:
+    if (grids := _grids(result)) and result.value is None and result.verdict is not Verdict.REFUTED:
+        gaps = [gap for grid in grids if (gap := margin(grid.tightest))]
+        tightest = min(gaps, key=lambda gap: (gap.digits == "0", gap.exponent, gap.digits), default=None)
+        points = "{:,} random and {:,} adversarial points".format(*(grid.admissible for grid in grids))
+        yield points + (f"; least relative gap between the sides about {tightest}" if tightest else "")
+    yield from _ties(result) if result.verdict is not Verdict.TESTED else ()
     yield from cross_checks(result)
     yield from trust_lines(result)
+
+
+def _ties(result: Result) -> Iterator[str]:
+    if tied := sum(grid.tied for grid in _grids(result)):
+        yield f"at {counted(tied, 'point')} the two sides agree to many digits, but could not be shown equal"
+
+
+def _warning(result: Result, paper: Paper) -> Iterator[str]:
+    """What is wrong with a claim, or why its test is weak or its script fails."""
+    lines = failure(result, paper) if result.verdict in _COLOURS else []
+    lines += _ties(result) if result.verdict is Verdict.TESTED else ()
+    if result.proof and result.proof.failure:
+        lines.append(f"the proof is incomplete: {result.proof.failure}")
+    if lines or result.verdict is Verdict.REFUTED or result.verdict in OPEN:
+        verdict = "only tested" if result.verdict is Verdict.TESTED else result.verdict
+        heading = f"{result.id} is {verdict}" + (f": {result.title}" if result.title else "")
+        yield style(printable(heading), fg=_COLOURS.get(result.verdict), bold=True)
+        yield from (f"  {printable(line)}" for line in lines)
+        yield ""

@@ -30,9 +30,13 @@ Overrides = Mapping[str, str]  # what --set gives: NAME -> FORMULA
 class Library:
     paper: Paper
     claims: dict[str, Claim]
-    unstated: tuple[str, ...]
+    unstated_in: dict[str, tuple[str, ...]]  # by file, the conventions that its source does not state
     usable: dict[str, Claim]  # by proofs: helpers too, with the definitions of --set but no variable fixed by it
     overrides: dict[str, str]
+
+    @property
+    def unstated(self) -> tuple[str, ...]:
+        return tuple(line for lines in self.unstated_in.values() for line in lines)
 
     def claim(self, id: str) -> Claim:
         if id not in self.claims:
@@ -105,7 +109,7 @@ def _library(paper: Paper, given: tuple[tuple[str, str], ...]) -> Library:
                 refuse_ambiguity(claim.statement, own, written, base, overrides, paper.outside)
                 if not entry.helper:
                     claims[entry.id] = claim
-    unstated = tuple(" ".join(line.split()) for _, (file, *_) in paper.entries for line in file.unstated)
+    unstated = {name: tuple(" ".join(line.split()) for line in file.unstated) for name, (file, *_) in paper.entries}
     return Library(paper, claims, unstated, usable, overrides)
 
 

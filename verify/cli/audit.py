@@ -29,6 +29,9 @@ from verify.cli.options import (
     "--seed", type=click.IntRange(0, 2**63 - 1), default=0, metavar="S", help="Seed of the grids. Default: 0."
 )
 @click.option("--digits", type=int, default=50, metavar="D", help="Digits of agreement with quadrature. Default: 50.")
+@click.option(
+    "--verbose", is_flag=True, help="Also print the grids, the cross-checks and what the source leaves unstated."
+)
 @paper_option
 @set_option
 @jobs_option
@@ -40,6 +43,7 @@ def command(
     points: int | None,
     seed: int,
     digits: int,
+    verbose: bool,
     paper: str | None,
     overrides: dict[str, str],
     jobs: int,
@@ -77,5 +81,5 @@ def command(
             progress=report,
         )
     keep(certificate, certificate_path)
-    click.echo("\n".join(audit_lines(certificate, paper_of(certificate, bundled()))))
+    click.echo("\n".join(audit_lines(certificate, paper_of(certificate, bundled()), verbose=verbose)))
     sys.exit(exit_status(certificate.results))

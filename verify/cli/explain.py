@@ -17,10 +17,10 @@ def _is_file(word: str) -> bool:
 @paper_option
 @set_option
 def command(words: tuple[str, ...], steps: bool, paper: str | None, overrides: dict[str, str]) -> None:
-    """Print a claim's statement, definitions and proof. Without an id, list the ids.
+    """Print a claim's statement, definitions, proof and cross-checks. Without an id, list the ids.
 
     The proof is replayed, so a step that fails is shown with what it needed. The list ends with the standard
-    inequalities, which any proof may use.
+    inequalities, which any proof may use, and the conventions that the paper leaves unstated.
 
     \b
     Examples:
@@ -37,9 +37,10 @@ def command(words: tuple[str, ...], steps: bool, paper: str | None, overrides: d
     words = tuple(sorted(words, key=_is_file))  # the id may come after the files
     is_folder = len(words) == 1 and not paper and toml_files(Path(words[0]))
     if not words or _is_file(words[0]) or is_folder:
-        own = load(words, paper=paper).claims
+        library = load(words, paper=paper)
+        own = library.claims
         standard = [claim for id, claim in standard_claims().items() if id not in own]
-        click.echo("\n".join(index_lines([*own.values(), *standard])))
+        click.echo("\n".join(index_lines([*own.values(), *standard], library.unstated)))
         return
 
     from verify.jobs.explain import explain

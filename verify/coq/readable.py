@@ -91,7 +91,7 @@ class Reader:
 
     def _binder(self, binder: Node, op: str = "") -> Spelt:
         if binder.op not in ("at", "diff", "integral", "limit", "sum"):
-            raise NotExportedError(f"it has the binder {binder.op}")
+            raise NotExportedError(f"the Coq library has no {binder.op}")
         body, (inner, reached) = binder.args[0], self._inside(binder)
         if reached and body is name(reached[-1]):  # it need not be named
             body, inner = inner.scope.definitions[reached.pop()].body, replace(inner, parameters={})

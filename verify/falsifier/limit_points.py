@@ -45,7 +45,9 @@ def against_limits(task: Problem, seed: str) -> Limits:
             if _holds(hypotheses, point):
                 for part in conjuncts(conclusion):
                     if not _holds(part, point):
-                        raise UndecidedError("it fails if SymPy's limit is right, which is not certified")
+                        raise UndecidedError(
+                            "it fails with SymPy's value of the limit, but that value is only an estimate"
+                        )
                 held += 1
         except UndecidedError as error:
             return Limits(held, str(error), point_text(point))

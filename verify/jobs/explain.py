@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from verify.audits.checks import with_checks
+from verify.audits.examine import Options
+from verify.certificate.model import Result, Verdict
 from verify.claims.claim import Claim
 from verify.claims.library import require_effect
 from verify.claims.paper import Paper
@@ -15,6 +18,7 @@ from verify.kernel.cite import algebraic_steps
 from verify.kernel.record import Proof
 from verify.prover.exact.proofs import with_exact
 from verify.prover.prover import UsableClaims, attempt
+from verify.render.wording import cross_checks, trust_lines
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,8 @@ class Explanation:
     proof: Proof | None  # replayed; None if the claim has no script and none was found
     notation: tuple[str, ...] = ()  # what the variables of its setting stand for
     solver_steps: tuple[str, ...] = ()  # those that have no exact certificate, and rest on z3
+    cross_checks: tuple[str, ...] = ()  # what they find, as in an audit with the default seed
+    unstated: tuple[str, ...] = ()  # the conventions that its file lists as unstated
 
 
 def explain(
@@ -36,9 +42,16 @@ def explain(
     notation = library.paper.all_settings[claim.setting].notes if claim.setting else ()
     with located(claim.place):
         proof, statement = attempt(claim, problem(claim.statement), library), claim.statement.pruned()
-        if not proof or proof.failure:
-            return Explanation(library.paper, claim, proof, notation)
-        proof = with_exact(proof, statement, library.paper)
-        steps = algebraic_steps(statement, proof, proof.lemmas, library.paper)
-        lacking = tuple(f"{place}: {step.need}" for key, (place, step) in steps.items() if key not in proof.exact)
-        return Explanation(library.paper, claim, proof, notation, lacking)
+        lacking: tuple[str, ...] = ()
+        if proof and not proof.failure:
+            proof = with_exact(proof, statement, library.paper)
+            steps = algebraic_steps(statement, proof, proof.lemmas, library.paper)
+            lacking = tuple(f"{place}: {step.need}" for key, (place, step) in steps.items() if key not in proof.exact)
+    checks, unstated = _cross_checks(claim, library.paper), library.unstated_in.get(claim.file, ())
+    return Explanation(library.paper, claim, proof, notation, lacking, checks, unstated)
+
+
+def _cross_checks(claim: Claim, paper: Paper) -> tuple[str, ...]:
+    options, blank = Options(), Result(id=claim.id, verdict=Verdict.TESTED)
+    found = with_checks(blank, claim, paper, seed=options.seed_for(claim), digits=options.digits)
+    return (*cross_checks(found), *trust_lines(found), *filter(None, [found.reason]))

@@ -68,5 +68,5 @@ def _not_repeated(certificate: Certificate) -> Iterator[Placed]:
         if result.factor and not (result.sharpness and (result.sharpness.lower_tree or result.sharpness.proved)):
             unseen.append("the factor's lower end")
         if result.verdict is Verdict.TESTED and result.grids:
-            unseen.append("the verdict `tested`, which rests on those counts")
+            unseen.append("the verdict `tested`, which rests on the grids")
         yield from placed(result.id, ((UNCONFIRMED, f"{what}; --rerun repeats the search") for what in unseen))

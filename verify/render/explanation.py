@@ -32,6 +32,7 @@ _UNBROKEN = 70  # characters of a formula
 _NO_PROOF = "There is no script. The audit settles a claim about fixed numbers by ball arithmetic, and tests any other."
 _NOT_FOUND = "There is no script, and the search found no proof. The claim may still be true; the audit tests it."
 _CITED = "It is taken on trust: the audit tests it, and a proof that uses it is conditional."
+_UNSTATED = "The source leaves these conventions unstated"
 _NOTATION = {
     **dict.fromkeys(("Phi", "phi"), "Phi and phi are the standard normal distribution function and density."),
     "at": "at(A, x=c) is A with c in the place of x.",
@@ -110,10 +111,12 @@ def _interval(low: str, high: str) -> str:
     return ("(−∞" if low == "-inf" else f"[{low}") + ", " + ("∞)" if high == "inf" else f"{high}]")
 
 
-def index_lines(claims: Iterable[Claim]) -> Iterator[str]:
+def index_lines(claims: Iterable[Claim], unstated: Iterable[str]) -> Iterator[str]:
     for section, group in groupby(claims, key=lambda claim: claim.section):
         yield style(printable(section), bold=True)
         yield from (printable(f"  {claim.id:<34} {claim.title}".rstrip()) for claim in group)
+    if conventions := [f"- {printable(line)}" for line in unstated]:  # only an id is indented
+        yield from ("", style(_UNSTATED, bold=True), *conventions)
 
 
 def explanation_lines(explanation: "Explanation", *, steps: bool = False) -> Iterator[str]:
@@ -145,6 +148,8 @@ def explanation_lines(explanation: "Explanation", *, steps: bool = False) -> Ite
         side = structs.replace(proof, steps=proof.side, automatic=not claim.side_proof)
         yield from _proof(side, statement, "Their proof", steps)
     yield from _part("These steps have no exact certificate, and rest on z3", explanation.solver_steps)
+    yield from _part("Cross-checks, which prove nothing", explanation.cross_checks)
+    yield from _part(_UNSTATED, explanation.unstated)
 
 
 def _built_in(statement: Statement, steps: Script) -> Iterator[str]:

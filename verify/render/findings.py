@@ -10,7 +10,7 @@ from click import style
 
 from verify.certificate.changes import Finding
 from verify.certificate.export import Export
-from verify.render.terminal import printable
+from verify.render.terminal import counted, printable
 
 if TYPE_CHECKING:
     from verify.certificate.diff import Diff
@@ -23,7 +23,7 @@ def diff_lines(found: "Diff") -> Iterator[str]:
     yield from _listed("Regressions", "red", found.regressions)
     yield from _listed("Other changes", "blue", found.others)
     if found.regressions or found.others:
-        counts = _count(len(found.regressions), "regression"), _count(len(found.others), "other change")
+        counts = counted(len(found.regressions), "regression"), counted(len(found.others), "other change")
         yield style(", ".join(counts), bold=True)
     else:
         yield "no change, apart from times and versions"
@@ -36,12 +36,12 @@ def recheck_lines(found: "Recheck") -> Iterator[str]:
     yield from _coq_lines(found.coq) if found.coq else ()
     yield from _listed("Faults", "red", found.faults)
     if found.faults:
-        yield style(f"rejected: {_count(len(found.faults), 'fault')}", fg="red", bold=True)
+        yield style(f"rejected: {counted(len(found.faults), 'fault')}", fg="red", bold=True)
     else:
         unchecked = '; the items under "Not confirmed" were not checked' * bool(found.unconfirmed)
-        notes = f"; {_count(len(found.notices), 'note')} above" if found.notices else ""
+        notes = f"; {counted(len(found.notices), 'note')} above" if found.notices else ""
         lost = len(found.coq.left_out) if found.coq else 0
-        not_by_coq = f"; {_count(lost, 'result')} not by Coq" * bool(lost)
+        not_by_coq = f"; {counted(lost, 'result')} not by Coq" * bool(lost)
         yield style(f"confirmed{not_by_coq}{unchecked}{notes}", bold=True)
 
 
@@ -63,7 +63,7 @@ def _shortfalls(found: Export, title: str) -> Iterator[str]:
 
 def _share(found: Export) -> str:
     return (
-        f"{len(found.theorems)} of {_count(len(found.theorems) + len(found.left_out), 'proved or conditional result')}"
+        f"{len(found.theorems)} of {counted(len(found.theorems) + len(found.left_out), 'proved or conditional result')}"
     )
 
 
@@ -86,13 +86,9 @@ def _listed(
         yield style(title, fg=colour, bold=True)
         for message, where in list(places.items())[:lines]:
             if len(where) > names:
-                yield printable(f"  {len(where):,} places ({where[0]}, ...): {message}")
+                yield printable(f"  {where[0]} and {len(where) - 1:,} others: {message}")
             else:
                 yield printable(f"  {', '.join(where)}: {message}")
         if len(places) > lines:
             yield f"  and {len(places) - lines:,} more"
         yield ""
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number or 'no'} {noun}{'s' * (number != 1)}"

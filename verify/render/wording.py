@@ -21,6 +21,7 @@ from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import number, substitute
 from verify.kernel.record import Basis
+from verify.render.terminal import counted
 
 BASES = {
     Basis.EXACT: "every step is checked without a solver",
@@ -65,7 +66,7 @@ def tally(results: Iterable[Result]) -> str:
 def cross_checks(result: Result) -> Iterator[str]:
     """A line for each cross-check that was made."""
     if (limits := result.limits) and not limits.doubt:
-        yield f"SymPy's limits, which are estimates, bear it out at {limits.held} point{'s' * (limits.held != 1)}"
+        yield f"it holds at {counted(limits.held, 'point')} with SymPy's values of its limits, which are estimates"
     if found := result.quadrature:
         unsettled = sum(bool(comparison.unsettled) for comparison in found.comparisons)
         line = f"quadrature to {found.digits} digits at {len(found.comparisons)} points"
@@ -92,9 +93,9 @@ def trust_lines(result: Result) -> Iterator[str]:
     if (found := result.simulation) and not found.predictors:
         yield "not simulated: no affordable sample has a predictor that meets the hypotheses"
     elif found:
-        rate = f"rate <= {found.rate_bound} at 95%, {found.allowed} allowed"
-        ratio = f"; observed/bound up to about {found.ratio}" if found.ratio else ""
-        yield f"simulation, of little power: {found.failures} of {found.samples} samples fail ({rate}){ratio}"
+        line = f"simulation, of little power: {found.failures} of {found.samples} samples fail, so with 95% confidence"
+        line += f" the failure rate is at most {found.rate_bound}, where the claim allows {found.allowed}"
+        yield line + (f"; the largest value seen is about {found.ratio} of its bound" if found.ratio else "")
 
 
 def eval_line(result: Result, paper: Paper) -> str:

@@ -128,7 +128,7 @@ def unconfirmed(statement: Statement, factor: Enclosure | None, sharpness: Sharp
     if factor:
         lower, upper = rational(factor.lower), rational(factor.upper)
         if not ceiling or not lower <= rational(ceiling.at_most) <= upper:
-            yield "no point backs the factor's upper end"
+            yield "no point is given for the factor's upper end"
         if sharpness.reached and not is_narrow(lower, upper, sharpness.digits):
             yield f"the factor's ends do not agree to {sharpness.digits} digits"
     if survey := sharpness.survey:

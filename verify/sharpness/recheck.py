@@ -28,7 +28,7 @@ def confirm_factor(result: Result, statement: Statement, paper: Paper) -> Remark
     sharpness = result.sharpness
     if sharpness is None:
         if result.factor:
-            yield FAULT, "factor: its sharpness is missing, so no point backs it"
+            yield FAULT, "factor: its sharpness is missing, so no point is given for it"
         return
     if not 1 <= sharpness.digits <= MAX_DIGITS:
         raise InputError(f"a factor has from 1 to {MAX_DIGITS} digits")
@@ -74,7 +74,7 @@ def _trees(result: Result, statement: Statement, sharpness: factor.Sharpness) ->
     if sharpness.lower_tree:
         lower = rational(result.factor.lower) if result.factor else None
         if lower is None or not space.shows(space.scaled(lower), sharpness.lower_tree):
-            yield FAULT, "factor: its tree does not show its lower end"
+            yield FAULT, "factor: its tree of boxes does not prove its lower end"
             return
         yield CONFIRMED, "the factor's lower end, by replaying its tree of boxes"
     if sharpness.claim_tree:
@@ -103,7 +103,7 @@ def _faults(result: Result, statement: Statement, sharpness: factor.Sharpness) -
     if sharpness.reached and not result.factor:
         yield "it is missing, though its digits are said to be reached"
     if result.verdict in HOLDING and (not sharpness.ceiling or rational(sharpness.ceiling.at_most) < 1):
-        yield f"the verdict is {result.verdict}, but no point caps the factor at 1 or more"
+        yield f"the verdict is {result.verdict}, but no point shows that the factor's upper end is 1 or more"
     lower = rational(result.factor.lower) if result.factor else None
     if result.verdict in HOLDING and not sharpness.reached and (lower is None or lower < 1):
         yield f"the verdict is {result.verdict}, but it is not said to be at least 1"

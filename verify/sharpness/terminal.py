@@ -78,7 +78,7 @@ def survey_lines(result: Result, paper: Paper) -> Iterator[str]:
         yield _row("factor", f"t <= {top.at_most}{false}")
         yield _row("", f"at {assignment(top.point) or 'the only point'}")
     else:
-        yield _row("factor", "no point was found that caps it")
+        yield _row("factor", "no point was found that bounds the factor from above")
     for dropped in survey.dropped:
         yield style(f"\nWithout {printable(dropped.hypothesis)}", bold=True)
         yield from (f"  {printable(line)}" for line in _consequence(result.id, survey, dropped, paper))
@@ -94,7 +94,9 @@ def _consequence(id: str, survey: Survey, dropped: Dropped, paper: Paper) -> lis
     if dropped.proved:
         return ["not needed: the claim is proved without it"]
     step = (
-        f"in the proof, {dropped.needed_by}" if dropped.needed_by else "the claim has no proof that could show its use"
+        f"in the proof, {dropped.needed_by}"
+        if dropped.needed_by
+        else "the claim has no proof, so it is not known whether this is needed"
     )
     return ["no counterexample was found", step]
 

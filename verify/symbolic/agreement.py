@@ -162,7 +162,7 @@ def subject(statement: Statement, call: str, carried: str = "") -> Subject:
 
 
 def compare(subject: Subject, family: str, point: Point, digits: int) -> Comparison | None:
-    """None if the value is beyond all range, or if quadrature does not settle."""
+    """None if the value is too large or too small to represent, or if quadrature does not settle."""
     if not (estimate := subject.estimate(point, digits)):
         return None
     values, undefined = _values(subject.formulas, point, digits + EXTRA_DIGITS)

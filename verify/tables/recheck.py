@@ -61,7 +61,7 @@ def _labels(table: Values, inputs: Inputs, model: Setting) -> Remarks:
         yield FAULT, "two of its input columns have the same name"
     found = namesakes(plan, given)
     if not set(plan.namesakes) <= set(found):
-        yield FAULT, "its namesakes are not labels that bear a name which the formulas use"
+        yield FAULT, "namesakes may list only label columns whose names the formulas use"
     used = names_used(plan, given)
     for label in (label for label in plan.labels if label not in found):
         if word := same_name(label, used):
@@ -83,7 +83,12 @@ def confirm_constants(certificate: Certificate, paper: Paper) -> Remarks:
     expected = None if inputs.files or inputs.only else constants(paper, inputs.set, inputs.digits or 0)
     if stated is None or expected is None:
         if stated or expected:
-            yield FAULT, "they are missing from a full audit" if expected else "these inputs give none"
+            yield (
+                FAULT,
+                "they are missing from a full audit"
+                if expected
+                else "there should be none, as the run's inputs give no constants",
+            )
     elif unlike := next(_model_changes(expected.plan.setting, stated.plan.setting), ""):
         yield FAULT, f"their model is not the paper's: {unlike}"
     elif _request(stated) != _request(expected):

@@ -22,7 +22,7 @@ from verify.sharpness.recheck import confirm_factor
 
 _AGAINST = (Outcome.FAILED, Outcome.UNDEFINED)
 _PROOF = {
-    CONFIRMED: "a proof with its lemmas: every obligation rebuilt, and met ",
+    CONFIRMED: "the proof and its lemmas: every step was checked ",
     NOTICE: "its proof is confirmed by z3 alone, with no second opinion; cvc5 left open that ",
     FAULT: "proof: ",
 }
@@ -111,7 +111,7 @@ def _value(result: Result, statement: Statement, task: Problem) -> Remarks:
     elif result.value is not None:
         formula = compiled(substitute(statement.scope().quantity(result.formula), task.determined))
         inside = not formula.names and points.encloses(result.value, formula, {})
-        yield from outcome([] if inside else [f"value: {result.formula} is not within it"], "the enclosure of a value")
+        yield from outcome([] if inside else [f"value: {result.formula} is not within it"], "the bounds on its value")
 
 
 def _false_citations(result: Result, lemmas: Mapping[str, Lemma]) -> Remarks:
@@ -128,10 +128,17 @@ def _proof(result: Result, statement: Statement, certificate: Certificate, paper
     if not (proof := result.proof):
         return
     if not is_proof(result):
-        yield from [(FAULT, "proof: it proves nothing, and yet has a basis")] if proof.basis or proof.exact else []
+        yield from (
+            [(FAULT, "proof: it is incomplete, so it must not have the field basis")]
+            if proof.basis or proof.exact
+            else []
+        )
         return
     if proof.lemmas or proof.exact or (proof.side and not statement.chance):
-        yield FAULT, "proof: it has tables of its own, or steps for side conditions that the claim does not have"
+        yield (
+            FAULT,
+            "proof: it must not have its own lemmas or exact, or a side proof without side conditions",
+        )
     else:
         kind, words = judged(statement, proof, certificate.lemmas, certificate.exact, paper)
         yield kind, _PROOF[kind] + words

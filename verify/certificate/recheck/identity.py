@@ -79,7 +79,7 @@ def coverage(certificate: Certificate, paper: Paper, release: Release | None) ->
         return
     library, ids = library_for(paper, inputs), [result.id for result in certificate.results]
     if release:
-        yield CONFIRMED, "all that the inputs select is there"
+        yield CONFIRMED, "no claim that the run asked for is missing"
         if new := sorted(selected(library.claims, inputs.only) - {*ids}):
             yield NOTICE, f"it has the claims of release {release.version}; this release adds {', '.join(new)}"
         if gone := [id for id in ids if id not in library.claims]:
@@ -95,9 +95,9 @@ def coverage(certificate: Certificate, paper: Paper, release: Release | None) ->
 
 def same_ids(certificate: Certificate, expected: list[str]) -> Remarks:
     ids = [result.id for result in certificate.results]
-    faults = [f"{id} is missing, though the inputs select it" for id in expected if id not in ids]
-    faults += [f"{id} is not among what the inputs select" for id in ids if id not in expected]
-    yield from [(FAULT, fault) for fault in faults] or [(CONFIRMED, "all that the inputs select is there")]
+    faults = [f"{id} is missing, though the run asked for it" for id in expected if id not in ids]
+    faults += [f"{id} is not among the claims that the run asked for" for id in ids if id not in expected]
+    yield from [(FAULT, fault) for fault in faults] or [(CONFIRMED, "no claim that the run asked for is missing")]
 
 
 def confirm_identity(

@@ -117,7 +117,7 @@ def _paper(certificate: Certificate, paper: Paper, default: Paper) -> Remarks:
     if certificate.paper and certificate.paper != record_of(paper):
         yield FAULT, f"its title, authors or address are not those of the paper that it is about: {paper.heading.title}"
     if not paper.code:
-        yield UNCONFIRMED, f"that the text which it carries is the one you mean by: {paper.heading.title}"
+        yield UNCONFIRMED, f"that its copy of the claims is faithful to: {paper.heading.title}"
         if paper.heading.title == default.heading.title or paper.heading.url == default.heading.url:
             yield NOTICE, "it has the title or address of the bundled paper, but is about the text that it carries"
 
@@ -144,7 +144,7 @@ def _form(certificate: Certificate) -> Remarks:
     for id, count in Counter(result.id for result in certificate.results).items():
         if count > 1:
             yield FAULT, f"it has {count} results for {id}"
-    yield UNCONFIRMED, "what titles, notes and reasons say in words"
+    yield UNCONFIRMED, "the wording of titles, notes and reasons"
 
 
 def _stray(record: Certificate | Result, command: str) -> Remarks:

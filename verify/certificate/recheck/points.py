@@ -135,4 +135,4 @@ def grid(task: Problem, found: Grid, field: str, seed: int | None) -> Remarks:
         yield FAULT, f"{field}: it has a tightest point, but no point at which the claim held"
     elif found.tightest:
         faults = (f"{field}.tightest: {fault}" for fault in sample_faults(task, found.tightest, HOLDS))
-        yield from outcome(faults, "the points given as tightest, with both sides enclosed")
+        yield from outcome(faults, "the values of both sides at each grid's tightest point")

@@ -46,7 +46,7 @@ def objections(result: Result, statement: Statement, task: Problem, trusted: Map
 def _from_points(result: Result) -> Iterator[str]:
     verdict = result.verdict
     if verdict in (Verdict.REPRODUCED, Verdict.CONSISTENT):
-        yield "it is no simulated figure"
+        yield "only a simulated figure of the experiments can have that verdict"
     for field, backs in (("counterexample", Verdict.REFUTED), ("undefined_at", Verdict.UNDEFINED)):
         if (getattr(result, field) is not None) != (verdict is backs):
             yield f"its {field} is missing" if verdict is backs else f"it has the field {field}"
