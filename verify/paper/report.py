@@ -1,6 +1,7 @@
 """What only this paper adds to a report; report.html places it."""
 
 import re
+from collections.abc import Collection
 from math import copysign
 from typing import Any
 
@@ -11,27 +12,41 @@ from matplotlib import style
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
+from verify.certificate.model import Certificate
 from verify.claims.crosschecks import Comparison, Quadrature
 from verify.claims.evidence import point_of
+from verify.claims.scope import signature
 from verify.formula.calls import USAGE
 from verify.paper import bundled
 from verify.paper.experiments import figures, listings
+from verify.paper.experiments.design import design
+from verify.paper.experiments.summary import gaps
 from verify.paper.functions.records import RECORDS
+from verify.paper.glossary import meaning
 from verify.reports import plots
 from verify.reports.mathml import math
 from verify.reports.plots import MISSED, SPAN, STYLE, digits_of
+from verify.reports.summary import Source
+from verify.reports.symbols import Glossary
 from verify.tables.appendix import phrases
 
-_GREEK = "beta|gamma|[dD]elta|eps|eta|kappa|Lambda|mu|nu|rho|sigma|tau|theta"
-_SYMBOL = re.compile(rf"(?<![\w.-])((?:[A-Za-z]|Err|lam|tau|nu)(?:_[A-Za-z0-9]+)+|R0|{_GREEK})\b", re.ASCII)
+_GREEK = "beta|gamma|[dD]elta|eps|eta|kappa|Lambda|lam|mu|nu|rho|[sS]igma|tau|theta"
+_NAME = rf"(?:[A-Za-z]|Err|lam|tau|nu|eps|gamma)(?:_[A-Za-z0-9]+)+|R0|dist2|a[12]|v|E(?=\(w\)| <=| - \()|{_GREEK}"
+_BRACKETS = r"\((?:[^()]|\([^()]*\))*\)"
+_FORMULA = re.compile(rf"(?<![\w.-])((?:sqrt|at){_BRACKETS}|(?:{_NAME}|\w)\^(?:\d+|[a-z]\b)|(?:{_NAME})\b)", re.ASCII)
+_LETTER = re.compile(r"((?<![\w.'’-])[b-zB-HJ-Z](?![\w-]|\.\w)|(?<=[(|])a(?=[,|])|\ba(?=['*]| =))", re.ASCII)
 _SIGNS = {
     "<=": "≤",
     ">=": "≥",
+    "->": "→",
     " == ": " = ",
     " - ": " − ",
     r"\^2(?![\d.]\d|\d)": "²",
-    r"(?<=[\w)|²])\*(?=[\w(|])": "·",
+    r"(?:^|(?<=[\w)|²]))\*(?=[\w(|]|$)(?<!\b[wRa]\*)": "·",
 }
+# The page has room for words where the terminal has not.
+HEADINGS = {"s.e.": "standard error", "excess": "excess risk", "tail": "tail weight", "all ρ ≤": "every gap at most"}
+HEADINGS |= {"shift in s.e.": "shift, in standard errors", "figure": "what the paper prints"}
 
 
 def with_symbols(words: str) -> Markup:
@@ -40,9 +55,30 @@ def with_symbols(words: str) -> Markup:
     def plain(part: str) -> Markup:
         for spelt, sign in _SIGNS.items():
             part = re.sub(spelt, sign, part)
-        return Markup().join(math(bundled(), word) if i % 2 else word for i, word in enumerate(re.split(_SYMBOL, part)))
+        return Markup().join(Markup("<i>{}</i>").format(x) if i % 2 else x for i, x in enumerate(_LETTER.split(part)))
 
-    return Markup().join(math(bundled(), part, True) if i % 2 else plain(part) for i, part in enumerate(phrases(words)))
+    def unmarked(part: str) -> Markup:
+        found = enumerate(_FORMULA.split(part))
+        return Markup().join(math(bundled(), word, True) if i % 2 else plain(word) for i, word in found)
+
+    return Markup().join(
+        math(bundled(), part, True) if i % 2 else unmarked(part) for i, part in enumerate(phrases(words))
+    )
+
+
+def glossary(source: Source, id: str, applies: Collection[str] | None) -> Glossary:
+    """Our words for the names in `applies`, which are the setting's; or with None, for all in a claim of the paper."""
+    replaced = {signature(key)[0] for key in source.certificate.inputs.set} - {*bundled().model.variables}
+
+    def words(name: str) -> str:
+        return meaning(id, name) if name not in replaced and (applies is None or name in applies) else ""
+
+    return words
+
+
+def titles(certificate: Certificate) -> dict[str, str]:
+    """Of the results and figures of the experiments, by id."""
+    return {one.id: one.title for one in design().figure} | {r.id: r.title for r in certificate.results if r.title}
 
 
 def agreement(record: Quadrature) -> Figure:
@@ -94,6 +130,10 @@ def _log(value: fmpq) -> float:
 PARTS: dict[str, Any] = {
     "with_symbols": with_symbols,
     "agreement_plot": agreement,
+    "glossary": glossary,
+    "titles": titles,
+    "gaps": gaps,
+    "HEADINGS": HEADINGS,
     "figures": figures,
     "listings": listings,
     "BUILT_IN": {USAGE[function.name]: function.definition for function in RECORDS},

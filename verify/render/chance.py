@@ -7,6 +7,7 @@ from verify.claims.paper import Paper
 from verify.claims.probability.citations import Instance
 from verify.claims.probability.outside import QUANTITIES
 from verify.claims.probability.sampled import sampled
+from verify.formula.constants import folded
 from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import ONE
@@ -58,8 +59,8 @@ def _citation(one: Instance) -> Iterator[str]:
         if (quantity := one.filled(word).label) in one.quantities:
             yield f"`{quantity}` is {meaning}."
     for id, theorem in zip(citation.theorems, one.theorems, strict=True):
-        fails = f", except with probability `{text(one.filled(theorem.fails))}`" if theorem.fails else ""
-        yield f"By {id}, `{text(one.filled(theorem.gives))}`{fails}."
+        fails = f", except with probability `{text(folded(one.filled(theorem.fails)))}`" if theorem.fails else ""
+        yield f"By {id}, `{text(folded(one.filled(theorem.gives)))}`{fails}."
 
 
 def _formulas(words: Iterable[str]) -> str:

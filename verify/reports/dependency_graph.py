@@ -1,6 +1,6 @@
 """Which claims rest on which, laid out like a commit graph: a row for each claim, and a lane for each that is used."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import count
@@ -63,8 +63,11 @@ def uses(certificate: Certificate, paper: Paper) -> dict[str, list[str]]:
     return graph
 
 
-def rows(graph: Mapping[str, list[str]]) -> list[GraphRow]:
-    """Each after all that it rests on. A link that a chain of others implies is left out, as is a row with no link."""
+def rows(graph: Mapping[str, list[str]], unproved: Iterable[str] = ()) -> list[GraphRow]:
+    """Each after all that it rests on. A link that a chain of others implies is left out, as is a row with no link.
+
+    The `unproved` claims come last, unless a proof uses them.
+    """
     below: dict[str, set[str]] = {}
 
     def visit(key: str) -> set[str]:
@@ -75,6 +78,10 @@ def rows(graph: Mapping[str, list[str]]) -> list[GraphRow]:
     needed = set().union(*map(visit, graph))
     order = {key: number for number, key in enumerate(key for key in below if graph[key] or key in needed)}
     links = [sorted(order[k] for k in graph[key] if not any(k in below[j] for j in graph[key])) for key in order]
+    for key in unproved if order else ():
+        if key not in order:
+            order[key] = len(order)
+            links.append([])
     last = {target: number for number, targets in enumerate(links) for target in targets}
 
     lanes: dict[int, int] = {}

@@ -1,7 +1,10 @@
-"""Formulas and numbers as MathML. LaTeX is made only from a parsed tree, and from symbols that were checked."""
+"""Formulas and numbers as MathML. LaTeX is made only from a parsed tree, and from symbols that were checked.
+
+The text of a number is what a program reads, such as -1.5e-7, so that it pastes. The page's style raises the power.
+"""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 
 from markupsafe import Markup
@@ -10,14 +13,15 @@ from math_core import LatexError, LatexToMathML
 from verify.claims.paper import Paper
 from verify.errors import InputError
 from verify.formula.latex import latex
-from verify.formula.parser import numeral, parse
+from verify.formula.parser import parse
 from verify.render.wording import approximately
+from verify.reports.line_breaks import pieces, short_pieces, width
 from verify.tables.appendix import phrases
 
-PIECE = 28  # characters of LaTeX after which a line may break
-_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.")
-_DEPTH = {"{": 1, r"\left": 1, r"\begin": 1, "}": -1, r"\right": -1, r"\end": -1}
-_BREAKS = frozenset({"<", ">", "=", "+", "-", r"\le", r"\ge", r"\ne", r"\Longrightarrow", r"\Longleftrightarrow"})
+PHONE, PAPER = 14, 36  # the widest piece of a formula that is sure to fit, in em
+_NUMBER = re.compile(r"(?<![\w.])(-?\d+(?:\.\d*)?)(?:e\+?(-?)0*(\d+))?(?!\w)")
+_POWER_OF_TEN = re.compile(r"(?<![\d.])(?:(\d+(?:\.\d+)?)\\cdot )?10\^\{(-?\d+)\}")
+_STACKED = re.compile(r"(<m(frac|sup)><mn>[\d.]+</mn><mn>)")
 
 
 @cache
@@ -27,28 +31,37 @@ def _converter() -> LatexToMathML:
 
 @lru_cache(maxsize=4096)
 def math(paper: Paper, source: str, inline: bool = False) -> Markup:
-    """A formula typeset, or as it was typed if it cannot be. `inline` divides with a slash."""
+    """A formula typeset, or as it was typed if it cannot be. `inline` divides with a slash.
+
+    One with a piece too wide for a phone comes with a second, hidden form, which breaks anywhere.
+    """
     try:
-        pieces = _pieces(latex(parse(source), paper.symbols, inline=inline))
-        tall = (
-            rf"\displaystyle {piece}" if not inline and re.search("frac|int|lim", piece) else piece for piece in pieces
-        )
-        return Markup("<wbr>".join(_converter().convert_with_local_state(p, displaystyle=False) for p in tall))
+        formula = parse(source)
+        usual = _converted(pieces(_whole_numbers(latex(formula, paper.symbols, inline=inline))), tall=not inline)
+        if (widest := max(map(width, usual))) <= PHONE:
+            return _joined(usual)
+        narrow = _converted(short_pieces(_whole_numbers(latex(formula, paper.symbols, inline=True))), tall=False)
     except (InputError, LatexError):
         return Markup("<code>{}</code>").format(source)
+    both = Markup('<span class="wide">{}</span><span class="narrow" hidden>{}</span>')
+    return _joined(narrow) if widest > PAPER else both.format(_joined(usual), _joined(narrow))
 
 
-def _pieces(typeset: str) -> Iterator[str]:
-    """A browser never breaks a line inside <math>, so a long formula is cut after its outer signs."""
-    piece, depth, tokens = "", 0, _TOKEN.findall(typeset)
-    for token, after in zip(tokens, [*tokens[1:], ""], strict=True):
-        piece += token
-        depth += _DEPTH.get(token, 0)
-        if depth == 0 and len(piece) > PIECE and ((token in _BREAKS and after in (" ", r"\;")) or token == r"\quad"):
-            yield piece + "{}"
-            piece = ""
-    if piece:
-        yield piece
+def _whole_numbers(typeset: str) -> str:
+    """With each number that has a power of ten as one word, for `_joined` to set."""
+    return _POWER_OF_TEN.sub(lambda found: rf"\text{{{found[1] or 1}e{found[2]}}}", typeset)
+
+
+def _converted(cut: Iterable[str], *, tall: bool) -> list[str]:
+    styled = (rf"\displaystyle {piece}" if tall and re.search("frac|int|lim", piece) else piece for piece in cut)
+    return [_converter().convert_with_local_state(piece, displaystyle=False) for piece in styled]
+
+
+def _joined(converted: Iterable[str]) -> Markup:
+    """A fraction or a power of two numbers gets an unseen sign, so that it does not paste as one number."""
+    html = re.sub(r"(?<=<mtext>)[\d.]+e-?\d+(?=</mtext>)", lambda found: number(found[0]), "<wbr>".join(converted))
+    unseen = '{}<span style="font-size:0">{}</span>'
+    return Markup(_STACKED.sub(lambda found: unseen.format(found[1], "/" if found[2] == "frac" else "^"), html))
 
 
 def prose(paper: Paper, words: str) -> Markup:
@@ -57,15 +70,26 @@ def prose(paper: Paper, words: str) -> Markup:
 
 
 def number(decimal: str) -> Markup:
-    """A decimal or a fraction, with its power of ten raised."""
-    if "e" not in decimal:
-        return Markup.escape(decimal.replace("-", "−"))
-    try:
-        parts = numeral(decimal)
-    except InputError:  # such as the two ends of an enclosure
-        return Markup.escape(decimal)
-    scale = "" if parts.mantissa == "1" else f"{parts.mantissa}\u202f×\u202f"
-    return Markup("{}10<sup>{}</sup>").format(scale.replace("-", "−"), parts.power.lstrip("+").replace("-", "−"))
+    """A decimal, a fraction, or text with several, such as the two ends of an enclosure."""
+
+    def one(found: re.Match[str]) -> str:
+        if not found[3]:
+            return f'<span class="number">{found[1]}</span>'
+        kind = "ten" if found[1] == "1" else "times"
+        sign = '<span class="e">1e</span>' if kind == "ten" else f'{found[1]}<span class="e">e</span>'
+        return f'<span class="number {kind}">{sign}<span class="power">{found[2]}{found[3]}</span></span>'
+
+    parts, end = [], 0
+    for found in _NUMBER.finditer(decimal):
+        parts += [decimal[end : found.start()], Markup(one(found))]
+        end = found.end()
+    return Markup().join([*parts, decimal[end:]])
+
+
+def grouped(count: int) -> Markup:
+    """An integer in groups of three digits. The style draws the commas, so they are not copied."""
+    first, *rest = f"{count:,}".split(",")
+    return Markup().join([first, *map(Markup('<span class="group">{}</span>').format, rest)])
 
 
 def point(paper: Paper, values: Mapping[str, str], digits: int | None = None) -> Markup:
@@ -73,6 +97,7 @@ def point(paper: Paper, values: Mapping[str, str], digits: int | None = None) ->
 
     def equation(name: str, exact: str) -> Markup:
         shown = approximately(exact, digits) if digits else exact
-        return Markup("<span>{} {} {}</span>").format(math(paper, name), "=" if shown == exact else "≈", number(shown))
+        value = math(paper, shown, True) if "(" in shown else number(shown)
+        return Markup("<span>{} {} {}</span>").format(math(paper, name), "=" if shown == exact else "≈", value)
 
     return Markup(", ").join(equation(*pair) for pair in values.items())

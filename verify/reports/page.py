@@ -17,6 +17,7 @@ from verify.claims.paper import Paper
 from verify.errors import InputError, located
 from verify.kernel.record import FOUND
 from verify.reports import plots, statements, summary
+from verify.reports.font import font_face
 from verify.reports.summary import Source
 from verify.reports.templating import template
 from verify.tables.model import Table, Thresholds
@@ -57,13 +58,12 @@ class Chapter:
 
     source: Source
     groups: list[summary.Group]
-    faults: Markup
     contents: Markup
     body: Markup
 
 
 def _page(sources: Sequence[Source]) -> str:
-    paper, chapters, stated = sources[0].paper, [], list[tuple[Statement, str]]()
+    paper, chapters, stated = sources[0].paper, [], list[tuple[Statement, str, bool]]()
     tabled = any(_thresholds(source.certificate) for source in sources)
     macros: Any = template("chapter.html", paper).module
     for source in sources:
@@ -71,21 +71,24 @@ def _page(sources: Sequence[Source]) -> str:
         with _as_input_errors(source.name):
             groups = list(summary.groups(source))
             body = macros.body(source, _thresholds(certificate) if tabled else _computed(certificate, paper))
-            faults = macros.faults(groups, len(sources) > 1 or len(groups) > 1)
-            chapters.append(Chapter(source, groups, faults, macros.contents(source), body))
-            stated += [(result.statement, result.setting) for result in certificate.results if result.statement]
-            stated += [(lemma.statement, "") for key, lemma in certificate.lemmas.items() if not key.startswith(FOUND)]
+            guess = not source.files  # a stranger's names may be the paper's by chance
+            chapters.append(Chapter(source, groups, macros.contents(source), body))
+            stated += [(r.statement, r.setting, guess) for r in certificate.results if r.statement]
+            stated += [
+                (one.statement, "", guess) for key, one in certificate.lemmas.items() if not key.startswith(FOUND)
+            ]
     groups = [group for chapter in chapters for group in chapter.groups]
     cited = {id: s for source in sources for result in source.certificate.results for id, s in result.rests_on.items()}
-    return template("page.html", paper).render(
+    html = template("page.html", paper).render(
         chapters=chapters,
         groups=groups,
         state=summary.summary(groups, paper),
         cited=cited,
-        sampled_claims=any(statement.chance for statement, _ in stated),
+        sampled_claims=any(statement.chance for statement, *_ in stated),
         unstated={line: source for source in sources for line in source.certificate.unstated},
         notation=statements.notation(stated, paper),
     )
+    return html.replace("</style>", f"{font_face(html)}\n</style>", 1)
 
 
 @contextmanager

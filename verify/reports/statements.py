@@ -6,6 +6,7 @@ from functools import cache
 
 from verify.claims.claim import Statement
 from verify.claims.paper import Paper
+from verify.claims.scope import signature
 from verify.claims.setting import Setting
 from verify.formula.latex import latex
 from verify.formula.parser import parse
@@ -16,11 +17,13 @@ from verify.formula.text import text
 class StatementParts:
     setting: str  # empty unless the statement has all the variables and ranges of a setting of the paper
     own: Setting
+    given: frozenset[str]  # the names that mean what they mean in that setting
 
 
-def statement_parts(statement: Statement, paper: Paper, preferred: str = "") -> StatementParts:
-    """A lemma does not name its setting, so the largest that fits is taken."""
-    fitting = {id: base for id in paper.settings if (base := _within(statement, paper, id))}
+def statement_parts(statement: Statement, paper: Paper, preferred: str = "", guess: bool = True) -> StatementParts:
+    """A lemma does not name its setting, so with `guess` the largest that fits is taken."""
+    ids = [id for id in paper.settings if guess or id == preferred]
+    fitting = {id: base for id in ids if (base := _within(statement, paper, id))}
     fitting = {id: base for id, base in fitting.items() if base.variables or id == preferred}  # else it fits anything
     id = preferred if preferred in fitting else max(fitting, key=lambda id: len(fitting[id].variables), default="")
     base = fitting.get(id, Setting())
@@ -31,6 +34,9 @@ def statement_parts(statement: Statement, paper: Paper, preferred: str = "") -> 
             integer=tuple(word for word in statement.integer if word not in base.integer),
             ranges=tuple(source for source in statement.ranges if source not in base.ranges),
             define={key: body for key, body in statement.define.items() if base.define.get(key) != body},
+        ),
+        frozenset(base.variables).union(
+            signature(k)[0] for k, body in base.define.items() if statement.define.get(k) == body
         ),
     )
 
@@ -57,13 +63,22 @@ def conclusions(show: str) -> list[str]:
     return [text(part) for part in formula.args] if formula.op == "and" and r"\text{and}" in latex(formula) else [show]
 
 
-def notation(statements: Iterable[tuple[Statement, str]], paper: Paper) -> dict[str, Setting]:
+def notation(statements: Iterable[tuple[Statement, str, bool]], paper: Paper) -> dict[str, Setting]:
     """The paper's settings of these statements, each with only the definitions that they take from it."""
     used: dict[str, set[tuple[str, str]]] = {}
-    for statement, preferred in statements:
-        used.setdefault(statement_parts(statement, paper, preferred).setting, set()).update(statement.define.items())
+    for statement, preferred, guess in statements:
+        id = statement_parts(statement, paper, preferred, guess).setting
+        used.setdefault(id, set()).update(statement.define.items())
     return {
         id: replace(setting, define=dict(item for item in setting.define.items() if item in used[id]))
         for id, setting in paper.settings.items()
         if id in used
     }
+
+
+def shared_names(setting: Setting, paper: Paper) -> list[str]:
+    """Its variables and definitions, as far as one of the paper's settings has the same."""
+    known = paper.settings.values()
+    variables = [word for word in setting.variables if any(word in other.variables for other in known)]
+    same = (key for key, body in setting.define.items() if any(other.define.get(key) == body for other in known))
+    return [*variables, *(signature(key)[0] for key in same)]

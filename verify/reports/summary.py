@@ -1,5 +1,6 @@
 """What the first screen may say. It speaks for the paper only if every claim of it is there, unchanged."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,7 +14,9 @@ from verify.claims.files import listed
 from verify.claims.library import claims_in, selected
 from verify.claims.paper import Paper
 from verify.formula.parser import rational
-from verify.render.wording import assignment
+from verify.kernel.record import FOUND
+from verify.render.found import reading
+from verify.render.wording import assignment, tally
 from verify.tables.model import Printed
 
 _HOW = {
@@ -56,6 +59,30 @@ class Source:
             found.setdefault(result.section, []).append(result)
         return found
 
+    @property
+    def argument(self) -> str:
+        """Its file on a command line."""
+        return (
+            f"CERTIFICATE-{self.number}.json" if self.name == f"certificate {self.number}" else shlex.quote(self.name)
+        )
+
+    @property
+    def is_stranger(self) -> bool:
+        """Whether it is of a user's files that use none of the paper's settings."""
+        return bool(self.files) and not any(r.setting in self.paper.settings for r in self.certificate.results)
+
+    @cached_property
+    def users(self) -> dict[str, list[str]]:
+        """For each lemma or claim, those whose proofs use it, directly or through lemmas that the search found."""
+        lemmas = self.certificate.lemmas
+        scripts = {key: lemma.steps for key, lemma in lemmas.items() if not key.startswith(FOUND)}
+        scripts |= {r.id: r.proof.steps + r.proof.side for r in self.certificate.results if r.proof}
+        found: dict[str, list[str]] = {}
+        for user, steps in scripts.items():
+            for key in reading(steps, lemmas).theorems:
+                found.setdefault(key, []).append(user)
+        return found
+
     def anchor(self, id: str, kind: str = "r") -> str:
         return f"{kind}{self.number}-{quote(id, safe='', errors='replace')}"
 
@@ -74,10 +101,15 @@ class Group:
         """A table or a factor has a verdict, but is no claim."""
         return self.source.certificate.command not in ("table", "sharp")
 
-    @property
-    def counts(self) -> dict[Verdict, int]:
-        found = Counter(result.verdict for result in self.results)
-        return {verdict: found[verdict] for verdict in Verdict if found[verdict]}
+    @cached_property
+    def by_verdict(self) -> dict[Verdict, list[Result]]:
+        """Of tables and factors, only the faults."""
+        listed = [result for result in self.results if self.counted or is_fault(result)]
+        return {verdict: same for verdict in Verdict if (same := [r for r in listed if overall(r) is verdict])}
+
+    def anchor(self, verdict: Verdict) -> str:
+        """Of the list of its results with this verdict."""
+        return self.source.anchor(self.by_verdict[verdict][0].id, "all")
 
 
 @dataclass(frozen=True)
@@ -153,6 +185,8 @@ def summary(found: Sequence[Group], paper: Paper) -> Summary:
     results = [r for group in found for r in group.results if group.counted or is_fault(r)]
     noun = "claim" if len(results) == sum(len(group.results) for group in audits) else "result"
     tone, headline = _of_results(results, noun) if results else (None, "Certified values")
+    if all(group.source.is_stranger for group in found):
+        return Summary(tone, headline, f"In all: {tally(results)}." if len({*map(overall, results)}) > 1 else "")
     return Summary(tone, headline, f"This page gives no verdict on {paper.reference or 'the paper'} as a whole: {why}.")
 
 

@@ -6,22 +6,20 @@ from itertools import islice
 from click import unstyle
 from jinja2 import ChoiceLoader, DictLoader, Environment, PackageLoader, StrictUndefined, Template
 
-from verify.certificate.model import MEANINGS, Certificate, Verdict
-from verify.certificate.recheck.verdicts import is_proof
+from verify.certificate.model import MEANINGS, Verdict
 from verify.claims.paper import Paper
 from verify.claims.probability.sampled import sampled
 from verify.kernel.facts import NAMED
-from verify.kernel.record import Basis
 from verify.render import chance, explanation, found, wording
 from verify.render.terminal import printable
-from verify.reports import dependency_graph, margins, mathml, plots, statements, summary
+from verify.reports import dependency_graph, evidence, margins, mathml, plots, statements, summary, symbols, tables
 from verify.sharpness import terminal
 from verify.tables.output import captions, formats
 
 MAX_ROWS = 200  # of one table
 MAX_LEMMAS = 20  # that the search made for one proof
 _SHARED = captions, chance, explanation, formats, wording  # with the terminal
-_OWN = dependency_graph, margins, plots, statements, summary
+_OWN = dependency_graph, evidence, margins, plots, statements, summary, symbols, tables
 
 
 def template(name: str, paper: Paper) -> Template:
@@ -46,14 +44,10 @@ def _environment(paper: Paper) -> Environment:
     environment.globals |= {
         "MAX_LEMMAS": MAX_LEMMAS,
         "reading": found.reading,
+        "glossary": lambda source, id, applies: lambda name: "",
         "agreement_plot": plots.agreement,
         **parts,
     }
     environment.filters |= {one.__name__: partial(one, paper) for one in (mathml.math, mathml.point, mathml.prose)}
-    environment.filters |= {"number": mathml.number, "grouped": "{:,}".format, "unstyle": unstyle}
-    environment.tests["rests_on_solver"] = _rests_on_solver
+    environment.filters |= {"number": mathml.number, "grouped": mathml.grouped, "unstyle": unstyle}
     return environment
-
-
-def _rests_on_solver(certificate: Certificate) -> bool:
-    return any(r.proof and is_proof(r) and r.proof.basis is not Basis.EXACT for r in certificate.results)

@@ -1,7 +1,8 @@
 """The paper's Figures 1 to 3, redrawn from a certificate of the experiments. Only their captions guided the layout."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from flint import fmpq
@@ -21,18 +22,26 @@ from verify.render.colours import COLOURS
 CAPTIONS = {
     1: "Excess risk and tail weight against the sample size: mean ± standard error. The scale is linear below 10⁻⁶.",
     2: "The same against the tail dimension, at fixed τ (above) and at fixed tail energy τ²k (below).",
-    3: "Left: the robust-ramp fits of Figure 1 and the bound of Corollary 1. Right: the risk along a noiseless tail.",
+    3: "The robust-ramp fits of Figure 1 with the bound of Corollary 1, and the risk along a noiseless tail.",
 }
 LABELS: dict[Quantity, str] = {"excess": "excess risk $E$", "tail": r"tail weight $\|b\|^2$"}
 MARKERS = "os^Dv"
 LINEAR_BELOW = 1e-6  # so that the oracle's exact zeros show
 
 
+Panel = Callable[[Axes], None]  # draws itself
+
+
 @style.context("default")  # and not the user's rcParams
 def figures(certificate: Certificate) -> dict[int, Figure]:
     """By number, the figures for which the certificate has at least one setting."""
-    drawn = {1: figure_1(certificate), 2: figure_2(certificate), 3: figure_3(certificate)}
-    return {number: figure for number, figure in drawn.items() if figure}
+    return {number: _figure(drawn, 2) for number, drawn in _panels(certificate).items()}
+
+
+@style.context("default")
+def panels(certificate: Certificate) -> dict[int, list[Figure]]:
+    """The same, with each panel apart, so that a narrow page can stack them."""
+    return {number: [_figure([one], 1) for one in drawn] for number, drawn in _panels(certificate).items()}
 
 
 @style.context("default")
@@ -42,22 +51,30 @@ def pdf(figure: Figure) -> bytes:
     return content.getvalue()
 
 
-def figure_1(certificate: Certificate) -> Figure | None:
-    return _sweeps(certificate, {"sample size": ""}, "n", "sample size $n$")
+def _panels(certificate: Certificate) -> dict[int, list[Panel]]:
+    dimensions = {"fixed tau": r"fixed $\tau$", "fixed energy": r"fixed $\tau^2 k$"}
+    found = {
+        1: _sweeps(certificate, {"sample size": ""}, "n", "sample size $n$"),
+        2: _sweeps(certificate, dimensions, "k", "tail dimension $k$"),
+    }
+    if cases := _cases(certificate, "sample size"):
+        definitions = Definitions.of(certificate.inputs.set)
+        found[3] = [
+            partial(_excess_against_tail, certificate=certificate, cases=cases, definitions=definitions),
+            partial(_risk_along_tail, case=cases[0], definitions=definitions),
+        ]
+    return {number: drawn for number, drawn in found.items() if drawn}
 
 
-def figure_2(certificate: Certificate) -> Figure | None:
-    titles = {"fixed tau": r"fixed $\tau$", "fixed energy": r"fixed $\tau^2 k$"}
-    return _sweeps(certificate, titles, "k", "tail dimension $k$")
-
-
-def figure_3(certificate: Certificate) -> Figure | None:
-    if not (cases := _cases(certificate, "sample size")):
-        return None
-    figure, definitions = Figure(figsize=(9, 3.8), layout="constrained"), Definitions.of(certificate.inputs.set)
-    left, right = figure.subplots(1, 2)
-    _excess_against_tail(left, certificate, cases, definitions)
-    _risk_along_tail(right, cases[0], definitions)
+def _figure(drawn: Sequence[Panel], columns: int) -> Figure:
+    """Panels without a legend of their own share one below."""
+    rows = len(drawn) // columns
+    figure = Figure(figsize=(4.5 * columns, 0.6 + 3.2 * rows), layout="constrained")
+    for panel, axes in zip(drawn, figure.subplots(rows, columns, squeeze=False).flat, strict=True):
+        panel(axes)
+    if not figure.axes[0].get_legend():
+        entries = figure.axes[0].get_legend_handles_labels()
+        figure.legend(*entries, loc="outside lower center", ncols=3 * columns, frameon=False, columnspacing=1)
     return figure
 
 
@@ -65,18 +82,15 @@ def _cases(certificate: Certificate, sweep: str) -> list[Case]:
     return [case for case in certificate.experiment.cases if case.sweep == sweep] if certificate.experiment else []
 
 
-def _sweeps(certificate: Certificate, titles: dict[str, str], parameter: str, label: str) -> Figure | None:
-    """A row for each sweep that was run, with the excess on the left and the tail on the right."""
-    rows = {title: cases for sweep, title in titles.items() if (cases := _cases(certificate, sweep))}
-    if not rows:
-        return None
-    figure = Figure(figsize=(9, 0.6 + 3.2 * len(rows)), layout="constrained")
-    for row, (title, cases) in zip(figure.subplots(len(rows), 2, squeeze=False), rows.items(), strict=True):
-        for axes, quantity in zip(row, LABELS, strict=True):
-            _means(axes, certificate, cases, parameter, quantity)
-            axes.set(xlabel=label, ylabel=LABELS[quantity], title=title)
-    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=5, frameon=False)
-    return figure
+def _sweeps(certificate: Certificate, titles: dict[str, str], parameter: str, label: str) -> list[Panel]:
+    """The excess and then the tail, for each sweep that was run."""
+
+    def draw(cases: list[Case], quantity: Quantity, title: str, axes: Axes) -> None:
+        _means(axes, certificate, cases, parameter, quantity)
+        axes.set(xlabel=label, ylabel=LABELS[quantity], title=title)
+
+    run = {title: cases for sweep, title in titles.items() if (cases := _cases(certificate, sweep))}
+    return [partial(draw, cases, quantity, title) for title, cases in run.items() for quantity in LABELS]
 
 
 def _means(axes: Axes, certificate: Certificate, cases: Sequence[Case], parameter: str, quantity: Quantity) -> None:

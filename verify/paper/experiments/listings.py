@@ -20,6 +20,8 @@ class Listing:
     title: str
     header: Fields
     rows: list[Fields]
+    explained: str = ""  # its words and columns, for a reader who is new to them
+    anchor: str = ""  # by which the report links to it
 
 
 def listings(certificate: Certificate) -> list[Listing]:
@@ -31,6 +33,7 @@ def listings(certificate: Certificate) -> list[Listing]:
             "The paper's printed figures",
             ("figure", "printed", "ours", "s.e.", "verdict"),
             [(r.id, *_figure(r.figure), r.verdict) for r in certificate.results if r.figure],
+            "Each is a number that Section 6 or its Table 1 reports from simulation, beside ours from the same design.",
         ),
         Listing(
             "Not compared: these need the paper's own seed, repetitions or parameters",
@@ -50,16 +53,27 @@ def listings(certificate: Certificate) -> list[Listing]:
             f"Robust ramp: mean ± standard error, and the optimisation gap ρ (closed: ρ ≤ {CLOSED})",
             ("setting", "excess", "tail", "closed", "missed", "open", "all ρ ≤"),
             [*_settings(certificate, experiment)],
+            "The gap rho is by how much a fit's training risk exceeds the least on its sample; the paper's guarantee "
+            f"needs it to be small (eq. 11). A gap is closed if it is certified to be at most {CLOSED}. It is missed if "
+            "a better predictor is certified, and open if the search showed neither.",
+            "gaps",
         ),
         Listing(
             "Fits where SLSQP missed the minimum; the certificate holds each better predictor",
             ("setting", "repetition", "by at least", "by at most"),
-            [(str(f.setting), str(f.repetition), f.better.miss, str(f.rho)) for f in certificate.fits if f.better],
+            [
+                (_named(experiment, f.setting), str(f.repetition), f.better.miss, str(f.rho))
+                for f in certificate.fits
+                if f.better
+            ],
+            "SLSQP is the paper's optimiser. On these samples its training risk is above the minimum by these amounts.",
+            "missed",
         ),
         Listing(
             "The means, with the better predictors in their place",
             ("setting", "mean", "SLSQP", "best known", "shift in s.e."),
-            [*_shifts(certificate)],
+            [*_shifts(certificate, experiment)],
+            "How far the misses move the means of their settings.",
         ),
     ]
     return [table for table in tables if table.rows]
@@ -106,23 +120,29 @@ def _estimate(estimate: Statistic) -> str:
     return f"{estimate.value:.6f}" + ("" if estimate.error is None else f" ± {estimate.error:.1e}")
 
 
+def _named(experiment: Experiment, setting: int) -> str:
+    """Its number, and the parameters that its sweep changes."""
+    case = {case.setting: case for case in experiment.cases if not case.control}[setting]
+    return f"{setting:2}: " + ", ".join(f"{word} = {case[word]:g}" for word in design().settings[setting].change)
+
+
 def _settings(certificate: Certificate, experiment: Experiment) -> Iterator[Fields]:
     for case in experiment.cases:
         if not case.control:
-            fits, swept = select(certificate.fits, case.setting), [*design().settings[case.setting].change]
+            fits = select(certificate.fits, case.setting)
             found = gaps(fits)
             yield (
-                f"{case.setting:2} " + " ".join(f"{word}={case[word]:g}" for word in swept),
+                _named(experiment, case.setting),
                 *(_estimate(average(fits, quantity)) for quantity in QUANTITIES),
                 *(str(len(group)) for group in (found.closed, found.missed, found.open)),
                 max((fit.rho for fit in fits if fit.rho), key=float),
             )
 
 
-def _shifts(certificate: Certificate) -> Iterator[Fields]:
+def _shifts(certificate: Certificate, experiment: Experiment) -> Iterator[Fields]:
     for setting in sorted({fit.setting for fit in certificate.fits if fit.better}):
         fits = select(certificate.fits, setting)
         for quantity in QUANTITIES:
             (before, error), (after, _) = average(fits, quantity), average(fits, quantity, best_known=True)
             shift = f"{(after - before) / error:+.3f}" if error else ""
-            yield str(setting), quantity, f"{before:.6f}", f"{after:.6f}", shift
+            yield _named(experiment, setting), quantity, f"{before:.6f}", f"{after:.6f}", shift

@@ -1,0 +1,46 @@
+"""How the page sets the entries of a table."""
+
+import re
+from typing import Literal
+
+from verify.claims.setting import Setting
+from verify.tables.model import Printed, Table, Values
+
+Kind = Literal["text", "prose", "number", "formula"]
+
+
+def kinds(table: Table) -> list[Kind]:
+    """What each column of `formats.grid` holds."""
+    if isinstance(table, Values):
+        return [
+            "text" if name in table.plan.labels else "formula" for name in (*table.plan.columns, *table.plan.formulas)
+        ]
+    if isinstance(table, Printed):
+        return ["text", "formula", "formula", "number", "number", "text"]
+    return ["prose", "formula", "number", "number"]
+
+
+def setting_of(table: Table) -> Setting:
+    """Where its names are defined. Each printed number has its own statement instead."""
+    if isinstance(table, Printed):
+        variables = {word: None for row in table.rows for word in row.statement.variables}
+        define = {key: body for row in table.rows for key, body in row.statement.define.items()}
+        agreed = {k: b for k, b in define.items() if all(r.statement.define.get(k, b) == b for r in table.rows)}
+        return Setting(variables=tuple(word for word in variables if word not in define), define=agreed)
+    return table.plan.setting if isinstance(table, Values) else table.setting
+
+
+def is_number(entry: str) -> bool:
+    return bool(re.fullmatch(r"[-+]?[\d.]+([eE][-+]?\d+)?(/\d+)?", entry))
+
+
+def formulas(entry: str) -> list[str]:
+    """Those of a list with commas."""
+    found, depth = [""], 0
+    for character in entry:
+        depth += (character == "(") - (character == ")")
+        if character == "," and not depth:
+            found.append("")
+        else:
+            found[-1] += character
+    return [formula.strip() for formula in found if formula.strip()]
