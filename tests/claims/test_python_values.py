@@ -50,6 +50,9 @@ def test_an_exact_value_keeps_every_digit(value, expected):
 @pytest.mark.parametrize("route", ROUTES)
 @pytest.mark.parametrize("value", INEXACT, ids=lambda value: type(value).__name__)
 def test_any_other_value_is_refused_with_the_fix(route, value):
+    if route in ("vary", "rows") and isinstance(value, float | np.floating):
+        assert ROUTES[route](value).results[0].table.rows[0].given == (str(value),)
+        return
     with pytest.raises(verify.InputError, match=r"z: .* not .*exact.*; pass "):
         ROUTES[route](value)
 

@@ -101,7 +101,7 @@ def test_the_results_do_not_depend_on_the_jobs(monkeypatch):
         ("kappa", {"vary": {"Gamma": "1,2"}}, "Did you mean 'gamma'"),
         ("kappa", {"vary": {"width": "1,2"}}, "nothing uses"),
         ("kappa", {"set": {"width": 1}}, "nothing uses"),
-        ("kappa", {"vary": {"m": [0.1]}}, "a float is not exact"),
+        ("kappa", {"vary": {"m": [float("nan")]}}, "missing or NaN"),
         ("kappa", {"vary": {"m": "2,05"}}, "part of a number"),
         ("kappa", {"vary": {"m": [2]}, "set": {"m": 3}}, "keep one"),
         ("kappa", {"vary": {"m": range(2000), "B": range(2000)}}, "limit of 1,000,000"),

@@ -54,7 +54,9 @@ def _is_trees(file: BinaryIO) -> bool:
 
 
 def _is_figure(file: BinaryIO) -> bool:
-    return file.read(5) == b"%PDF-" and bool(re.search(rb"/Creator\s\(rampcert\)", file.read()))
+    """A PDF, an SVG or a PNG with the mark of `render.figures.saved`."""
+    pdf, png = rb"%PDF-.*/Creator\s\(rampcert\)", rb"\x89PNG.{,200}tEXtSoftware\0rampcert"
+    return bool(re.match(rb"|".join([pdf, png, rb"<\?xml.{,500}<title>rampcert figure</title>"]), file.read(), re.S))
 
 
 def _is_fit(file: BinaryIO) -> bool:

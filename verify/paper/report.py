@@ -17,9 +17,10 @@ from verify.formula.calls import USAGE
 from verify.paper import bundled
 from verify.paper.experiments import figures, listings
 from verify.paper.functions.records import RECORDS
+from verify.render.figures import MISSED, STYLE
 from verify.reports import plots
 from verify.reports.mathml import math
-from verify.reports.plots import MISSED, SPAN, STYLE, digits_of
+from verify.reports.plots import SPAN, digits_of
 from verify.tables.appendix import phrases
 
 _GREEK = "beta|gamma|[dD]elta|eps|eta|kappa|Lambda|mu|nu|rho|sigma|tau|theta"

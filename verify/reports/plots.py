@@ -1,36 +1,25 @@
 """The report's plots, in floating point. Each becomes an image, in which nothing can act on the page."""
 
-import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 from urllib.parse import quote
 
 import numpy as np
 from matplotlib import style
 from matplotlib.figure import Figure
-from matplotlib.mathtext import MathTextParser
 
 from verify.arithmetic.rounding import hull
 from verify.claims.crosschecks import Comparison, Quadrature
 from verify.claims.paper import Paper
 from verify.enclosures.balls import precision
-from verify.formula.latex import symbol
 from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.render.colours import COLOURS
+from verify.render.figures import MISSED, STYLE, label, saved
 from verify.tables.cells import Plan, cells
 from verify.tables.model import Threshold, Thresholds
 
-STYLE: dict[Any, Any] = {
-    "font.size": 9.5,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.edgecolor": "#777777",
-    "svg.hashsalt": "rampcert",  # the same certificates give the same file
-}
-MISSED = "#b3261e"
 CURVE_POINTS = 120
 SPAN = 20  # digits on the colour scale, from those asked for
 _PLAIN_NAME = re.compile(r"[A-Za-z]+(_[A-Za-z]+)*")  # which Matplotlib's mathematics can always set
@@ -38,10 +27,8 @@ _PLAIN_NAME = re.compile(r"[A-Za-z]+(_[A-Za-z]+)*")  # which Matplotlib's mathem
 
 def image(figure: Figure) -> str:
     """A data URL."""
-    drawn = io.StringIO()
-    with style.context(STYLE, after_reset=True):
-        figure.savefig(drawn, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-    svg = " ".join(drawn.getvalue().split()).replace('"', "'")
+    svg = " ".join(saved(figure, "svg").decode().split()).replace('"', "'")
+    svg = re.sub(r"<metadata>.*</metadata>|<title>.*?</title>", "", svg)
     short = re.sub(r"(\d\d\.\d\d)\d+", r"\1", svg[svg.index("<svg") :])  # coordinates, to 0.01 pt
     return "data:image/svg+xml," + quote(short, safe=" /=:;,'()<>")
 
@@ -100,29 +87,19 @@ def bounds(table: Thresholds, marked: Sequence[Crossing], paper: Paper) -> Figur
     axes = figure.subplots()
     colours = iter([*COLOURS, "#E69F00"] * len(curves))
     for index, (side, curve) in enumerate(curves.items()):
-        label = _label(side, paper) if _PLAIN_NAME.fullmatch(side) else None
+        name = label(side, paper.symbols) if _PLAIN_NAME.fullmatch(side) else None
         if curve[0] == curve[-1]:
-            axes.plot(sizes, curve, color="#999999", linewidth=0.8, linestyle="--" if label else "-", label=label)
+            axes.plot(sizes, curve, color="#999999", linewidth=0.8, linestyle="--" if name else "-", label=name)
         else:  # a curve that repeats an earlier one over a stretch must not hide it
             repeats = any((curve == other).sum() > 2 for other in values.T[:index])
-            axes.plot(sizes, curve, color=next(colours), linewidth=1.5, linestyle=":" if repeats else "-", label=label)
+            axes.plot(sizes, curve, color=next(colours), linewidth=1.5, linestyle=":" if repeats else "-", label=name)
     for number, crossing in enumerate(marked, 1):
         at = crossing.n, curves[crossing.sides[0]][sizes.index(crossing.n)]
         axes.plot(*at, "o", color="black", markersize=3.5)
         offset = ((-28, -12), (6, 22), (18, 7))[number % 3]  # neighbours fan out
         line = {"arrowstyle": "-", "linewidth": 0.6, "shrinkA": 0}
         axes.annotate(str(number), at, offset, textcoords="offset points", ha="center", weight="bold", arrowprops=line)
-    axes.set(xscale="log", yscale="log", xlabel=_label(table.over, paper), ylabel="bound")
+    axes.set(xscale="log", yscale="log", xlabel=label(table.over, paper.symbols), ylabel="bound")
     axes.margins(x=0)
     axes.legend(frameon=False, ncols=2, loc="upper right")
     return figure
-
-
-def _label(name: str, paper: Paper) -> str:
-    """Matplotlib knows only a part of LaTeX; beyond that, the name stands as it was typed."""
-    typeset = f"${symbol(name, paper.symbols)}$"
-    try:
-        MathTextParser("path").parse(typeset)
-    except ValueError:
-        return name
-    return typeset

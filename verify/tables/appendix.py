@@ -17,7 +17,7 @@ from verify.errors import InputError, located
 from verify.formula.parser import excerpt, in_ascii, is_name, parse
 from verify.tables.cells import Given, Plan
 from verify.tables.plans import names_of, needed_definitions, plan_and_rows
-from verify.tables.rows import Rows, crossed, from_records, spelt_out
+from verify.tables.rows import Rows, crossed, from_python, spelt_out
 
 
 class TableEntry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -28,7 +28,7 @@ class TableEntry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     set: dict[str, str] = {}
     formulas: list[str] = []
     rows: list[dict[str, str]] = []
-    vary: dict[str, list[str]] = {}
+    vary: dict[str, list[str] | str] = {}
     printed: list[str] = []  # patterns for the ids of printed numbers
     first: dict[str, str] = {}  # a title -> a condition on the integer `over`
     over: str = "n"
@@ -68,7 +68,7 @@ def read_appendix(appendix: File, paper: Paper) -> tuple[Setting, list[TableEntr
 def values_plan(entry: TableEntry, model: Setting, overrides: Overrides) -> tuple[Plan, Sequence[Given]]:
     """The plan and the rows of a table of formulas."""
     names = names_of(model) | needed(model, entry.formulas, parameters(entry, overrides))
-    rows = crossed(spelt_out(from_records(entry.rows), names) if entry.rows else Rows(), entry.vary)
+    rows = crossed(spelt_out(from_python(entry.rows), names) if entry.rows else Rows(), entry.vary)
     return plan_and_rows(model, entry.formulas, parameters(entry, overrides, rows.columns), rows)
 
 

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from itertools import islice
+from math import isinf
+from numbers import Rational
 
 from flint import fmpq
 from msgspec import Struct
@@ -16,7 +18,7 @@ from verify.enclosures.balls import OutsideHypotheses, Undefined, Unsettled, Val
 from verify.errors import InputError, UndecidedError, located
 from verify.formula.constants import folded
 from verify.formula.evaluator import Balls, Point
-from verify.formula.parser import excerpt, parse, rational
+from verify.formula.parser import excerpt, numeral, parse, rational
 from verify.formula.tree import Node
 
 BATCH = 128  # rows that go through each stage together, which keeps its code in the processor's cache
@@ -30,12 +32,43 @@ class Mark(StrEnum):
 
 
 class Cell(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
-    """Either the digits together with the value that backs them, or a mark together with its reason."""
+    """Either the digits together with the value that backs them, or a mark together with its reason.
+
+    `float`, `Fraction` and `mpmath.mpf` convert the digits. A cell with a mark has none, and raises an error.
+    """
 
     rounded: str = ""
     value: Real | None = None
     mark: Mark | None = None
     reason: str = ""
+
+    def __float__(self) -> float:
+        if isinf(nearest := float(self._digits())):
+            raise InputError(f"{excerpt(self.rounded)} is too large for a float; use mpmath.mpf or Fraction")
+        return nearest
+
+    @property
+    def numerator(self) -> int:
+        return int(rational(self._digits()).p)
+
+    @property
+    def denominator(self) -> int:
+        return int(rational(self._digits()).q)
+
+    def _mpmath_(self, bits: int, _rounding: str) -> str:
+        """mpmath reads the text at its own precision. Digits far beyond that would pass Python's limit on integers."""
+        digits = numeral(self._digits())
+        zeros = len(digits.places) - len(digits.places.lstrip("0"))
+        return f"{digits.sign}{digits.whole}.{digits.places[: zeros + bits // 3 + 40]}e{digits.power or 0}"
+
+    def _digits(self) -> str:
+        if self.mark:
+            error = UndecidedError if self.mark is Mark.UNDECIDED else InputError
+            raise error(f"the cell has no value, as it is {self.mark}: {self.reason}. Test cell.mark first")
+        return self.rounded
+
+
+Rational.register(Cell)  # all that Fraction(cell) asks for, with the two properties
 
 
 class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):

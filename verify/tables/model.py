@@ -1,6 +1,8 @@
 """The tables in a certificate. Each holds its formulas, definitions and rows, so that it can be computed again."""
 
 from collections.abc import Iterator
+from importlib import import_module
+from typing import Any
 
 from msgspec import Struct
 
@@ -27,6 +29,10 @@ class PrintedNumber(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
 
 class _Table(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True):
     caption: str
+
+    def to_pandas(self) -> Any:
+        """The table as a DataFrame, with all its digits."""
+        return import_module("verify.tables.frames").table_frame(self)
 
 
 class Values(_Table, frozen=True, kw_only=True, tag="values"):

@@ -5,16 +5,18 @@ import io
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, product
+from itertools import chain, islice, product
 from math import prod
 from pathlib import Path
 
 from verify.claims.files import read_text
-from verify.claims.python_values import formula_text, name_text
-from verify.errors import InputError
+from verify.claims.python_values import name_text
+from verify.errors import InputError, located
 from verify.formula.parser import excerpt, in_ascii
+from verify.tables.arrays import column_texts, columns_of, entry_text, listed
 from verify.tables.cells import Given
 from verify.tables.headers import same_name, similar_name
+from verify.tables.ranges import Range, read_range, split
 
 MAX_ROWS = 1_000_000
 MAX_BYTES = 100_000_000
@@ -36,17 +38,12 @@ class Rows:
         return f"line {self.lines[index]}" if self.lines else f"row {index + 1}"
 
 
-def from_records(records: Iterable[Mapping[str, object]]) -> Rows:
-    """Rows from Python or TOML, each a mapping from names to exact values or formulas."""
-    listed = list(islice(records, MAX_ROWS + 1))
-    _within_limit(len(listed))
-    if not all(isinstance(record, Mapping) for record in listed):
-        raise InputError("rows: pass a path, or a list of mappings such as [{'tau': '0.15'}]")
-    columns = tuple(name_text("rows", key) for key in listed[0])
-    for index, record in enumerate(listed, 1):
-        if record.keys() != set(columns):
-            raise InputError(f"row {index} does not give the same names as row 1, which has {', '.join(columns)}")
-    return Rows(columns, [tuple(formula_text(key, record[key]) for key in columns) for record in listed])
+def from_python(rows: object, labels: Collection[str] = ()) -> Rows:
+    """Rows from TOML or Python: mappings from names to values, or the columns of a DataFrame or of arrays."""
+    columns = columns_of(rows, MAX_ROWS + 1)
+    _within_limit(len(columns[0][1]) if columns else 0)
+    texts = [column_texts(name, values, labels) for name, values in columns]
+    return Rows(tuple(name for name, _ in columns), list(zip(*texts, strict=True)))
 
 
 def spelt_out(rows: Rows, names: Collection[str], labels: Collection[str] = ()) -> Rows:
@@ -69,30 +66,21 @@ def crossed(rows: Rows, vary: Mapping[str, str | Iterable[object]]) -> Rows:
     if twice := [key for key in vary if key in rows.columns]:
         raise InputError(f"'{twice[0]}' is both a column of the rows and varied; keep one")
     lists = [_varied(key, values) for key, values in vary.items()]
-    _within_limit(len(rows.entries) * prod(map(len, lists)))
-    combinations = list(product(*lists))
+    counts = [sum(part.count if isinstance(part, Range) else 1 for part in parts) for parts in lists]
+    _within_limit(len(rows.entries) * prod(counts))
+    combinations = list(product(*map(chain.from_iterable, lists)))
     entries = [(*row, *more) for row in rows.entries for more in combinations]
     return Rows((*rows.columns, *vary), entries, [line for line in rows.lines for _ in combinations], rows.delimiter)
 
 
-def _varied(key: str, values: object) -> list[str]:
-    if isinstance(values, bytes | bytearray) or not isinstance(values, Iterable):
-        raise InputError(f"vary {key}: pass a list of values, or text such as '128,512'")
-    return [formula_text(key, value) for value in (_split(values) if isinstance(values, str) else values)]
-
-
-def _split(values: str) -> list[str]:
-    """At the commas outside brackets."""
-    parts, depth = [""], 0
-    for piece in re.split(r"([(),])", values):
-        depth += (piece == "(") - (piece == ")")
-        if piece == "," and not depth:
-            parts.append("")
-        else:
-            parts[-1] += piece
-    if padded := [part for part in parts[1:] if re.fullmatch(r"0\d+", part)]:
-        raise InputError(f"in {excerpt(values)}, ',{padded[0]}' looks like part of a number; write 0.05 or 1000")
-    return parts
+def _varied(key: str, values: object) -> list[Range | tuple[str]]:
+    """The ranges and the single values, in order."""
+    place = f"vary {key}"
+    given = split(values) if isinstance(values, str) else listed(place, values, MAX_ROWS + 1)
+    _within_limit(len(given))
+    entries = [entry_text(place, value) for value in given]
+    with located(place):
+        return [read_range(entry, MAX_ROWS) if ":" in entry else (entry,) for entry in entries]
 
 
 def _within_limit(count: int) -> None:

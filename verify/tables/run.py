@@ -27,7 +27,7 @@ from verify.tables.cells import Given, Plan, cell, cells
 from verify.tables.check import printed_number, verdict
 from verify.tables.model import Printed, PrintedNumber, Row, Table, Thresholds, Values
 from verify.tables.plans import formulas_in, names_of, one_line, plan_and_rows
-from verify.tables.rows import Rows, crossed, from_records, read_rows, spelt_out
+from verify.tables.rows import Rows, crossed, from_python, read_rows, spelt_out
 from verify.tables.thresholds import threshold
 
 TASK_DIGITS = 500_000  # of the cells in one task, which then takes about as long as starting a worker
@@ -66,6 +66,8 @@ def run_table(
     bits_for(digits)
     if formulas and appendix:
         raise InputError("give formulas or --appendix, not both")
+    if not isinstance(vary, Mapping | None):
+        raise InputError("vary: pass a mapping from names to values, such as {'n': [512, 8192]}")
     typed, vary = vary or {}, {in_ascii(name_text("vary", key)): values for key, values in (vary or {}).items()}
     if len(vary) < len(typed):
         raise InputError("--vary has one name in two spellings; keep one")
@@ -119,7 +121,7 @@ def _requested(
         if isinstance(source, str | PathLike):
             rows = read_rows(Path(source), wanted, {*overrides, *vary})
         else:
-            rows = Rows() if source is None else from_records(source)
+            rows = Rows() if source is None else from_python(source, labels)
         rows, replace = spelt_out(rows, wanted | names_of(model), labels), [*map(in_ascii, replace)]
         unasked = [column for column in rows.columns if column not in (*labels, *replace)]
         _refuse_results(unasked, formulas, model)

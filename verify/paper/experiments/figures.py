@@ -1,6 +1,5 @@
 """The paper's Figures 1 to 3, redrawn from a certificate of the experiments. Only their captions guided the layout."""
 
-import io
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,6 +16,7 @@ from verify.paper.experiments.design import design
 from verify.paper.experiments.population import Definitions
 from verify.paper.experiments.summary import Quantity, average, select
 from verify.render.colours import COLOURS
+from verify.render.figures import saved
 
 CAPTIONS = {
     1: "Excess risk and tail weight against the sample size: mean ± standard error. The scale is linear below 10⁻⁶.",
@@ -35,11 +35,8 @@ def figures(certificate: Certificate) -> dict[int, Figure]:
     return {number: figure for number, figure in drawn.items() if figure}
 
 
-@style.context("default")
 def pdf(figure: Figure) -> bytes:
-    content = io.BytesIO()
-    figure.savefig(content, format="pdf", metadata={"Creator": "rampcert", "CreationDate": None})
-    return content.getvalue()
+    return saved(figure, "pdf")
 
 
 def figure_1(certificate: Certificate) -> Figure | None:

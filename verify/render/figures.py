@@ -1,0 +1,76 @@
+"""What all plots share: the style, typeset labels that need no TeX, and files that are the same in every run."""
+
+import io
+import re
+from pathlib import Path
+from typing import Any
+
+from matplotlib import style
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.mathtext import MathTextParser
+
+from verify.errors import InputError
+from verify.formula.latex import Symbols, latex
+from verify.formula.parser import parse
+
+STYLE: dict[Any, Any] = {
+    "font.size": 9.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#777777",
+    "svg.hashsalt": "rampcert",  # the same certificates give the same file
+    "pdf.fonttype": 42,  # publishers refuse Type 3
+}
+SERIF: dict[Any, Any] = STYLE | {
+    "font.size": 11,
+    "font.family": ["STIXGeneral", "DejaVu Sans"],  # both come with Matplotlib
+    "mathtext.fontset": "stix",
+    "legend.frameon": False,
+    "lines.linewidth": 1.4,
+    "lines.markersize": 4,
+}
+MISSED = "#b3261e"
+DOTS_PER_INCH = 300
+LINE = 260  # points: the widest label that a figure has room for
+_METADATA: dict[str, dict[str, str | None]] = {
+    "pdf": {"Creator": "rampcert", "CreationDate": None},
+    "svg": {"Title": "rampcert figure", **dict.fromkeys(("Date", "Creator", "Format", "Type"))},
+    "png": {"Software": "rampcert"},
+}
+
+
+def file_format(path: Path) -> str:
+    """The format that a file's suffix asks for, in either case."""
+    if (format := path.suffix.lower().removeprefix(".")) not in _METADATA:
+        raise InputError(f"{path}: the name of a plot must end in .pdf, .svg or .png")
+    return format
+
+
+def saved(figure: Figure, format: str) -> bytes:
+    """The content of its file, with the mark by which `writing.FIGURE` knows it as ours."""
+    content = io.BytesIO()
+    with style.context(STYLE, after_reset=True):
+        figure.savefig(content, format=format, dpi=DOTS_PER_INCH, metadata=_METADATA[format])
+    return content.getvalue()
+
+
+def typeset(source: str, symbols: Symbols, room: float = LINE) -> str | None:
+    """A formula as Matplotlib's mathematics; None if that cannot set it, or not within `room` points."""
+    spelt = "$" + re.sub(r"\\(le|ge)\b", r"\\\1q", latex(parse(source), symbols, inline=True)) + "$"
+    try:
+        fits = len(spelt) < 1000 and MathTextParser("path").parse(spelt, prop=FontProperties()).width <= room
+    except (ValueError, RecursionError):
+        return None
+    return spelt if fits else None
+
+
+def label(source: str, symbols: Symbols, room: float = LINE) -> str:
+    """A formula as mathematics if possible, and otherwise as it was typed."""
+    return typeset(source, symbols, room) or words(source, room)
+
+
+def words(text: str, room: float = LINE) -> str:
+    """Users' text, never read as mathematics, and shortened in the middle to about `room` points."""
+    half = int(room / 11)
+    return (text if len(text) <= 2 * half + 1 else f"{text[:half]}…{text[-half:]}").replace("$", r"\$")
