@@ -1,6 +1,7 @@
 """rampcert: prove, refute and tabulate the claims of a paper, by default arXiv:2609.23688.
 
-Each name loads its module on first use, so that importing the package costs little. Each function runs `isolated`.
+Each name loads its module on first use, so that importing the package costs little. Each function has its arguments
+`checked`, and runs `isolated`.
 """
 
 from importlib import import_module
@@ -62,7 +63,9 @@ def __getattr__(name: str) -> Any:
     with isolated():
         found = getattr(import_module(f"verify.{_HOMES[name]}"), name)
     if not isinstance(found, type):
-        found = isolated()(found)
+        from verify.arguments import checked
+
+        found = isolated()(checked(found))
         found.__module__ = __name__  # where pickle finds it
     return globals().setdefault(name, found)
 

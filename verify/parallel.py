@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
 
-from verify.claims.python_values import whole_number
 from verify.errors import InputError, InternalError
 
 T = TypeVar("T")
@@ -77,7 +76,7 @@ def cores() -> int:
 @contextmanager
 def workers(jobs: int, scheduler: str | None = None) -> Iterator[Workers]:
     """On leaving, for whatever reason, no local worker is left running."""
-    if whole_number("jobs", jobs) < 1:
+    if jobs < 1:
         raise InputError("--jobs must be at least 1")
     if scheduler:
         with _cluster(scheduler) as client:

@@ -35,7 +35,7 @@ EXACT = [
     (Fraction(1, LONG), fmpq(1, LONG)),
 ]
 INEXACT = [0.5, np.float32(0.1), np.float64(0.1), mpmath.mpf(2) ** -20, gmpy2.mpfr(1), arb(1), sympy.Float(0.1)]
-INEXACT += [sympy.E, sympy.Symbol("m"), True, np.True_, None, 1j, b"1", [1], Decimal("NaN"), np.timedelta64(1, "D")]
+INEXACT += [True, np.True_, None, 1j, b"1", [1], Decimal("NaN"), np.timedelta64(1, "D")]
 
 
 @pytest.mark.parametrize(("value", "expected"), EXACT, ids=lambda value: type(value).__name__)

@@ -14,7 +14,6 @@ from verify.certificate.storage import certify
 from verify.claims.claim import Claim
 from verify.claims.library import Library, library_of, require_effect
 from verify.claims.paper import Paper
-from verify.claims.python_values import whole_number
 from verify.errors import InputError, located
 from verify.falsifier.survey import BLOCK
 from verify.falsifier.tally import Tally
@@ -38,8 +37,6 @@ def run_audit(
 ) -> Certificate:
     """The certificate of `verify.audit`."""
     started = time.monotonic()
-    seed, digits = whole_number("seed", seed), whole_number("digits", digits)
-    points = None if points is None else whole_number("points", points)
     bits_for(digits)
     if points is not None and not 1 <= points <= MAX_POINTS:
         raise InputError(f"--points must be between 1 and {MAX_POINTS:,}")

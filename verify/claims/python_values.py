@@ -1,19 +1,26 @@
 """Python's values as rampcert's: converted exactly, or refused. What `str` prints of an object is never used."""
 
 import operator
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
 from flint import fmpq, fmpz
 
-from verify.errors import InputError
+from verify.arguments import type_name
+from verify.errors import InputError, located
+from verify.formula.from_sympy import assumed, from_sympy, is_sympy
+from verify.formula.text import text
+from verify.formula.tree import conjunction, node
 
 LONG = 4000  # digits; the parser reads a longer integer only if it has an exponent
 
 
 def formula_text(place: str, value: Any) -> str:
     """A formula as it is; an integer, a rational or a Decimal of any library as a formula with exactly its value.
+
+    A SymPy expression is read by its structure, and has no value where its symbols' assumptions fail.
 
     >>> [formula_text("set x", value) for value in ("sqrt(2)", fmpq(-1, 3), Decimal("0.10"), 10**5000)]
     ['sqrt(2)', '-1/3', '0.10', '1e5000']
@@ -30,25 +37,40 @@ def formula_text(place: str, value: Any) -> str:
             parts = (value.p, value.q) if isinstance(value, fmpq) else (value.numerator, value.denominator)
             top, bottom = map(_integer_text, map(operator.index, parts))
             return top if bottom == "1" else f"{top}/{bottom}"
+    if is_sympy(value):
+        with located(place):
+            formula, conditions = from_sympy(value), assumed(value.free_symbols)
+        if conditions:
+            given = conjunction(*conditions)
+            formula = node("and", given, formula) if formula.is_condition else node("where", formula, given)
+        return text(formula)
     raise InputError(
-        f"{place}: this {_type_name(value)} is not an exact number; "
+        f"{place}: this {type_name(value)} is not an exact number; "
         "pass an int, a Fraction, a finite Decimal, or text such as '0.15' or 'exp(1)'"
     )
 
 
-def name_text(place: str, key: object) -> str:
-    """A key of `set`, `vary` or a row."""
+def is_several(formulas: object) -> bool:
+    """Whether this is a list of formulas, of any kind, and not one formula."""
+    scalar = isinstance(formulas, str | bytes | bytearray | Mapping) or getattr(formulas, "shape", None) == ()
+    return isinstance(formulas, Iterable) and not scalar
+
+
+def formula_texts(place: str, formulas: Any) -> list[str]:
+    """`formula_text` for one formula or for a list of them."""
+    if not is_several(formulas):
+        return [formula_text(place, formulas)]
+    return [formula_text(f"{place}[{index}]", formula) for index, formula in enumerate(formulas)]
+
+
+def name_text(place: str, key: Any) -> str:
+    """A key of `set`, `vary`, `define` or a row. From SymPy, a symbol, or an undefined function of symbols."""
+    if is_sympy(key) and (key.is_Symbol or (key.is_Function and all(arg.is_Symbol for arg in key.args))):
+        with located(place):
+            return text(from_sympy(key))
     if not isinstance(key, str):
-        raise InputError(f"{place}: a name is a {_type_name(key)}; pass it as text, such as 'tau'")
+        raise InputError(f"{place}: this {type_name(key)} is not a name; pass it as text, such as 'tau'")
     return str.__str__(key)
-
-
-def whole_number(place: str, value: Any) -> int:
-    """A count or a seed, from an integer of any library."""
-    if not isinstance(value, bool):
-        with suppress(TypeError):
-            return operator.index(value)
-    raise InputError(f"{place}: this {_type_name(value)} is not a whole number; pass an int")
 
 
 def _integer_text(value: int) -> str:
@@ -57,7 +79,3 @@ def _integer_text(value: int) -> str:
         return str(digits)
     leading = digits.rstrip("0")
     return f"{leading}e{len(digits) - len(leading)}"
-
-
-def _type_name(value: object) -> str:
-    return f"{type(value).__module__.partition('.')[0]}.{type(value).__name__}".removeprefix("builtins.")

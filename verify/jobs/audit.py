@@ -6,13 +6,14 @@ from pathlib import Path
 from verify.audits.run import run_audit
 from verify.certificate.model import Certificate
 from verify.claims.setting import overrides_of
-from verify.jobs.papers import Files, chosen_paper
+from verify.jobs.papers import Claims, Files, chosen_paper
 from verify.parallel import Progress, silent
 
 
 def audit(
     files: Files = (),
     *,
+    claims: Claims = None,
     paper: str | Path | None = None,
     only: str | Sequence[str] = (),
     points: int | None = None,
@@ -25,11 +26,12 @@ def audit(
 ) -> Certificate:
     """Check a paper or claim files, by default the bundled paper. `verify.save` writes the certificate.
 
+    `claims` are mappings with the keys of a [[claim]], and are read as one more claim file.
     Claim files without a [paper] table see the names of `paper`. `only` picks ids by glob, and `points` is the number
     of admissible points on each random grid. The results do not depend on `jobs` or `scheduler`.
     """
     return run_audit(
-        chosen_paper(files, paper),
+        chosen_paper(files, paper, claims),
         globs=(only,) if isinstance(only, str) else tuple(only),
         points=points,
         seed=seed,

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from verify.arithmetic.rounding import correctly_rounded
-from verify.claims.python_values import whole_number
+from verify.claims.python_values import formula_texts, is_several
 from verify.claims.quantities import only_dummy, quantities
 from verify.claims.setting import overrides_of
 from verify.enclosures.balls import Undefined
@@ -16,15 +17,16 @@ from verify.jobs.papers import chosen_paper
 
 
 def evaluate(
-    formula: str,
+    formula: object,
     *,
     digits: int = 50,
     set: Mapping[str, object] | None = None,
     setting: str | None = None,
     paper: str | Path | None = None,
-) -> str:
+) -> Any:
     """The value of a formula, correctly rounded to `digits` significant digits, with exact ties to even.
 
+    A formula is text, an exact number or a SymPy expression, and its value is text. A list of them gives a list.
     Names and defaults are those of `paper`, by default the bundled one; `set` fixes variables or replaces definitions.
     Raises InputError outside a constant's hypotheses, and UndecidedError if no precision settles the digits.
 
@@ -32,8 +34,12 @@ def evaluate(
     '0.0862773'
     >>> evaluate("F(gamma, 1/4, 1)", digits=3, set={"gamma": "1/2"})
     '0.500'
+    >>> evaluate(["pi", "1/3"], digits=3)
+    ['3.14', '0.333']
     """
-    return evaluate_all([formula], digits=digits, set=set, setting=setting, paper=paper)[0]
+    formulas = formula_texts("formula", formula)
+    values = evaluate_all(formulas, digits=digits, set=set, setting=setting, paper=paper)
+    return values if is_several(formula) else values[0]
 
 
 def evaluate_all(
@@ -44,8 +50,8 @@ def evaluate_all(
     setting: str | None = None,
     paper: str | Path | None = None,
 ) -> list[str]:
-    """`evaluate` for several formulas."""
-    values, digits = [], whole_number("digits", digits)
+    """`evaluate` for a list of texts."""
+    values = []
     chosen, overrides = chosen_paper(paper=paper), overrides_of(set)
     ready = quantities(chosen, formulas, overrides, setting=setting)
     for source, formula in zip(formulas, ready, strict=True):

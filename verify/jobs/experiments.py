@@ -16,7 +16,6 @@ from verify.certificate.fits import Case, Experiment
 from verify.certificate.model import Certificate, Inputs
 from verify.certificate.storage import certify
 from verify.certificate.writing import FIT, TREES, is_stream, require_writable, write
-from verify.claims.python_values import whole_number
 from verify.claims.setting import overrides_of
 from verify.errors import InputError
 from verify.paper import bundled
@@ -74,13 +73,13 @@ def experiments(
     fits wait in a folder beside it, and the same call resumes from them. Without `trees`, nothing is written.
     """
     started, overrides = time.monotonic(), overrides_of(set)
-    seed = design().seed if seed is None else whole_number("seed", seed)
-    repetitions = design().repetitions if repetitions is None else whole_number("repetitions", repetitions)
+    seed = design().seed if seed is None else seed
+    repetitions = design().repetitions if repetitions is None else repetitions
     if not 1 <= repetitions <= MAX_REPETITIONS:
         raise InputError(f"--repetitions must be between 1 and {MAX_REPETITIONS}")
     if not 0 <= seed < 2**63:
         raise InputError("--seed must be between 0 and 2^63 - 1")
-    settings = None if settings is None else [whole_number("settings", setting) for setting in settings]
+    settings = None if settings is None else list(settings)
     chosen, definitions = cases(settings, overrides), Definitions.of(overrides)
     claims_at(
         [on_sphere(chosen[0], model_of(chosen[0]).direction)], seed, definitions

@@ -13,7 +13,7 @@ from verify.claims.paper import Paper
 from verify.claims.problem import problem
 from verify.claims.setting import overrides_of
 from verify.errors import located
-from verify.jobs.papers import Files, load
+from verify.jobs.papers import Claims, Files, load
 from verify.kernel.cite import algebraic_steps
 from verify.kernel.record import Proof
 from verify.prover.exact.proofs import with_exact
@@ -33,10 +33,15 @@ class Explanation:
 
 
 def explain(
-    id: str, files: Files = (), *, paper: str | Path | None = None, set: Mapping[str, object] | None = None
+    id: str,
+    files: Files = (),
+    *,
+    claims: Claims = None,
+    paper: str | Path | None = None,
+    set: Mapping[str, object] | None = None,
 ) -> Explanation:
-    """A claim in `files` or in `paper`, by default the bundled one; or a lemma that their proofs use."""
-    library = load(files, overrides_of(set), paper)
+    """A claim in `files`, in `claims` or in `paper`, by default the bundled one; or a lemma that their proofs use."""
+    library = load(files, overrides_of(set), paper, claims)
     claim = library.claims.get(id) or UsableClaims(library).claims.get(id) or library.claim(id)
     require_effect(library.overrides, [claim])
     notation = library.paper.all_settings[claim.setting].notes if claim.setting else ()

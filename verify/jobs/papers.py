@@ -1,7 +1,8 @@
-"""The `files` and `paper` arguments of the public functions, as a paper. The bundled one is the default."""
+"""The `files`, `claims` and `paper` arguments of the public functions, as a paper. The bundled one is the default."""
 
-from collections.abc import Iterable
-from os import PathLike, fspath
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from os import fspath
 from pathlib import Path
 
 from verify.claims.library import Library, Overrides, library_of
@@ -10,22 +11,30 @@ from verify.errors import InputError
 from verify.paper import bundled
 
 Files = str | Path | Iterable[str | Path]
+Claims = Mapping[str, object] | Iterable[Mapping[str, object]] | None
 
 
-def chosen_paper(files: Files = (), paper: str | Path | None = None) -> Paper:
-    """The paper in `files`, or those files on top of `paper`; `paper` itself if there is no file."""
-    if not isinstance(paper, str | PathLike | None):
-        raise InputError("paper: pass the path of a claim file or of a folder")
+def chosen_paper(files: Files = (), paper: str | Path | None = None, claims: Claims = None) -> Paper:
+    """The paper in `files`, or those files on top of `paper`; `paper` itself if there is no file.
+
+    `claims` make one more file.
+    """
     paths = [str(path) for path in ([files] if isinstance(files, str | Path) else files)]
     given = bundled() if paper is None else read_paper([fspath(paper)], bundled())
-    if not paths:
+    if not paths and claims is None:
         return given
     found = read_paper(paths, given.root)
+    if claims is not None:
+        from verify.claims.mappings import claim_file
+
+        found = replace(found, files=(*found.files, claim_file(claims)))
     if paper is not None and not found.base:
         raise InputError(f"{found.files[0][0]} is a paper of its own, and --paper names another; keep one")
     return Paper(given.files + found.files, base=given.base) if given.base else found
 
 
-def load(files: Files = (), overrides: Overrides | None = None, paper: str | Path | None = None) -> Library:
+def load(
+    files: Files = (), overrides: Overrides | None = None, paper: str | Path | None = None, claims: Claims = None
+) -> Library:
     """The claims of `chosen_paper`."""
-    return library_of(chosen_paper(files, paper), overrides)
+    return library_of(chosen_paper(files, paper, claims), overrides)

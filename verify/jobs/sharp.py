@@ -5,7 +5,7 @@ from pathlib import Path
 
 from verify.certificate.model import Certificate, Result
 from verify.claims.setting import overrides_of
-from verify.jobs.papers import Files, chosen_paper
+from verify.jobs.papers import Claims, Files, chosen_paper
 from verify.parallel import Progress, silent
 from verify.sharpness.run import BUDGET, run_sharp
 
@@ -14,6 +14,7 @@ def sharp(
     id: str,
     files: Files = (),
     *,
+    claims: Claims = None,
     paper: str | Path | None = None,
     digits: int = 12,
     set: Mapping[str, object] | None = None,
@@ -38,7 +39,7 @@ def sharp(
     """
     return run_sharp(
         id,
-        chosen_paper(files, paper),
+        chosen_paper(files, paper, claims),
         digits=digits,
         overrides=overrides_of(set),
         constant=constant,

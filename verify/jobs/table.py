@@ -1,11 +1,12 @@
 """`rampcert table`: correctly rounded tables, and a paper's appendix."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 
 from verify.certificate.model import Certificate
 from verify.certificate.papers import paper_of
+from verify.claims.python_values import formula_texts
 from verify.claims.setting import overrides_of
 from verify.jobs.papers import chosen_paper
 from verify.paper import bundled
@@ -15,7 +16,7 @@ from verify.tables.run import run_table
 
 
 def table(
-    formulas: str | Sequence[str] = (),
+    formulas: object = (),
     *,
     paper: str | Path | None = None,
     vary: Mapping[str, str | Iterable[object]] | None = None,
@@ -40,7 +41,7 @@ def table(
     """
     return run_table(
         chosen_paper(paper=paper),
-        formulas,
+        formula_texts("formulas", formulas),
         overrides=overrides_of(set),
         vary=vary,
         rows=rows,

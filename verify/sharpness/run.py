@@ -19,7 +19,6 @@ from verify.claims.evidence import Outcome, failing_part, judge, point_of, point
 from verify.claims.library import Library, library_of
 from verify.claims.paper import Paper
 from verify.claims.problem import Problem, problem
-from verify.claims.python_values import whole_number
 from verify.errors import InputError, located
 from verify.falsifier.adversarial import exact_grid
 from verify.falsifier.bounds import axes
@@ -69,7 +68,6 @@ def run_sharp(
 ) -> Certificate:
     """The certificate of `verify.sharp`."""
     started = time.monotonic()
-    digits, budget, seed = whole_number("digits", digits), whole_number("budget", budget), whole_number("seed", seed)
     if not 1 <= digits <= MAX_DIGITS:
         raise InputError(f"--digits must be between 1 and {MAX_DIGITS}")
     if not 1 <= budget <= MAX_BUDGET:

@@ -15,7 +15,7 @@ from verify.certificate.storage import MAX_BYTES, certify
 from verify.claims.files import read_text
 from verify.claims.library import Overrides, library_of
 from verify.claims.paper import File, Paper
-from verify.claims.python_values import formula_text, name_text, whole_number
+from verify.claims.python_values import name_text
 from verify.claims.quantities import compiled_in, needed, refuse_ambiguous_formulas, refuse_unseen
 from verify.claims.scope import signature
 from verify.claims.setting import Setting
@@ -44,7 +44,7 @@ class _Run:
 
 def run_table(
     paper: Paper,
-    formulas: str | Sequence[str],
+    formulas: Sequence[str],
     *,
     vary: Mapping[str, str | Iterable[object]] | None,
     rows: str | PathLike[str] | Iterable[Mapping[str, object]] | None,
@@ -57,12 +57,9 @@ def run_table(
     progress: Progress,
 ) -> Certificate:
     """The certificate of `verify.table`."""
-    started, digits = time.monotonic(), whole_number("digits", digits)
+    started = time.monotonic()
     run = _Run(paper, digits, jobs, progress)
-    formulas, labels, replace = (
-        [given] if isinstance(given, str) else list(given) for given in (formulas, labels, replace)
-    )
-    formulas = [formula_text("formulas", formula) for formula in formulas]
+    labels, replace = ([given] if isinstance(given, str) else list(given) for given in (labels, replace))
     bits_for(digits)
     if formulas and appendix:
         raise InputError("give formulas or --appendix, not both")
