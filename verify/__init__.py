@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from verify.jobs.report import report as report
     from verify.jobs.sharp import sharp as sharp
     from verify.jobs.table import format_tables as format_tables
+    from verify.jobs.table import plot_table as plot_table
     from verify.jobs.table import table as table
 
 supply(RECORDS)  # here, so that every process has them before the engine loads: a worker and a child too
@@ -52,6 +53,7 @@ _HOMES = {
     "recheck": "jobs.recheck",
     "sharp": "jobs.sharp",
     "table": "jobs.table",
+    "plot_table": "jobs.table",
     "format_tables": "jobs.table",
     "report": "jobs.report",
 }

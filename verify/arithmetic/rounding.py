@@ -188,6 +188,12 @@ def read(text: str) -> Value:
     return rational(text)
 
 
+def midpoint(text: str) -> arb:
+    """A decimal or a fraction as a ball of radius 0, to more digits than it has. For drawing: it is no bound."""
+    with precision(max(ctx.prec, 4 * len(text) + 64)):
+        return ball(read(text) if "/" in text else arb(text)).mid()
+
+
 def ends(real: Real) -> tuple[str, str]:
     return (real, real) if isinstance(real, str) else (real.lower, real.upper)
 

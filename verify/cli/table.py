@@ -47,12 +47,19 @@ def _print_source(context: click.Context, _option: click.Option, wanted: bool) -
 
 @click.command("table")
 @click.argument("formulas", nargs=-1, metavar="[FORMULA]...")
-@click.option("--vary", multiple=True, callback=_varied, metavar="NAME=V1,V2,...", help="Repeatable: the product.")
+@click.option(
+    "--vary",
+    multiple=True,
+    callback=_varied,
+    metavar="NAME=VALUES",
+    help="A list 1,2,5, or a range 0.1:1:0.1 or 128:8192:*4. Repeatable: the product.",
+)
 @click.option("--rows", type=_FILE, metavar="FILE.csv", help="A header of names, then a line for each row.")
 @click.option("--label", "labels", multiple=True, metavar="COLUMN", help="Keep this column as text. Repeatable.")
 @click.option("--replace", multiple=True, metavar="COLUMN", help="Let this column replace a definition. Repeatable.")
 @click.option("--format", type=click.Choice(get_args(Format)), default="latex", show_default=True)
 @click.option("--digits", type=int, default=50, show_default=True, metavar="D", help="Significant digits.")
+@click.option("--plot", type=_FILE, metavar="FILE", help="Also draw the table, as .pdf, .svg or .png.")
 @click.option("--standalone", is_flag=True, help="Print a whole LaTeX document.")
 @click.option("--appendix", type=_FILE, metavar="FILE.toml", help="Print the tables that this file describes.")
 @click.option(
@@ -74,6 +81,7 @@ def command(
     replace: tuple[str, ...],
     format: Format,
     digits: int,
+    plot: Path | None,
     standalone: bool,
     appendix: Path | None,
     paper: str | None,
@@ -88,6 +96,7 @@ def command(
     \b
     Example:
       rampcert table G_n A_n --vary n=512,8192 --format markdown --digits 12
+      rampcert table A_n --vary "n=128:8192:*4" --vary tau=0.1,0.2 --plot A_n.pdf
       rampcert table --standalone > appendix.tex
     """
     name_twins((), paper, overrides)
@@ -105,10 +114,13 @@ def command(
             digits=digits,
             paper=paper,
             set=overrides,
+            plot=plot,
             jobs=jobs,
             progress=report,
         )
     keep(certificate, certificate_path)
+    if plot:
+        click.echo(f"plot: {plot}", err=True)
     click.echo(format_tables(certificate, format, standalone=standalone).encode(), nl=False)
     tables = [result.table for result in certificate.results if result.table]
     counts = Counter(mark for content in tables for mark, _ in marks(content))

@@ -3,16 +3,23 @@
 from collections.abc import Collection, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from verify.certificate.model import Certificate
 from verify.certificate.papers import paper_of
+from verify.certificate.writing import FIGURE, require_writable, write
 from verify.claims.python_values import formula_texts
 from verify.claims.setting import overrides_of
+from verify.errors import InputError
 from verify.jobs.papers import chosen_paper
 from verify.paper import bundled
 from verify.parallel import Progress, silent
+from verify.tables.model import Values
 from verify.tables.output.formats import Format, formatted
 from verify.tables.run import run_table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 def table(
@@ -20,26 +27,29 @@ def table(
     *,
     paper: str | Path | None = None,
     vary: Mapping[str, str | Iterable[object]] | None = None,
-    rows: str | PathLike[str] | Iterable[Mapping[str, object]] | None = None,
+    rows: str | PathLike[str] | Iterable[object] | None = None,
     labels: str | Collection[str] = (),
     replace: str | Collection[str] = (),
     appendix: str | PathLike[str] | None = None,
     digits: int = 50,
     set: Mapping[str, object] | None = None,
+    plot: str | PathLike[str] | None = None,
     jobs: int = 1,
     progress: Progress = silent,
 ) -> Certificate:
-    """The formulas over `rows` (a CSV file, or mappings) and every combination in `vary`.
+    """The formulas over `rows` (a CSV file, mappings, a DataFrame or arrays) and every combination in `vary`.
 
     Without formulas, the tables of the file `appendix`, by default that of `paper`, whose names they use.
     Each result holds one table, which `format_tables` prints.
     `labels` are columns to keep as text, however much they look like a name.
     `replace` are columns of `rows` that are meant to replace a definition wherever it is used.
+    `plot` is a file in which to draw the table, as `plot_table` does.
 
     >>> [row.cells[0].rounded for row in table("G_n", vary={"n": [512, 8192]}, digits=6).results[0].table.rows]
     ['0.553621', '0.138405']
     """
-    return run_table(
+    path = None if plot is None else _plot_path(plot)
+    certificate = run_table(
         chosen_paper(paper=paper),
         formula_texts("formulas", formulas),
         overrides=overrides_of(set),
@@ -51,7 +61,43 @@ def table(
         digits=digits,
         jobs=jobs,
         progress=progress,
+        drawn=path is not None,
     )
+    if path:
+        plot_table(certificate, path)
+    return certificate
+
+
+def plot_table(certificate: Certificate, out: str | PathLike[str] | None = None, *, id: str = "table") -> "Figure":
+    """The table's sweep as a Matplotlib figure, which is also written to `out`: a PDF, an SVG or a PNG, by its suffix.
+
+    `id` picks a table of an appendix. `out` replaces only a figure of rampcert's.
+    """
+    from verify.render.figures import file_format, saved  # Matplotlib takes longer to load than most tables do
+    from verify.tables.output.plot import sweep_figure
+
+    if not isinstance(certificate, Certificate):
+        raise InputError("plot_table: pass the certificate that verify.table or verify.load returns")
+    path = None if out is None else _plot_path(out)
+    tables = {result.id: result.table for result in certificate.results if isinstance(result.table, Values)}
+    if id not in list(tables):
+        others = f"; pass id= one of {', '.join(tables)}" if tables else ""
+        raise InputError(f"the certificate has no table of formulas with the id {id!r}{others}")
+    figure = sweep_figure(tables[id], paper_of(certificate, bundled()).symbols)
+    if path:
+        write(path, FIGURE, saved(figure, file_format(path)))
+    return figure
+
+
+def _plot_path(out: object) -> Path:
+    """Raises the InputError that writing the plot would."""
+    from verify.render.figures import file_format
+
+    if not isinstance(out, str | PathLike):
+        raise InputError("plot: pass the name of a file, such as 'sweep.pdf'")
+    file_format(path := Path(out))
+    require_writable(path, FIGURE)
+    return path
 
 
 def format_tables(certificate: Certificate, format: Format = "latex", *, standalone: bool = False) -> str:

@@ -2,10 +2,13 @@
 
 import io
 import re
+from collections.abc import Sequence
+from math import ceil
 from pathlib import Path
 from typing import Any
 
 from matplotlib import style
+from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.mathtext import MathTextParser
@@ -32,12 +35,36 @@ SERIF: dict[Any, Any] = STYLE | {
 }
 MISSED = "#b3261e"
 DOTS_PER_INCH = 300
-LINE = 260  # points: the widest label that a figure has room for
+WIDTH = 4.2  # inches
+LINE = 250  # points: the widest label that a figure has room for
 _METADATA: dict[str, dict[str, str | None]] = {
     "pdf": {"Creator": "rampcert", "CreationDate": None},
     "svg": {"Title": "rampcert figure", **dict.fromkeys(("Date", "Creator", "Format", "Type"))},
     "png": {"Software": "rampcert"},
 }
+
+
+class Plot(Figure):
+    """A figure that a notebook shows without pyplot."""
+
+    def _repr_svg_(self) -> str:
+        return saved(self, "svg").decode()
+
+
+def new_figure(height: float) -> Figure:
+    """As wide as a phone shows at its own size, and as a column takes with 9-point labels. The height is in inches."""
+    return Plot(figsize=(WIDTH, height), layout="constrained")
+
+
+def add_legend(figure: Figure, handles: Sequence[Artist], names: Sequence[str]) -> None:
+    """Above the panels, where it hides no curve, in as many columns as fit. The figure grows by its height."""
+    for columns in sorted({ceil(len(names) / rows) for rows in range(1, len(names) + 1)}, reverse=True):
+        legend = figure.legend(handles, names, loc="outside upper center", ncols=columns, columnspacing=1.2)
+        box = legend.get_window_extent()
+        if columns == 1 or box.width / figure.dpi < WIDTH - 0.15:
+            figure.set_figheight(figure.get_figheight() + box.height / figure.dpi)
+            return
+        legend.remove()
 
 
 def file_format(path: Path) -> str:
@@ -50,7 +77,7 @@ def file_format(path: Path) -> str:
 def saved(figure: Figure, format: str) -> bytes:
     """The content of its file, with the mark by which `writing.FIGURE` knows it as ours."""
     content = io.BytesIO()
-    with style.context(STYLE, after_reset=True):
+    with style.context(SERIF if isinstance(figure, Plot) else STYLE, after_reset=True):  # ticks are made only now
         figure.savefig(content, format=format, dpi=DOTS_PER_INCH, metadata=_METADATA[format])
     return content.getvalue()
 

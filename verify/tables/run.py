@@ -28,6 +28,7 @@ from verify.tables.check import printed_number, verdict
 from verify.tables.model import Printed, PrintedNumber, Row, Table, Thresholds, Values
 from verify.tables.plans import formulas_in, names_of, one_line, plan_and_rows
 from verify.tables.rows import Rows, crossed, from_python, read_rows, spelt_out
+from verify.tables.sweep import sweep_of
 from verify.tables.thresholds import threshold
 
 TASK_DIGITS = 500_000  # of the cells in one task, which then takes about as long as starting a worker
@@ -47,7 +48,7 @@ def run_table(
     formulas: Sequence[str],
     *,
     vary: Mapping[str, str | Iterable[object]] | None,
-    rows: str | PathLike[str] | Iterable[Mapping[str, object]] | None,
+    rows: str | PathLike[str] | Iterable[object] | None,
     labels: str | Collection[str],
     replace: str | Collection[str],
     appendix: str | PathLike[str] | None,
@@ -55,8 +56,9 @@ def run_table(
     overrides: dict[str, str],
     jobs: int,
     progress: Progress,
+    drawn: bool = False,
 ) -> Certificate:
-    """The certificate of `verify.table`."""
+    """The certificate of `verify.table`. If it is to be `drawn` and cannot be, it is refused before the work."""
     started = time.monotonic()
     run = _Run(paper, digits, jobs, progress)
     labels, replace = ([given] if isinstance(given, str) else list(given) for given in (labels, replace))
@@ -70,10 +72,13 @@ def run_table(
         raise InputError("--vary has one name in two spellings; keep one")
     if not formulas and (vary or rows is not None or labels or replace):
         raise InputError('--vary and --rows need a formula, as in: rampcert table "sqrt(x)" --vary x=2,3')
+    if drawn and not formulas:
+        raise InputError("--plot needs a formula, as in: rampcert table G_n --vary n=128:8192:*4 --plot G_n.pdf")
     if formulas:
-        tables: dict[str, Table] = {
-            "table": _filled(*_requested(paper, formulas, overrides, rows, vary, labels, replace), "", run)
-        }
+        plan, entries = _requested(paper, formulas, overrides, rows, vary, labels, replace)
+        if drawn:
+            sweep_of(plan, entries)
+        tables: dict[str, Table] = {"table": _filled(plan, entries, "", run)}
     else:
         with located(str(appendix)):
             given = appendix and (str(appendix), read_text(Path(appendix)))
@@ -106,7 +111,7 @@ def _requested(
     paper: Paper,
     formulas: Sequence[str],
     overrides: Overrides,
-    source: str | PathLike[str] | Iterable[Mapping[str, object]] | None,
+    source: str | PathLike[str] | Iterable[object] | None,
     vary: Mapping[str, str | Iterable[object]],
     labels: Collection[str],
     replace: Collection[str],

@@ -1,0 +1,140 @@
+"""The picture of a refuted claim: both sides of the comparison, along one variable through the counterexample."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from flint import arb
+from matplotlib import style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from verify.certificate.model import Result
+from verify.claims.evidence import failing_part, point_of
+from verify.claims.paper import Paper
+from verify.claims.problem import Part, problem
+from verify.claims.roots import root_point
+from verify.enclosures.balls import ball, precision
+from verify.errors import InputError
+from verify.formula.latex import Symbols
+from verify.formula.text import text
+from verify.render.colours import COLOURS
+from verify.render.figures import MISSED, SERIF, add_legend, label, new_figure, typeset
+from verify.render.scales import Scale, linear, scale_for
+from verify.reports.failure_window import Reading, State, Window, window
+from verify.reports.plots import image
+
+VISIBLE = 0.08  # of a panel's height: a smaller failure gets a panel of its own
+_SHADES = {
+    State.FAILS: {"facecolor": "#fbe3e0", "linewidth": 0},
+    State.OUTSIDE: {"facecolor": "#f0f0f0", "edgecolor": "#cccccc", "hatch": "///", "linewidth": 0},
+}
+
+
+@dataclass(frozen=True)
+class Picture:
+    image: str  # a data URL
+    variable: str
+    caption: str  # text, with formulas between backticks
+
+
+def picture(result: Result, paper: Paper) -> Picture | None:
+    """None if the comparison that fails has no variable, or its sides have no value at the counterexample."""
+    if not result.statement or not (sample := result.counterexample):
+        return None
+    with suppress(InputError):
+        task, (rational, roots) = problem(result.statement), root_point(sample.point)
+        given = {**rational, **{root.word: (root.low + root.high) / 2 for root in roots}}
+        point = {word: given[word] for word in task.variables if word in given}
+        part = next((part for part in task.parts if text(part.typed) == sample.comparison), None)
+        found = window(task, part, point) if part and len(point) == len(task.variables) else None
+        if part and found and found.at.difference is not None:
+            fixed = ", with the other variables as in the counterexample" if len(point) > 1 else ""
+            caption = f"Both sides of `{text(part.typed)}` along `{found.variable}`{fixed}. "
+            caption += "The marked point is certified; the curves and the shading are sampled."
+            drawn = figure_of(found, part, paper.symbols, whole=found.variable in task.integers, exact=not roots)
+            return Picture(image(drawn), found.variable, caption)
+    return None
+
+
+@style.context(SERIF, after_reset=True)
+def figure_of(found: Window, part: Part, symbols: Symbols, *, whole: bool, exact: bool) -> Figure:
+    """Both sides; and below them their difference, if they lie too close to show it and the point is `exact`."""
+    readings, at = found.readings, found.readings.index(found.at)
+    shown = [reading for reading in readings if reading.state is not State.OUTSIDE]
+    shown = shown if len(shown) > 2 else readings  # what happens outside the hypotheses may run off the panel
+    sides = [value for reading in shown for value in (reading.left, reading.right) if value is not None]
+    up = scale_for(sides)
+    left, right = up(reading.left for reading in readings), up(reading.right for reading in readings)
+    failing = [i for i, r in enumerate(readings) if r.state is State.FAILS and r.difference is not None]
+    heights = [height for height in up(sides) if height == height]
+    apart = max(abs(left[i] - right[i]) for i in failing) > VISIBLE * (max(heights) - min(heights))
+    depth = max(abs(readings[i].difference or arb(0)).mid() for i in failing)
+    close = exact and not apart and depth > 0
+
+    figure = new_figure(3.9 if close else 2.9)
+    grid = figure.subplots(1 + close, sharex=True, squeeze=False, height_ratios=[3, 2][: 1 + close])[:, 0]
+    x = _across(list(grid), found, symbols, whole=whole)
+    marker = "." if whole and len(x) <= 60 else ""
+    up.mark(grid[0].yaxis)
+    handles = [
+        *grid[0].plot(x, left, color=COLOURS[0], marker=marker),
+        *grid[0].plot(x, right, color=COLOURS[2], marker=marker, linestyle="--"),
+        *grid[0].plot([x[at]] * 2, [left[at], right[at]], "o", color=MISSED, markersize=5, zorder=3),
+    ]
+    _limit(grid[0], up, sides)
+    if close:
+        _difference(grid[1], x, readings, at, depth, marker)
+    states = [state for state in _SHADES if any(reading.state is state for reading in readings)]
+    names = [
+        typeset(text(side), symbols) or f"{word} side"
+        for side, word in zip(part.typed.args, ("left", "right"), strict=True)
+    ]
+    patches = [Patch(**_SHADES[state]) for state in states]  # type: ignore[arg-type]
+    add_legend(figure, [*handles, *patches], [*names, "counterexample", *(state.value for state in states)])
+    return figure
+
+
+def _across(grid: Sequence[Axes], found: Window, symbols: Symbols, *, whole: bool) -> list[float]:
+    """Mark and shade the horizontal axis, and return the coordinate of each reading."""
+    readings, name = found.readings, label(found.variable, symbols)
+    with precision(max(reading.place.height_bits() for reading in readings) * 2 + 64):
+        places = [ball(reading.place).mid() for reading in readings]
+        if (scale := linear(places)).offset:
+            places = [ball(reading.place - found.at.place).mid() for reading in readings]
+            scale, name = linear(places), f"step in {name} from the counterexample"
+    x = scale(places)
+    edges = [x[0], *((a + b) / 2 for a, b in pairwise(x)), x[-1]]
+    for axes in grid:
+        scale.mark(axes.xaxis)
+        axes.locator_params(axis="x", integer=whole)
+        for state, run in groupby(range(len(x)), key=lambda index: readings[index].state):
+            if state in _SHADES:
+                indices = list(run)
+                axes.axvspan(edges[indices[0]], edges[indices[-1] + 1], zorder=0, **_SHADES[state])  # type: ignore[arg-type]
+    grid[-1].set(xlabel=name, xlim=(x[0], x[-1]))
+    return x
+
+
+def _difference(axes: Axes, x: list[float], readings: Sequence[Reading], at: int, depth: arb, marker: str) -> None:
+    """Left − right, cut off at a few times the depth of the failure."""
+    differences = [reading.difference for reading in readings]
+    near = [arb(0), *(value for value in differences if value is not None and abs(value) < 5 * depth)]
+    scale = linear(near)
+    scale.mark(axes.yaxis)
+    y = scale(differences)
+    axes.axhline(0, color="#777777", linewidth=0.8)
+    axes.plot(x, y, color="black", marker=marker)
+    axes.plot(x[at], y[at], "o", color=MISSED, markersize=5)
+    axes.set_ylabel("left − right")
+    _limit(axes, scale, near)
+
+
+def _limit(axes: Axes, scale: Scale, numbers: Sequence[arb]) -> None:
+    low, high = scale([min(numbers), max(numbers)])
+    if low < high:
+        logarithmic = axes.get_yscale() == "log"
+        margin = (high / low) ** 0.08 if logarithmic else (high - low) * 0.08
+        axes.set_ylim((low / margin, high * margin) if logarithmic else (low - margin, high + margin))
