@@ -27,7 +27,7 @@ def table(
     *,
     paper: str | Path | None = None,
     vary: Mapping[str, str | Iterable[object]] | None = None,
-    rows: str | PathLike[str] | Iterable[object] | None = None,
+    rows: object = None,
     labels: str | Collection[str] = (),
     replace: str | Collection[str] = (),
     appendix: str | PathLike[str] | None = None,
@@ -76,11 +76,9 @@ def plot_table(certificate: Certificate, out: str | PathLike[str] | None = None,
     from verify.render.figures import file_format, saved  # Matplotlib takes longer to load than most tables do
     from verify.tables.output.plot import sweep_figure
 
-    if not isinstance(certificate, Certificate):
-        raise InputError("plot_table: pass the certificate that verify.table or verify.load returns")
     path = None if out is None else _plot_path(out)
     tables = {result.id: result.table for result in certificate.results if isinstance(result.table, Values)}
-    if id not in list(tables):
+    if id not in tables:
         others = f"; pass id= one of {', '.join(tables)}" if tables else ""
         raise InputError(f"the certificate has no table of formulas with the id {id!r}{others}")
     figure = sweep_figure(tables[id], paper_of(certificate, bundled()).symbols)
@@ -89,12 +87,10 @@ def plot_table(certificate: Certificate, out: str | PathLike[str] | None = None,
     return figure
 
 
-def _plot_path(out: object) -> Path:
+def _plot_path(out: str | PathLike[str]) -> Path:
     """Raises the InputError that writing the plot would."""
     from verify.render.figures import file_format
 
-    if not isinstance(out, str | PathLike):
-        raise InputError("plot: pass the name of a file, such as 'sweep.pdf'")
     file_format(path := Path(out))
     require_writable(path, FIGURE)
     return path

@@ -6,8 +6,8 @@ coordinate is the number, so that a user can add to the figure.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 from math import ceil, nan
+from typing import TypeAlias
 
 from flint import arb, ctx
 from matplotlib.axis import Axis
@@ -31,6 +31,7 @@ class Scale:
     coordinate: Callable[[arb], float]
     mark: Callable[[Axis], None]  # puts the ticks on an axis
     offset: bool = False  # whether the ticks count from a number other than 0
+    logarithmic: bool = False
 
     def __call__(self, numbers: Iterable[Number]) -> list[float]:
         return [nan if number is None else self.coordinate(number) for number in numbers]
@@ -47,7 +48,7 @@ def scale_for(numbers: Sequence[arb], ratio: int = LOG_FROM) -> Scale:
         return linear(numbers)
     low, high = _decade(sizes[0]), _decade(sizes[-1]) + 1
     if signs == {1} and low >= -PLAIN_DECADES and high <= PLAIN_DECADES:
-        return Scale(lambda x: float(x) if x > 0 else nan, _set_log)
+        return Scale(lambda x: float(x) if x > 0 else nan, _set_log, logarithmic=True)
     return _logarithmic(low, high, signs)
 
 
@@ -114,7 +115,7 @@ def _logarithmic(low: int, high: int, signs: set[int]) -> Scale:
         axis.set_major_locator(FixedLocator(sorted(ticks)))
         axis.set_major_formatter(lambda place, _: ticks.get(place, ""))
 
-    return Scale(coordinate, mark)
+    return Scale(coordinate, mark, logarithmic=True)
 
 
 def _power(exponent: int) -> str:

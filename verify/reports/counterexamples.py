@@ -12,7 +12,6 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from verify.certificate.model import Result
-from verify.claims.evidence import failing_part, point_of
 from verify.claims.paper import Paper
 from verify.claims.problem import Part, problem
 from verify.claims.roots import root_point
@@ -22,11 +21,12 @@ from verify.formula.latex import Symbols
 from verify.formula.text import text
 from verify.render.colours import COLOURS
 from verify.render.figures import MISSED, SERIF, add_legend, label, new_figure, typeset
-from verify.render.scales import Scale, linear, scale_for
+from verify.render.scales import Number, Scale, linear, scale_for
 from verify.reports.failure_window import Reading, State, Window, window
 from verify.reports.plots import image
 
 VISIBLE = 0.08  # of a panel's height: a smaller failure gets a panel of its own
+LOG_FROM = 1000  # the ratio of the sides' sizes from which the axis is logarithmic, and their difference relative
 _SHADES = {
     State.FAILS: {"facecolor": "#fbe3e0", "linewidth": 0},
     State.OUTSIDE: {"facecolor": "#f0f0f0", "edgecolor": "#cccccc", "hatch": "///", "linewidth": 0},
@@ -66,12 +66,14 @@ def figure_of(found: Window, part: Part, symbols: Symbols, *, whole: bool, exact
     shown = [reading for reading in readings if reading.state is not State.OUTSIDE]
     shown = shown if len(shown) > 2 else readings  # what happens outside the hypotheses may run off the panel
     sides = [value for reading in shown for value in (reading.left, reading.right) if value is not None]
-    up = scale_for(sides)
+    up = scale_for(sides, LOG_FROM)
     left, right = up(reading.left for reading in readings), up(reading.right for reading in readings)
     failing = [i for i, r in enumerate(readings) if r.state is State.FAILS and r.difference is not None]
     heights = [height for height in up(sides) if height == height]
     apart = max(abs(left[i] - right[i]) for i in failing) > VISIBLE * (max(heights) - min(heights))
-    depth = max(abs(readings[i].difference or arb(0)).mid() for i in failing)
+    relative = up.logarithmic and not any(side.is_zero() for side in sides)
+    differences = [_difference(reading, relative=relative) for reading in readings]
+    depth = max(abs(differences[i] or arb(0)).mid() for i in failing)
     close = exact and not apart and depth > 0
 
     figure = new_figure(3.9 if close else 2.9)
@@ -86,7 +88,8 @@ def figure_of(found: Window, part: Part, symbols: Symbols, *, whole: bool, exact
     ]
     _limit(grid[0], up, sides)
     if close:
-        _difference(grid[1], x, readings, at, depth, marker)
+        _draw_difference(grid[1], x, differences, at, depth, marker)
+        grid[1].set_ylabel("(left − right)/|right|" if relative else "left − right")
     states = [state for state in _SHADES if any(reading.state is state for reading in readings)]
     names = [
         typeset(text(side), symbols) or f"{word} side"
@@ -118,9 +121,16 @@ def _across(grid: Sequence[Axes], found: Window, symbols: Symbols, *, whole: boo
     return x
 
 
-def _difference(axes: Axes, x: list[float], readings: Sequence[Reading], at: int, depth: arb, marker: str) -> None:
-    """Left − right, cut off at a few times the depth of the failure."""
-    differences = [reading.difference for reading in readings]
+def _difference(reading: Reading, *, relative: bool) -> Number:
+    if not relative or reading.difference is None or reading.right is None:
+        return reading.difference
+    return None if reading.right.is_zero() else (reading.difference / abs(reading.right)).mid()
+
+
+def _draw_difference(
+    axes: Axes, x: list[float], differences: Sequence[Number], at: int, depth: arb, marker: str
+) -> None:
+    """Cut off at a few times the depth of the failure."""
     near = [arb(0), *(value for value in differences if value is not None and abs(value) < 5 * depth)]
     scale = linear(near)
     scale.mark(axes.yaxis)
@@ -128,7 +138,6 @@ def _difference(axes: Axes, x: list[float], readings: Sequence[Reading], at: int
     axes.axhline(0, color="#777777", linewidth=0.8)
     axes.plot(x, y, color="black", marker=marker)
     axes.plot(x[at], y[at], "o", color=MISSED, markersize=5)
-    axes.set_ylabel("left − right")
     _limit(axes, scale, near)
 
 

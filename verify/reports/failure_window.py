@@ -56,7 +56,7 @@ def window(task: Problem, part: Part, point: Point) -> Window | None:
     for word in variables[: 2 if task.costly else MAX_VARIABLES]:
         found = _stretch(task, point, word)
         best = found if best is None or found[0] > best[0] else best
-        if best[0] >= 4:
+        if best[0] == 3:  # no score is higher
             break
     if best is None:
         return None
@@ -65,9 +65,9 @@ def window(task: Problem, part: Part, point: Point) -> Window | None:
     places = {low + (high - low) * index / count for index in range(count + 1)}
     if word in task.integers:
         places = {fmpq(place.floor()) for place in places}
-    at = _reading(task, part, point, word, State.FAILS)
+    at = _reading(part, point, word, State.FAILS)
     others = [{**point, word: place} for place in places - {point[word]}]
-    readings = [_reading(task, part, other, word, _state(task, other)) for other in others]
+    readings = [_reading(part, other, word, _state(task, other)) for other in others]
     return Window(word, sorted([at, *readings], key=lambda reading: reading.place), at)
 
 
@@ -76,22 +76,23 @@ def _stretch(task: Problem, point: Point, word: str) -> tuple[int, str, fmpq, fm
     centre, whole = point[word], word in task.integers
     size = 0 if whole or not centre else centre.p.bit_length() - centre.q.bit_length()
     finest = 0 if whole else size - (40 if task.costly else 400) - 2 * centre.height_bits()
-    state = cache(lambda side, power: _state(task, {**point, word: centre + side * fmpq(2) ** power}))
-    reach, beyond = {}, {}
-    for side in (-1, 1):
-        power = _end_of_run(lambda k, side=side: state(side, k) is State.FAILS, size, finest)  # type: ignore[misc]
-        reach[side] = None if power is None else fmpq(2) ** power if whole or power > finest else fmpq(0)
-        beyond[side] = State.FAILS if power is None else state(side, power if reach[side] else size - 4)
-    width = max(filter(None, reach.values()), default=fmpq(2) ** size)
+
+    def run(side: int) -> tuple[fmpq | None, State]:
+        """How far the failures reach, which is None if they have no end, and what comes after them."""
+        state = cache(lambda power: _state(task, {**point, word: centre + side * fmpq(2) ** power}))
+        power = _end_of_run(lambda k: state(k) is State.FAILS, size, finest)
+        if power is None:
+            return None, State.FAILS
+        return (fmpq(2) ** power, state(power)) if whole or power > finest else (fmpq(0), state(size - 4))
+
+    runs = run(-1), run(1)
+    width = max((reach for reach, _ in runs if reach), default=fmpq(2) ** size)
     width = max(width, fmpq(8)) if whole else width
-    low, high = (
-        centre
-        + side * (width if reach[side] is None else reach[side] + width / (8 if beyond[side] is State.OUTSIDE else 2))
-        for side in (-1, 1)
+    before, after = (
+        width if reach is None else reach + width / (8 if beyond is State.OUTSIDE else 2) for reach, beyond in runs
     )
-    states = set(beyond.values())
-    has_run = any(extent != 0 for extent in reach.values())
-    return 3 * (State.HOLDS in states) + has_run + (states != {State.OUTSIDE} and not has_run), word, low, high
+    turns, has_run = any(beyond is State.HOLDS for _, beyond in runs), any(reach != 0 for reach, _ in runs)
+    return 2 * turns + has_run, word, centre - before, centre + after
 
 
 def _end_of_run(fails: Callable[[int], bool], start: int, finest: int) -> int | None:
@@ -124,7 +125,7 @@ def _truth(condition: Node, point: Point) -> bool | None:
     return None
 
 
-def _reading(task: Problem, part: Part, point: Point, word: str, state: State) -> Reading:
+def _reading(part: Part, point: Point, word: str, state: State) -> Reading:
     """Both sides, precisely enough to show their difference. A difference that no precision resolves counts as 0."""
     found = [Reading(point[word], state)]
 

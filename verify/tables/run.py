@@ -48,7 +48,7 @@ def run_table(
     formulas: Sequence[str],
     *,
     vary: Mapping[str, str | Iterable[object]] | None,
-    rows: str | PathLike[str] | Iterable[object] | None,
+    rows: object,
     labels: str | Collection[str],
     replace: str | Collection[str],
     appendix: str | PathLike[str] | None,
@@ -65,8 +65,6 @@ def run_table(
     bits_for(digits)
     if formulas and appendix:
         raise InputError("give formulas or --appendix, not both")
-    if not isinstance(vary, Mapping | None):
-        raise InputError("vary: pass a mapping from names to values, such as {'n': [512, 8192]}")
     typed, vary = vary or {}, {in_ascii(name_text("vary", key)): values for key, values in (vary or {}).items()}
     if len(vary) < len(typed):
         raise InputError("--vary has one name in two spellings; keep one")
@@ -111,7 +109,7 @@ def _requested(
     paper: Paper,
     formulas: Sequence[str],
     overrides: Overrides,
-    source: str | PathLike[str] | Iterable[object] | None,
+    source: object,
     vary: Mapping[str, str | Iterable[object]],
     labels: Collection[str],
     replace: Collection[str],
