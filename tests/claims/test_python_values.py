@@ -35,7 +35,7 @@ EXACT = [
     (Fraction(1, LONG), fmpq(1, LONG)),
 ]
 INEXACT = [0.5, np.float32(0.1), np.float64(0.1), mpmath.mpf(2) ** -20, gmpy2.mpfr(1), arb(1), sympy.Float(0.1)]
-INEXACT += [sympy.E, sympy.Symbol("m"), True, np.True_, None, 1j, b"1", [1], Decimal("NaN"), np.timedelta64(1, "D")]
+INEXACT += [True, np.True_, None, 1j, b"1", [1], Decimal("NaN"), np.timedelta64(1, "D")]
 
 
 @pytest.mark.parametrize(("value", "expected"), EXACT, ids=lambda value: type(value).__name__)
@@ -50,6 +50,9 @@ def test_an_exact_value_keeps_every_digit(value, expected):
 @pytest.mark.parametrize("route", ROUTES)
 @pytest.mark.parametrize("value", INEXACT, ids=lambda value: type(value).__name__)
 def test_any_other_value_is_refused_with_the_fix(route, value):
+    if route in ("vary", "rows") and isinstance(value, float | np.floating):
+        assert ROUTES[route](value).results[0].table.rows[0].given == (str(value),)
+        return
     with pytest.raises(verify.InputError, match=r"z: .* not .*exact.*; pass "):
         ROUTES[route](value)
 

@@ -44,13 +44,20 @@ def test_a_wrong_printed_number_counts_against_the_paper(stated):
     assert state(stated({"printed.kappa": Verdict.REFUTED})).tone is Verdict.REFUTED
 
 
-@pytest.mark.parametrize(
-    "change", [{"leaving": [CLAIM]}, {"leaving": ["printed.kappa"]}, {"set": {"gamma": "1"}}, {"files": ("a.toml",)}]
-)
+@pytest.mark.parametrize("change", [{"leaving": [CLAIM]}, {"leaving": ["printed.kappa"]}, {"set": {"gamma": "1"}}])
 def test_only_the_whole_unchanged_paper_gets_a_verdict(stated, change):
     found = state(stated(**change))
     assert "no verdict" in found.detail
     assert "paper" not in found.headline
+
+
+def test_a_users_file_speaks_of_the_paper_only_if_it_uses_its_settings(stated):
+    own = stated(files=("a.toml",))
+    assert "paper" not in state(own).headline
+    assert "arXiv" not in state(own).detail
+    related = replace(own, results=tuple(replace(result, setting="isotropic") for result in own.results))
+    assert "paper" not in state(related).headline
+    assert "no verdict on arXiv" in state(related).detail
 
 
 def test_a_claim_with_the_papers_id_but_another_statement_does_not_cover_it(stated):
@@ -66,7 +73,7 @@ def test_partial_audits_can_cover_the_paper_together(stated):
 def test_extensions_are_counted_apart_and_do_not_bear_on_the_paper(stated):
     certificate = stated({OURS: Verdict.REFUTED})
     assert state(certificate) == state(stated(leaving=[OURS]))
-    assert [group.of_paper for group in grouped(certificate) if Verdict.REFUTED in group.counts] == [False]
+    assert [group.of_paper for group in grouped(certificate) if Verdict.REFUTED in group.by_verdict] == [False]
 
 
 def test_a_users_refuted_claim_does_not_bear_on_the_paper(stated, mine):

@@ -15,7 +15,6 @@ from matplotlib.figure import Figure
 from verify.certificate.model import Certificate
 from verify.claims.crosschecks import Comparison, Quadrature
 from verify.claims.evidence import point_of
-from verify.claims.scope import signature
 from verify.formula.calls import USAGE
 from verify.paper import bundled
 from verify.paper.experiments import figures, listings
@@ -23,9 +22,10 @@ from verify.paper.experiments.design import design
 from verify.paper.experiments.summary import gaps
 from verify.paper.functions.records import RECORDS
 from verify.paper.glossary import meaning
+from verify.render.figures import MISSED, STYLE
 from verify.reports import plots
 from verify.reports.mathml import math
-from verify.reports.plots import MISSED, SPAN, STYLE, digits_of
+from verify.reports.plots import SPAN, digits_of
 from verify.reports.summary import Source
 from verify.reports.symbols import Glossary
 from verify.tables.appendix import phrases
@@ -68,7 +68,7 @@ def with_symbols(words: str) -> Markup:
 
 def glossary(source: Source, id: str, applies: Collection[str] | None) -> Glossary:
     """Our words for the names in `applies`, which are the setting's; or with None, for all in a claim of the paper."""
-    replaced = {signature(key)[0] for key in source.certificate.inputs.set} - {*bundled().model.variables}
+    replaced = {key.partition("(")[0].strip() for key in source.certificate.inputs.set} - {*bundled().model.variables}
 
     def words(name: str) -> str:
         return meaning(id, name) if name not in replaced and (applies is None or name in applies) else ""

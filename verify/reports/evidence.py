@@ -10,7 +10,10 @@ from verify.claims.claim import Statement
 from verify.claims.evidence import Sample
 from verify.claims.problem import problem
 from verify.enclosures.balls import precision
+from verify.formula.constants import folded
 from verify.formula.parser import parse
+from verify.formula.text import text
+from verify.formula.tree import node, walk
 from verify.kernel.record import Basis
 
 EXACT = "the exact checker, with no solver"
@@ -53,6 +56,14 @@ def why_not_proved(result: Result) -> str:
     if result.proof and result.proof.failure:
         return "the search found no proof" if result.proof.automatic else "a step of its proof was not confirmed"
     return "no proof is given"
+
+
+def comparison(found: Sample, stated: Statement | None) -> str:
+    """Its formula. Where `at` has put numbers into it, the arithmetic on those is done."""
+    if not stated or all(part.op != "at" for part in walk(parse(stated.show))):
+        return found.comparison
+    typed = parse(found.comparison)
+    return text(node(typed.op, *map(folded, typed.args)))
 
 
 def difference(found: Sample) -> str:

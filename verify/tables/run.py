@@ -15,7 +15,7 @@ from verify.certificate.storage import MAX_BYTES, certify
 from verify.claims.files import read_text
 from verify.claims.library import Overrides, library_of
 from verify.claims.paper import File, Paper
-from verify.claims.python_values import formula_text, name_text, whole_number
+from verify.claims.python_values import name_text
 from verify.claims.quantities import compiled_in, needed, refuse_ambiguous_formulas, refuse_unseen
 from verify.claims.scope import signature
 from verify.claims.setting import Setting
@@ -27,7 +27,8 @@ from verify.tables.cells import Given, Plan, cell, cells
 from verify.tables.check import printed_number, verdict
 from verify.tables.model import Printed, PrintedNumber, Row, Table, Thresholds, Values
 from verify.tables.plans import formulas_in, names_of, one_line, plan_and_rows
-from verify.tables.rows import Rows, crossed, from_records, read_rows, spelt_out
+from verify.tables.rows import Rows, crossed, from_python, read_rows, spelt_out
+from verify.tables.sweep import sweep_of
 from verify.tables.thresholds import threshold
 
 TASK_DIGITS = 500_000  # of the cells in one task, which then takes about as long as starting a worker
@@ -44,10 +45,10 @@ class _Run:
 
 def run_table(
     paper: Paper,
-    formulas: str | Sequence[str],
+    formulas: Sequence[str],
     *,
     vary: Mapping[str, str | Iterable[object]] | None,
-    rows: str | PathLike[str] | Iterable[Mapping[str, object]] | None,
+    rows: object,
     labels: str | Collection[str],
     replace: str | Collection[str],
     appendix: str | PathLike[str] | None,
@@ -55,14 +56,12 @@ def run_table(
     overrides: dict[str, str],
     jobs: int,
     progress: Progress,
+    drawn: bool = False,
 ) -> Certificate:
-    """The certificate of `verify.table`."""
-    started, digits = time.monotonic(), whole_number("digits", digits)
+    """The certificate of `verify.table`. If it is to be `drawn` and cannot be, it is refused before the work."""
+    started = time.monotonic()
     run = _Run(paper, digits, jobs, progress)
-    formulas, labels, replace = (
-        [given] if isinstance(given, str) else list(given) for given in (formulas, labels, replace)
-    )
-    formulas = [formula_text("formulas", formula) for formula in formulas]
+    labels, replace = ([given] if isinstance(given, str) else list(given) for given in (labels, replace))
     bits_for(digits)
     if formulas and appendix:
         raise InputError("give formulas or --appendix, not both")
@@ -71,10 +70,13 @@ def run_table(
         raise InputError("--vary has one name in two spellings; keep one")
     if not formulas and (vary or rows is not None or labels or replace):
         raise InputError('--vary and --rows need a formula, as in: rampcert table "sqrt(x)" --vary x=2,3')
+    if drawn and not formulas:
+        raise InputError("--plot needs a formula, as in: rampcert table G_n --vary n=128:8192:*4 --plot G_n.pdf")
     if formulas:
-        tables: dict[str, Table] = {
-            "table": _filled(*_requested(paper, formulas, overrides, rows, vary, labels, replace), "", run)
-        }
+        plan, entries = _requested(paper, formulas, overrides, rows, vary, labels, replace)
+        if drawn:
+            sweep_of(plan, entries)
+        tables: dict[str, Table] = {"table": _filled(plan, entries, "", run)}
     else:
         with located(str(appendix)):
             given = appendix and (str(appendix), read_text(Path(appendix)))
@@ -107,7 +109,7 @@ def _requested(
     paper: Paper,
     formulas: Sequence[str],
     overrides: Overrides,
-    source: str | PathLike[str] | Iterable[Mapping[str, object]] | None,
+    source: object,
     vary: Mapping[str, str | Iterable[object]],
     labels: Collection[str],
     replace: Collection[str],
@@ -119,7 +121,7 @@ def _requested(
         if isinstance(source, str | PathLike):
             rows = read_rows(Path(source), wanted, {*overrides, *vary})
         else:
-            rows = Rows() if source is None else from_records(source)
+            rows = Rows() if source is None else from_python(source, labels)
         rows, replace = spelt_out(rows, wanted | names_of(model), labels), [*map(in_ascii, replace)]
         unasked = [column for column in rows.columns if column not in (*labels, *replace)]
         _refuse_results(unasked, formulas, model)

@@ -1,6 +1,5 @@
 """The paper's Figures 1 to 3, redrawn from a certificate of the experiments. Only their captions guided the layout."""
 
-import io
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -18,6 +17,7 @@ from verify.paper.experiments.design import design
 from verify.paper.experiments.population import Definitions
 from verify.paper.experiments.summary import Quantity, average, select
 from verify.render.colours import COLOURS
+from verify.render.figures import saved
 
 CAPTIONS = {
     1: "Excess risk and tail weight against the sample size: mean ± standard error. The scale is linear below 10⁻⁶.",
@@ -44,11 +44,8 @@ def panels(certificate: Certificate) -> dict[int, list[Figure]]:
     return {number: [_figure([one], 1) for one in drawn] for number, drawn in _panels(certificate).items()}
 
 
-@style.context("default")
 def pdf(figure: Figure) -> bytes:
-    content = io.BytesIO()
-    figure.savefig(content, format="pdf", metadata={"Creator": "rampcert", "CreationDate": None})
-    return content.getvalue()
+    return saved(figure, "pdf")
 
 
 def _panels(certificate: Certificate) -> dict[int, list[Panel]]:

@@ -54,8 +54,8 @@ def listings(certificate: Certificate) -> list[Listing]:
             ("setting", "excess", "tail", "closed", "missed", "open", "all ρ ≤"),
             [*_settings(certificate, experiment)],
             "The gap rho is by how much a fit's training risk exceeds the least on its sample; the paper's guarantee "
-            f"needs it to be small (eq. 11). A gap is closed if it is certified to be at most {CLOSED}. It is missed if "
-            "a better predictor is certified, and open if the search showed neither.",
+            f"needs it to be small (eq. 11). A gap is closed if it is certified to be at most {CLOSED}. It is missed "
+            "if a better predictor is certified, and open if the search showed neither.",
             "gaps",
         ),
         Listing(
