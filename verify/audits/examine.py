@@ -17,6 +17,7 @@ from verify.certificate.recheck.verdicts import is_proof
 from verify.claims.claim import Claim
 from verify.claims.evidence import Outcome, failing_part, point_text, sample, why_undefined
 from verify.claims.library import Library
+from verify.claims.printed import MAX_GROWTH
 from verify.claims.problem import Problem, problem
 from verify.claims.scope import replaces_loss
 from verify.enclosures.balls import Undefined
@@ -65,6 +66,7 @@ def examine(claim: Claim, library: Library, options: Options, random: Tally) -> 
         setting=claim.setting,
         note=claim.note,
         cited=claim.cited,
+        source=claim.source,
         statement=claim.statement.pruned(),
     )
     if claim.statement.chance and replaces_loss(claim.statement.define):
@@ -166,6 +168,7 @@ def _value(claim: Claim, task: Problem, digits: int) -> Real | None:
     """The value behind a printed number."""
     if not claim.value or task.show.names or not task.rigorous:
         return None
+    digits = max(digits, len(claim.digits.digits) + MAX_GROWTH) if claim.source and claim.digits else digits
     formula = compiled(substitute(claim.statement.scope().quantity(claim.value), task.determined))
     try:
         return enclose(correctly_rounded(formula, {}, digits + 10)[1], digits + 10)

@@ -10,7 +10,7 @@ from verify.certificate.fits import Experiment, Figure, Fit
 from verify.claims.claim import Statement
 from verify.claims.crosschecks import Limits, Matrices, Quadrature, Vectors
 from verify.claims.evidence import Grid, Sample
-from verify.claims.printed import PrintedDigits
+from verify.claims.printed import PrintedDigits, Source
 from verify.claims.probability.chance import Simulated
 from verify.kernel.record import Lemma, Proof
 from verify.kernel.refutation import Exact
@@ -72,6 +72,7 @@ class Result(Record, frozen=True, kw_only=True):
     formula: str = ""  # of a printed number,
     printed: PrintedDigits | None = None  # its digits,
     value: Real | None = None  # and its value
+    source: Source | None = None  # of a number in a manuscript
     grids: Grids | None = None
     limits: Limits | None = None
     quadrature: Quadrature | None = None

@@ -2,7 +2,7 @@
 
 from msgspec import Struct, structs
 
-from verify.claims.printed import PrintedDigits
+from verify.claims.printed import PrintedDigits, Source
 from verify.claims.probability.chance import Chance, Simulation
 from verify.claims.scope import Scope, signature
 from verify.claims.script import Script
@@ -64,6 +64,7 @@ class Claim(Struct, frozen=True, kw_only=True):
     printed: str = ""  # its digits as they were typed,
     digits: PrintedDigits | None = None  # and as they are read,
     given: tuple[str, ...] = ()  # and the parameters at which it leaves the defaults
+    source: Source | None = None  # of a number in a manuscript
     check: Checks = Checks()
     proof: Script = ()
     background: bool = False  # tried at the start of every proof that is found automatically
@@ -76,4 +77,4 @@ class Claim(Struct, frozen=True, kw_only=True):
     @property
     def place(self) -> str:
         """Where a message about this claim points to."""
-        return f"{self.file}: claim {excerpt(self.id)}"
+        return self.source.place if self.source else f"{self.file}: claim {excerpt(self.id)}"

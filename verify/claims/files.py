@@ -88,16 +88,22 @@ def listed(texts: Texts) -> list[str]:
     return [texts] if isinstance(texts, str) else texts
 
 
-def read_text(path: Path, *, limit: int = MAX_FILE_BYTES) -> str:
-    """A user's UTF-8 file or pipe. The caller names the file, with `located`."""
+def read_bytes(path: Path, *, limit: int = MAX_FILE_BYTES) -> bytes:
+    """A user's file or pipe. The caller names the file, with `located`."""
     try:
         with path.open("rb") as file:
             content = file.read(limit + 1)  # a device or a pipe has no size, and may have no end
-        if len(content) > limit:
-            raise InputError(f"the file is larger than the limit of {limit:,} bytes")
-        return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
     except OSError as error:
         raise InputError(f"cannot read the file: {error.strerror}") from None
+    if len(content) > limit:
+        raise InputError(f"the file is larger than the limit of {limit:,} bytes")
+    return content
+
+
+def read_text(path: Path, *, limit: int = MAX_FILE_BYTES) -> str:
+    """`read_bytes` for a UTF-8 file."""
+    try:
+        return io.TextIOWrapper(io.BytesIO(read_bytes(path, limit=limit)), encoding="utf-8-sig").read()
     except UnicodeDecodeError:
         raise InputError("the file is not UTF-8 text; save it as UTF-8") from None
 

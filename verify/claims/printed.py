@@ -1,33 +1,54 @@
 """Printed numbers: which values round to given digits, as a test of a number and as a condition on a formula."""
 
-import re
 from dataclasses import dataclass
+from typing import Literal
 
 from flint import fmpq
 from msgspec import Struct
 
+from verify.claims.typed_numbers import quoted, typed_number
+from verify.errors import InputError
 from verify.formula.parser import numeral, parse, rational
 
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+")
+Rounding = Literal["nearest", "up", "down"]  # up is towards +∞, so that the digits are an upper bound
+
+MAX_GROWTH = 30  # digits that a wrong number may gain when it is put right
 
 
 class PrintedDigits(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    digits: str  # a decimal or a fraction, with no thousands commas
+    digits: str  # a plain decimal or fraction
     exact: bool = False  # the value equals the digits; otherwise it rounds to them
+    round: Rounding = "nearest"
 
 
-def printed_digits(typed: str, *, exact: bool) -> PrintedDigits:
-    """The digits as a source prints them. A fraction is exact. Only an exact number may have thousands commas."""
-    digits = typed.strip().replace("−", "-")
-    if exact and _THOUSANDS.fullmatch(digits):
-        digits = digits.replace(",", "")
-    rational(digits)
-    return PrintedDigits(digits, exact or "/" in digits)
+class Source(Struct, frozen=True, forbid_unknown_fields=True):
+    """Where a manuscript has a number, and how it is typed there."""
+
+    file: str
+    line: int
+    typed: str
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+def printed_digits(typed: str, *, exact: bool, round: Rounding = "nearest") -> PrintedDigits:
+    """The digits as a source prints them. A fraction is exact. Only an exact number may be typed like 1,760."""
+    number = typed_number(typed)
+    if number.has_lone_comma and not exact:
+        thousands, decimal = (number.part("whole").replace(",", mark) for mark in ("{,}", "."))
+        raise InputError(f"{quoted(typed)} is not a number with just one reading; write {thousands} or {decimal}")
+    rational(number.digits)
+    exact = exact or number.is_fraction
+    if exact and round != "nearest":
+        raise InputError(f"{quoted(typed)} is exact, and is not rounded {round}; type a decimal, or leave out round")
+    return PrintedDigits(number.digits, exact, round)
 
 
 @dataclass(frozen=True)
 class RoundingRange:
-    """The values that round to a decimal, with ties to even. The limits are distances from it."""
+    """The values that round to a decimal. The limits are distances from it."""
 
     centre: fmpq
     inward: str  # towards zero
@@ -43,27 +64,37 @@ class RoundingRange:
     def __contains__(self, value: fmpq) -> bool:
         lower, upper = self.ends
         tie = self.inward_tie if abs(value) < abs(self.centre) else self.outward_tie
-        return bool(lower < value < upper or (tie and value in (lower, upper)))
+        return bool(value == self.centre or lower < value < upper or (tie and value in (lower, upper)))
 
 
-def rounding_range(digits: str) -> RoundingRange:
-    """A plain decimal is rounded at its last place. With an exponent, it is rounded to its significant digits."""
+def rounding_range(digits: str, round: Rounding = "nearest") -> RoundingRange:
+    """A plain decimal is rounded at its last place. With an exponent, it is rounded to its significant digits.
+
+    To nearest, a tie goes to the even digit.
+    """
     _, whole, _, places, power = numeral(digits)
-    last_place = int(power or 0) - len(places)
-    half, even = f"5e{last_place - 1}", (whole + places)[-1] in "02468"
-    if power and whole == "1" and not places.strip("0"):  # just below 1.0e-5 comes 9.9e-6, not 0.9e-5
-        return RoundingRange(rational(digits), f"5e{last_place - 2}", half, inward_tie=True, outward_tie=even)
-    return RoundingRange(rational(digits), half, half, inward_tie=even, outward_tie=even)
+    centre, last_place = rational(digits), int(power or 0) - len(places)
+    starts_decade = bool(power and whole == "1" and not places.strip("0"))  # below 1.0e-5 comes 9.9e-6, not 0.9e-5
+    inner_place = last_place - starts_decade
+    if round == "nearest":
+        even = (whole + places)[-1] in "02468"
+        return RoundingRange(centre, f"5e{inner_place - 1}", f"5e{last_place - 1}", even or starts_decade, even)
+    if (round == "up") == (centre >= 0):
+        return RoundingRange(centre, f"1e{inner_place}", "0", inward_tie=False, outward_tie=False)
+    return RoundingRange(centre, "0", f"1e{last_place}", inward_tie=False, outward_tie=False)
 
 
-def rounds_to(value: str, printed: str, *, exact: bool) -> str:
+def rounds_to(value: str, printed: str, *, exact: bool, round: Rounding = "nearest") -> str:
     """The condition that a formula rounds to the printed digits, or equals them."""
     parse(value)
-    number = printed_digits(printed, exact=exact)
+    number = printed_digits(printed, exact=exact, round=round)
     digits = number.digits
     if number.exact:
         return f"({value}) == {digits}"
-    limits = rounding_range(digits)
+    limits = rounding_range(digits, round)
+    if round != "nearest":
+        unit = limits.outward if limits.inward == "0" else limits.inward
+        return f"{digits} - {unit} < ({value}) <= {digits}" if round == "up" else f"{digits} <= ({value}) < {digits} + {unit}"
     inward, outward = ("<=" if tie else "<" for tie in (limits.inward_tie, limits.outward_tie))
     if limits.inward == limits.outward:
         return f"abs(({value}) - {digits}) {outward} {limits.outward}"

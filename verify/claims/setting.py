@@ -137,12 +137,12 @@ def equations(scope: Scope, conditions: Iterable[str]) -> dict[str, str]:
     return found
 
 
-def assignments(options: Iterable[str]) -> dict[str, str]:
+def assignments(options: Iterable[str], *, flag: str = "--set") -> dict[str, str]:
     """The NAME=FORMULA of each --set."""
     found: dict[str, str] = {}
     for option in options:
         key, equals, formula = (part.strip() for part in in_ascii(option).partition("="))
-        with located(f"--set {excerpt(option)}"):
+        with located(f"{flag} {excerpt(option.strip())}"):
             if not equals:
                 raise InputError("write NAME=FORMULA, as in gamma=1/2")
             if key in found:

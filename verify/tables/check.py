@@ -10,6 +10,7 @@ from verify.arithmetic.rounding import apart, bits_for, bounds_text, contains, c
 from verify.certificate.model import Verdict
 from verify.claims.claim import Statement
 from verify.claims.printed import rounds_to
+from verify.claims.typed_numbers import typed_number
 from verify.claims.problem import problem
 from verify.claims.quantities import compiled_in
 from verify.enclosures.balls import Undefined, Unsettled, precision
@@ -102,7 +103,7 @@ def _printed_faults(table: Printed) -> Iterator[str]:
 
 
 def _exactness(printed: str) -> tuple[bool, ...]:
-    return (True,) if "," in printed else (True, False)
+    return (True,) if typed_number(printed).has_lone_comma else (True, False)
 
 
 def _threshold_faults(table: Thresholds) -> Iterator[str]:

@@ -11,7 +11,7 @@ from verify.claims.claim import Statement
 from verify.claims.crosschecks import Quadrature
 from verify.claims.evidence import Outcome
 from verify.claims.paper import Paper
-from verify.claims.printed import rounds_to
+from verify.claims.printed import printed_digits, rounds_to
 from verify.claims.problem import Problem
 from verify.claims.roots import has_root
 from verify.formula.evaluator import compiled
@@ -102,12 +102,14 @@ def _vacuous(statement: Statement, task: Problem) -> Remarks:
 
 def _value(result: Result, statement: Statement, task: Problem) -> Remarks:
     printed = result.printed
-    if not result.formula and printed is None and result.value is None:
+    if not result.formula and printed is None and result.value is None and result.source is None:
         return
     if not (result.formula and printed):
         yield FAULT, "formula: a printed number needs both its formula and its digits"
-    elif statement.show != rounds_to(result.formula, printed.digits, exact=printed.exact):
+    elif statement.show != rounds_to(result.formula, printed.digits, exact=printed.exact, round=printed.round):
         yield FAULT, f"formula: the statement does not say that it rounds to, or is, {printed.digits}"
+    elif result.source and printed != printed_digits(result.source.typed, exact=False, round=printed.round):
+        yield FAULT, f"source: the number as it was typed does not have the digits {printed.digits}"
     elif result.value is not None:
         formula = compiled(substitute(statement.scope().quantity(result.formula), task.determined))
         inside = not formula.names and points.encloses(result.value, formula, {})

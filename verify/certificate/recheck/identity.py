@@ -204,7 +204,7 @@ def _labels(result: Result, claim: Claim) -> Remarks:
     for field, expected in (("setting", claim.setting), ("formula", claim.value), ("cited", claim.cited)):
         if getattr(result, field) != expected:
             yield FAULT, f"{field}: the paper's claim has {excerpt(expected)}"
-    if result.printed != claim.digits:
+    if (result.printed, result.source) != (claim.digits, claim.source):
         yield FAULT, f"printed: the paper's claim has {excerpt(claim.printed)}"
     yield from wording_changes(result, {key: getattr(claim, key) for key in ("title", "note", "section")})
 

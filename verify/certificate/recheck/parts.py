@@ -55,6 +55,7 @@ _EVIDENCE = {
         "formula",
         "printed",
         "value",
+        "source",
         "grids",
         "lemmas",
         "exact",
