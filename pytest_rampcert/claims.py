@@ -1,5 +1,6 @@
-"""A claim file as a collector, and each claim as a test."""
+"""A claim file or a manuscript as a collector, and each claim as a test."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -16,7 +17,7 @@ from verify.certificate.diff import STRENGTH
 from verify.certificate.model import Result, Verdict
 from verify.claims.claim import Claim
 from verify.claims.library import Library, require_effect
-from verify.claims.paper import APPENDIX, toml_files
+from verify.claims.paper import APPENDIX, is_manuscript, toml_files
 from verify.claims.setting import assignments
 from verify.errors import InputError, RampcertError
 from verify.isolation import isolated
@@ -37,11 +38,14 @@ class ClaimFile(pytest.File):
             required, options = _required(self.config), _options(self.config)
             with isolated():
                 overrides = assignments(set_lines(self.config))
-                library = _library(self.path, overrides, may_be_alone=is_asked_for(self.path, self.session))
+                if is_manuscript(self.path):
+                    library = load(os.path.relpath(self.path), overrides, _paper(self.config))
+                else:
+                    library = _library(self.path, overrides, may_be_alone=is_asked_for(self.path, self.session))
                 require_effect(library.overrides, library.claims.values())
         except (InputError, pytest.UsageError) as error:
             raise self.CollectError(str(error)) from None
-        own = {id: claim for id, claim in library.claims.items() if claim.file == str(self.path)}
+        own = {id: claim for id, claim in library.claims.items() if claim.source or claim.file == str(self.path)}
         for id, claim in own.items():
             yield ClaimTest.from_parent(self, name=id, claim=claim, library=library, options=options, required=required)
 
@@ -64,7 +68,8 @@ class ClaimTest(pytest.Item):
     def _explanation(self, result: Result) -> Iterator[str]:
         lacking = f", but rampcert_require is {self.required}" if result.verdict in PASSING else ""
         yield f"{result.id} is {result.verdict}{lacking}" + (f": {result.title}" if result.title else "")
-        yield f"pinned: {self.claim.printed}" if self.claim.value else f"claim: {self.claim.statement.show}"
+        if not self.claim.source:
+            yield f"pinned: {self.claim.printed}" if self.claim.value else f"claim: {self.claim.statement.show}"
         yield from failure(result, self.library.paper)
         if lacking and result.proof and result.proof.failure:
             yield f"the proof is incomplete: {result.proof.failure}"
@@ -106,6 +111,12 @@ def _script_failure(claim: Claim, library: Library, result: Result) -> Failure |
         side = structs.replace(claim, statement=side_conditions(claim.statement, library.paper), proof=claim.side_proof)
         return on_side(prove(side, library).failure)
     return None
+
+
+def _paper(config: pytest.Config) -> Path | None:
+    """`rampcert_paper`, from the folder of pytest's configuration."""
+    given = text(config, "rampcert_paper")
+    return (config.inipath.parent if config.inipath else config.invocation_params.dir) / given if given else None
 
 
 def _required(config: pytest.Config) -> Verdict:

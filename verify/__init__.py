@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from verify.jobs.sharp import sharp as sharp
     from verify.jobs.table import format_tables as format_tables
     from verify.jobs.table import table as table
+    from verify.jobs.update import update as update
 
 supply(RECORDS)  # here, so that every process has them before the engine loads: a worker and a child too
 
@@ -54,6 +55,7 @@ _HOMES = {
     "table": "jobs.table",
     "format_tables": "jobs.table",
     "report": "jobs.report",
+    "update": "jobs.update",
 }
 
 

@@ -1,6 +1,7 @@
 """Decimal output: correctly rounded digits, and enclosures rounded outward. All rounding is done in integers."""
 
 import re
+from fractions import Fraction
 
 from flint import arb, ctx, fmpq, fmpz
 from msgspec import Struct
@@ -145,6 +146,11 @@ def _exact_value(formula: Node, point: Point, digits: int) -> Value:
         tie = rational(str(near))
         return without_cancellation(formula - number(tie), point) + tie
     return value
+
+
+def simple_fraction(value: fmpq, limit: int) -> fmpq:
+    """The nearest fraction whose denominator is at most `limit`."""
+    return fmpq(*Fraction(int(value.p), int(value.q)).limit_denominator(limit).as_integer_ratio())
 
 
 def within_range(formula: Node) -> Node:

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import structs
 
-from verify.arithmetic.pointwise import CLOSURE_BITS, MAX_BITS
+from verify.arithmetic.pointwise import CLOSURE_BITS, MAX_BITS, Truth, decide
 from verify.arithmetic.rounding import Real, correctly_rounded, enclose
 from verify.audits.checks import with_checks
 from verify.audits.cited import with_trust
@@ -21,7 +21,7 @@ from verify.claims.printed import MAX_GROWTH
 from verify.claims.problem import Problem, problem
 from verify.claims.scope import replaces_loss
 from verify.enclosures.balls import Undefined
-from verify.errors import InternalError, UndecidedError
+from verify.errors import InternalError, UndecidedError, located
 from verify.falsifier.bounds import COSTLY_REACH
 from verify.falsifier.limit_points import against_limits
 from verify.falsifier.survey import BLOCK, grid_sizes, quick_counterexample, random_block, shortened, survey
@@ -50,14 +50,18 @@ def blocks(claim: Claim, options: Options) -> range:
 
 
 def block(claim: Claim, options: Options, start: int) -> Tally:
-    task = problem(claim.statement)
+    return _block(problem(claim.statement), claim, options, start)
+
+
+def _block(task: Problem, claim: Claim, options: Options, start: int) -> Tally:
     count = min(BLOCK, grid_sizes(task, options.points)[0] - start)
     return random_block(task, options.seed_for(claim), start, count, digits=options.digits)
 
 
 def examine(claim: Claim, library: Library, options: Options, random: Tally) -> Result:
     """`random` holds the blocks of the random grid after the first, which are tasks of their own."""
-    task = problem(claim.statement)
+    with located(claim.place):
+        task = problem(claim.statement)
     unexamined = Result(
         id=claim.id,
         verdict=Verdict.UNDECIDED,
@@ -82,7 +86,7 @@ def examine(claim: Claim, library: Library, options: Options, random: Tally) -> 
     found = survey(task, options.seed_for(claim), digits=options.digits, hunt=not is_outright(proof) and failed is None)
     seen = ({} if failed is None else {Outcome.FAILED: failed}) | found.beyond | found.adversarial.first
     if Outcome.FAILED not in seen:
-        random.absorb(block(claim, options, 0))
+        random.absorb(_block(task, claim, options, 0))
     seen |= random.first
 
     if (left_out := found.adversarial.left_out + random.left_out) and not seen:
@@ -90,6 +94,8 @@ def examine(claim: Claim, library: Library, options: Options, random: Tally) -> 
     verdict, reason = _verdict(task, seen, random, grid_sizes(task, options.points)[0])
     if verdict is Verdict.UNDECIDED and seen[Outcome.UNDECIDED] in left_out:
         reason = "a value in it is too costly to compute at every point that was tried"
+    elif verdict is Verdict.VACUOUS and claim.source:
+        reason = _unmet(claim, task) or reason
     elif verdict is Verdict.TESTED:
         reason = "; ".join(filter(None, [reach, reason, *_search_limits(task, len(left_out))]))
     if complete and verdict in (Verdict.TESTED, Verdict.UNDECIDED):
@@ -139,6 +145,16 @@ def _verdict(task: Problem, seen: dict[Outcome, Point], random: Tally, wanted: i
         cause = "each point is slow to evaluate"
     shortfall = f"the random grid has {random.admissible:,} of the {wanted:,} points wanted: {cause}"
     return Verdict.TESTED, shortfall if random.admissible < wanted else ""
+
+
+def _unmet(claim: Claim, task: Problem) -> str:
+    """The first hypothesis that the values of a number's variables break."""
+    statement = claim.statement
+    for source in (*statement.ranges, *(f"{n} == floor({n})" for n in statement.integer), *statement.assume):
+        condition = compiled(substitute(statement.scope().condition(source), task.determined))
+        if not condition.names and decide(condition, {}) is Truth.FALSE:
+            return f"the paper's hypothesis {statement.define.get(source, source)} fails at these values"
+    return ""
 
 
 def _search_limits(task: Problem, left_out: int) -> Iterator[str]:

@@ -12,8 +12,7 @@ from verify.certificate.model import Certificate, Inputs, Result
 from verify.certificate.papers import files_of
 from verify.certificate.storage import certify
 from verify.claims.claim import Claim
-from verify.claims.library import Library, library_of, require_effect
-from verify.claims.paper import Paper
+from verify.claims.library import Library, require_effect
 from verify.errors import InputError, located
 from verify.falsifier.survey import BLOCK
 from verify.falsifier.tally import Tally
@@ -24,13 +23,12 @@ MAX_POINTS = 10**11
 
 
 def run_audit(
-    paper: Paper,
+    library: Library,
     *,
     globs: tuple[str, ...],
     points: int | None,
     seed: int,
     digits: int,
-    overrides: dict[str, str],
     jobs: int,
     scheduler: str | None,
     progress: Progress,
@@ -40,7 +38,7 @@ def run_audit(
     bits_for(digits)
     if points is not None and not 1 <= points <= MAX_POINTS:
         raise InputError(f"--points must be between 1 and {MAX_POINTS:,}")
-    library = library_of(paper, overrides)
+    paper, overrides = library.paper, library.overrides
     claims = library.select(globs)
     require_effect(overrides, claims)
     options = Options(seed, points, digits, exact=True)
@@ -75,14 +73,16 @@ def _examined(
     for claim in claims:
         # A paper that ships with rampcert holds no bad input, and compiling it here would keep the workers waiting.
         needed = not library.paper.code or library.overrides or (options.points or 0) > BLOCK
-        with located(claim.place):
-            later.append(blocks(claim, options)[1:] if needed else range(0))
+        with located(claim.place):  # a manuscript's number was checked as it was read, and has no grid
+            later.append(blocks(claim, options)[1:] if needed and not claim.source else range(0))
     total = len(claims) + sum(map(len, later))
     done = iter(range(1, total + 1))
 
     def advance(label: str) -> None:
         progress(next(done), total, label)
 
+    if all(claim.source and not claim.statement.has_integral for claim in claims):
+        jobs = min(jobs, 1)  # a worker takes longer to start than hundreds of such numbers take to check
     with workers(min(jobs, total), scheduler) as pool:
         tallies = _grids(pool, claims, options, later, advance)
         # The longest statements go first, so that no worker is left alone with one at the end.

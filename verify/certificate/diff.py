@@ -1,7 +1,9 @@
 """What changed between two certificates, and which of the changes are regressions. Times and versions do not count."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from msgspec import structs
 
@@ -55,13 +57,33 @@ def _places(old: Certificate, new: Certificate) -> Iterator[tuple[str, Iterator[
     yield "inputs", _inputs(old, new)
     same_search = all(getattr(old.inputs, key) == getattr(new.inputs, key) for key in ("seed", "points", "digits"))
     before, after = ({result.id: result for result in certificate.results} for certificate in (old, new))
-    for id in before | after:
-        yield id, _result(before.get(id), after.get(id), same_search)
+    for id, was, now in _paired(before, after):
+        yield id, _result(was, now, same_search)
     yield "constants", _table(old.constants, new.constants)
     yield "lemmas", _lemmas(old, new)
     were, are = map(_fits, (old, new))
     for place in were | are:
         yield place, _fit(were.get(place), are.get(place), same_search)
+
+
+def _paired(before: dict[str, Result], after: dict[str, Result]) -> Iterator[tuple[str, Result | None, Result | None]]:
+    """The old and the new result under each id.
+
+    A manuscript's repeats of one number, ID#2 and so on, are counted in the order of reading. So they are paired by
+    their statements, and failing that in order. Their places are left out.
+    """
+    groups = defaultdict[str, tuple[list[Result], list[Result]]](lambda: ([], []))
+    for side, results in enumerate((before, after)):
+        for id, result in results.items():
+            placeless = structs.replace(result, source=None, section="") if result.source else result
+            groups[id.partition("#")[0] if result.source else id][side].append(placeless)
+    for were, are in groups.values():
+        for was in were.copy():
+            if now := next((now for now in are if now.statement == was.statement), None):
+                were.remove(was)
+                are.remove(now)
+                yield now.id, was, now
+        yield from (((now or was).id, was, now) for was, now in zip_longest(were, are))
 
 
 def _paper(old: Certificate, new: Certificate) -> Iterator[Change]:

@@ -74,8 +74,10 @@ def claims_in(paper: Paper, overrides: Overrides) -> Library:
     return _library(paper, tuple(overrides.items()))
 
 
-def require_effect(overrides: Overrides, claims: Iterable[Claim]) -> None:
-    """Refuse a --set whose name none of the claims knows."""
+def require_effect(overrides: Overrides, claims: Collection[Claim]) -> None:
+    """Refuse a --set whose name none of the claims knows. A manuscript's were checked as it was read."""
+    if any(claim.source for claim in claims):
+        return
     names = {key for claim in claims for key in (*claim.statement.variables, *claim.statement.define)}
     require_parameters(overrides, names)
     known = {signature(key)[0] for key in names}

@@ -165,6 +165,8 @@ def read_paper(paths: Sequence[str | Path], default: Paper) -> Paper:
     for given in paths:
         for path in toml_files(Path(given)) if given in folders else [given]:
             with located(str(path)):
+                if is_manuscript(path):
+                    raise InputError("it is a manuscript, and not a paper's claim file or folder")
                 files.append((str(path), read_text(Path(path))))
     paper = paper_in(files, default)
     if folders and paper.base:
@@ -172,6 +174,10 @@ def read_paper(paths: Sequence[str | Path], default: Paper) -> Paper:
             f"{folders[0]}: no file in the folder has a [paper] table; add one with a title, or name the files"
         )
     return paper
+
+
+def is_manuscript(path: str | Path) -> bool:
+    return Path(path).suffix.lower() == ".tex" and not Path(path).is_dir()
 
 
 def toml_files(folder: Path) -> list[Path]:

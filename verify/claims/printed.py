@@ -94,7 +94,11 @@ def rounds_to(value: str, printed: str, *, exact: bool, round: Rounding = "neare
     limits = rounding_range(digits, round)
     if round != "nearest":
         unit = limits.outward if limits.inward == "0" else limits.inward
-        return f"{digits} - {unit} < ({value}) <= {digits}" if round == "up" else f"{digits} <= ({value}) < {digits} + {unit}"
+        return (
+            f"{digits} - {unit} < ({value}) <= {digits}"
+            if round == "up"
+            else f"{digits} <= ({value}) < {digits} + {unit}"
+        )
     inward, outward = ("<=" if tie else "<" for tie in (limits.inward_tie, limits.outward_tie))
     if limits.inward == limits.outward:
         return f"abs(({value}) - {digits}) {outward} {limits.outward}"

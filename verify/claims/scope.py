@@ -53,6 +53,14 @@ def signature(key: str) -> tuple[str, tuple[str, ...]]:
     return head, tuple(parameters)
 
 
+@lru_cache(maxsize=4096)
+def _mentions(formula: Node) -> tuple[tuple[Node, ...], frozenset[str]]:
+    """Its calls of functions, built in or not, and its names, free or bound."""
+    parts = [*walk(formula)]
+    calls = tuple(part for part in parts if part.op == "call" or part.op in USAGE)
+    return calls, formula.names.union(*(part.bound for part in parts))
+
+
 def replaces_loss(keys: Iterable[str]) -> bool:
     """Whether one of these keys of `define` takes the place of the built-in loss."""
     return any(LOSSES.get(head) == len(parameters) for head, parameters in map(signature, keys))
@@ -96,8 +104,8 @@ class Scope:
         pending = [(formula, frozenset[str]()) for formula in formulas]
         while pending:
             formula, parameters = pending.pop()
-            called = {n.label for n in map(self.own, walk(formula)) if n.op == "call"}
-            new = (called | formula.names.union(*(n.bound for n in walk(formula))) - parameters) - found
+            calls, words = _mentions(formula)
+            new = ({n.label for n in map(self.own, calls) if n.op == "call"} | words - parameters) - found
             found |= new
             pending += [(d.body, frozenset(d.parameters)) for head in new if (d := self.definitions.get(head))]
         return found

@@ -43,7 +43,10 @@ _FRACTIONS = (
     rf"{_FRAC}\{{\s*(?P<top>{_TERM})\s*\}}\s*\{{\s*(?P<bottom>{_TERM})\s*\}}",
     rf"{_FRAC}(?P<unbraced>)(?P<top>[0-9])\s*(?P<bottom>[0-9])",
 )
-_FORMS = [_BEFORE + _SIGN + form + _AFTER for form in [*(d + _PERCENT for d in _DECIMALS), *(f + "(?(unit)(?!))" for f in _FRACTIONS)]]
+_FORMS = [
+    _BEFORE + _SIGN + form + _AFTER
+    for form in [*(d + _PERCENT for d in _DECIMALS), *(f + "(?(unit)(?!))" for f in _FRACTIONS)]
+]
 _IN_ASCII = str.maketrans("−" + _SUPERSCRIPTS, "-" + _DIGITS)
 _LONE_COMMA = re.compile(r"[0-9]+,[0-9]{3}")
 

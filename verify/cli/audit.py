@@ -17,7 +17,7 @@ from verify.cli.options import (
 
 
 @click.command("audit")
-@click.argument("files", nargs=-1, metavar="[PAPER | CLAIMS.toml...]")
+@click.argument("files", nargs=-1, metavar="[PAPER | CLAIMS.toml... | MANUSCRIPT.tex...]")
 @click.option("--only", multiple=True, metavar="GLOB", help="Check only the claims with matching ids. Repeatable.")
 @click.option(
     "--points",
@@ -60,6 +60,7 @@ def command(
       rampcert audit --only "theorem-3.1*" --set "c_b=eps*kappa/(gamma*B)"
       rampcert audit my-claims.toml
       rampcert audit my-paper/
+      rampcert audit paper.tex --paper my-paper/
     """
     from verify.audits.terminal import audit_lines
     from verify.certificate.papers import paper_of

@@ -8,7 +8,7 @@ from verify.cli.options import paper_option, set_option
 
 
 def _is_file(word: str) -> bool:
-    return word.lower().endswith(".toml") or word.endswith(("/", os.sep)) or word == "."
+    return word.lower().endswith((".toml", ".tex")) or word.endswith(("/", os.sep)) or word == "."
 
 
 @click.command("explain")

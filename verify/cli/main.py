@@ -11,7 +11,20 @@ import click
 
 from verify.errors import InternalError, RampcertError
 
-COMMANDS = ("audit", "new", "explain", "eval", "table", "sharp", "experiments", "recheck", "export", "diff", "report")
+COMMANDS = (
+    "audit",
+    "update",
+    "new",
+    "explain",
+    "eval",
+    "table",
+    "sharp",
+    "experiments",
+    "recheck",
+    "export",
+    "diff",
+    "report",
+)
 
 
 class Commands(click.Group):

@@ -7,6 +7,7 @@ from random import Random
 
 import numpy as np
 
+from verify.arithmetic.rounding import simple_fraction
 from verify.claims.evidence import Outcome
 from verify.claims.problem import Problem
 from verify.falsifier.adversarial import GRID_WORK, exact_grid, ordinary
@@ -14,7 +15,6 @@ from verify.falsifier.bounds import Axis, axes
 from verify.falsifier.bulk import ORDINARY, Spread, batch, logarithmic
 from verify.falsifier.descent import Position, descend, position, start_at
 from verify.falsifier.placing import Coordinate, place
-from verify.falsifier.shrinking import simple_fraction
 from verify.falsifier.tally import Visit, visit
 from verify.formula.domain import defined
 from verify.formula.evaluator import Point, decompiled

@@ -1,10 +1,10 @@
 """Turn a counterexample into one that fits in an e-mail. Every step is certified, so the result is one too."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
 from flint import fmpq
 
+from verify.arithmetic.rounding import simple_fraction
 from verify.claims.evidence import Outcome, assess
 from verify.claims.problem import Problem
 from verify.falsifier.bounds import Axis
@@ -53,11 +53,6 @@ def _plainer(at: Coordinate) -> Iterator[Coordinate]:
         if option == at:
             return
         yield option
-
-
-def simple_fraction(value: fmpq, limit: int) -> fmpq:
-    """The nearest fraction whose denominator is at most `limit`."""
-    return fmpq(*Fraction(int(value.p), int(value.q)).limit_denominator(limit).as_integer_ratio())
 
 
 def _shorter(value: fmpq, integer: bool) -> list[fmpq]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from verify.audits.run import run_audit
 from verify.certificate.model import Certificate
 from verify.claims.setting import overrides_of
-from verify.jobs.papers import Claims, Files, chosen_paper
+from verify.jobs.papers import Claims, Files, load
 from verify.parallel import Progress, silent
 
 
@@ -24,19 +24,18 @@ def audit(
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Certificate:
-    """Check a paper or claim files, by default the bundled paper. `verify.save` writes the certificate.
+    """Check a paper, claim files or a manuscript, by default the bundled paper. `verify.save` writes the certificate.
 
     `claims` are mappings with the keys of a [[claim]], and are read as one more claim file.
     Claim files without a [paper] table see the names of `paper`. `only` picks ids by glob, and `points` is the number
     of admissible points on each random grid. The results do not depend on `jobs` or `scheduler`.
     """
     return run_audit(
-        chosen_paper(files, paper, claims),
+        load(files, overrides_of(set), paper, claims),
         globs=(only,) if isinstance(only, str) else tuple(only),
         points=points,
         seed=seed,
         digits=digits,
-        overrides=overrides_of(set),
         jobs=jobs,
         scheduler=scheduler,
         progress=progress,

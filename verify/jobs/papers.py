@@ -6,7 +6,7 @@ from os import fspath
 from pathlib import Path
 
 from verify.claims.library import Library, Overrides, library_of
-from verify.claims.paper import Paper, read_paper
+from verify.claims.paper import Paper, is_manuscript, read_paper
 from verify.errors import InputError
 from verify.paper import bundled
 
@@ -14,14 +14,24 @@ Files = str | Path | Iterable[str | Path]
 Claims = Mapping[str, object] | Iterable[Mapping[str, object]] | None
 
 
+def paths_of(files: Files) -> list[str]:
+    return [str(path) for path in ([files] if isinstance(files, str | Path) else files)]
+
+
 def chosen_paper(files: Files = (), paper: str | Path | None = None, claims: Claims = None) -> Paper:
-    """The paper in `files`, or those files on top of `paper`; `paper` itself if there is no file.
+    """The paper in `files`, or those files on top of `paper`; `paper` itself for a manuscript or no file.
 
     `claims` make one more file.
     """
-    paths = [str(path) for path in ([files] if isinstance(files, str | Path) else files)]
+    paths = paths_of(files)
     given = bundled() if paper is None else read_paper([fspath(paper)], bundled())
     if not paths and claims is None:
+        return given
+    if any(map(is_manuscript, paths)):
+        if claims is not None or not all(map(is_manuscript, paths)):
+            raise InputError(
+                "give a manuscript without claims beside it; --paper names the paper that its formulas use"
+            )
         return given
     found = read_paper(paths, given.root)
     if claims is not None:
@@ -36,5 +46,12 @@ def chosen_paper(files: Files = (), paper: str | Path | None = None, claims: Cla
 def load(
     files: Files = (), overrides: Overrides | None = None, paper: str | Path | None = None, claims: Claims = None
 ) -> Library:
-    """The claims of `chosen_paper`."""
-    return library_of(chosen_paper(files, paper, claims), overrides)
+    """The claims of `chosen_paper`, or the marked numbers of a manuscript."""
+    paths = paths_of(files)
+    chosen = chosen_paper(paths, paper, claims)
+    if not any(map(is_manuscript, paths)):
+        return library_of(chosen, overrides)
+    from verify.manuscript.claims import manuscript_library
+    from verify.manuscript.marks import read_manuscript
+
+    return manuscript_library(read_manuscript(paths), chosen, overrides or {})

@@ -32,8 +32,8 @@ class Model(NamedTuple):
     uses: Callable[[str], frozenset[str]]  # the names that a formula reaches
 
 
-def manuscript_library(manuscript: Manuscript, names: Iterable[str], paper: Paper, overrides: Overrides) -> Library:
-    """`names` are the main files, and `paper` gives the names in the formulas, as it does for `eval`."""
+def manuscript_library(manuscript: Manuscript, paper: Paper, overrides: Overrides) -> Library:
+    """A claim for each mark, in their order. `paper` gives the names in the formulas, as it does for `eval`."""
     base, setting = paper.model, paper.model_id
     model_with = cache(lambda define: _model(base, define))
     require_parameters(overrides, (*base.variables, *base.define))
@@ -45,7 +45,9 @@ def manuscript_library(manuscript: Manuscript, names: Iterable[str], paper: Pape
             model = model_with(tuple((key, body) for key, body in given.items() if key not in base.variables))
             digits = printed_digits(mark.typed, exact=False, round=rounding)
             refuse_unseen(paper, base, [formula], given)
-            statement = _statement(formula, rounds_to(formula, digits.digits, exact=False, round=rounding), model, given)
+            statement = _statement(
+                formula, rounds_to(formula, digits.digits, exact=False, round=rounding), model, given
+            )
             _require_known(own, base, statement, "the option")
             refuse_ambiguous_formulas(base, [formula], given, ())
         id = _id(formula, own, rounding)
@@ -69,8 +71,8 @@ def manuscript_library(manuscript: Manuscript, names: Iterable[str], paper: Pape
     for key in overrides:
         if not any(key in claim.statement.define for claim in claims.values()):
             _require_known([key], base, None, "--set")
-    files = (*(paper.files if paper.base else ()), *((name, "") for name in names))  # which hold no TOML
-    return Library(Paper(files, base=paper.root), claims, (), {}, dict(overrides))
+    files = (*(paper.files if paper.base else ()), *((name, "") for name in manuscript.mains))  # which hold no TOML
+    return Library(Paper(files, base=paper.root), claims, {}, {}, dict(overrides))
 
 
 def _formula(latex: str) -> str:

@@ -41,13 +41,10 @@ class Mark:
 class Manuscript:
     """Its marks in the order of reading. A file that is included twice is read once."""
 
+    mains: tuple[str, ...]  # the files that were named
     marks: list[Mark] = field(default_factory=list)
     texts: dict[Path, str] = field(default_factory=dict)  # `as_bytes` gives back each file exactly
     verbatim: set[str] = field(default_factory=_VERBATIM.copy)  # names of environments
-
-
-def is_manuscript(path: str | Path) -> bool:
-    return Path(path).suffix.lower() in (".tex", ".ltx")
 
 
 def as_bytes(text: str) -> bytes:
@@ -56,7 +53,7 @@ def as_bytes(text: str) -> bytes:
 
 def read_manuscript(paths: Sequence[str | Path]) -> Manuscript:
     """Each of these main files must lead to a marked number."""
-    manuscript, counts = Manuscript(), dict[str, int]()
+    manuscript, counts = Manuscript(tuple(map(str, paths))), dict[str, int]()
     for path in map(Path, paths):
         if not _read(path, (path.parent,), (), manuscript, counts):
             raise InputError(f"{path}: no number is marked in it, or in a file that it includes; write one as {USAGE}")

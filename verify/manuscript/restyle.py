@@ -4,13 +4,12 @@ from flint import fmpq, fmpz
 from msgspec import structs
 
 from verify.arithmetic.pointwise import Truth, decide
-from verify.arithmetic.rounding import ends
+from verify.arithmetic.rounding import ends, simple_fraction
 from verify.certificate.model import Result
 from verify.claims.printed import MAX_GROWTH, Rounding, printed_digits, rounding_range, rounds_to
 from verify.claims.problem import problem
 from verify.claims.typed_numbers import typed_number
 from verify.errors import InputError
-from verify.falsifier.shrinking import simple_fraction
 from verify.formula.decimals import Numeral
 from verify.formula.parser import rational
 

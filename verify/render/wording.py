@@ -10,17 +10,20 @@ from verify.arithmetic.rounding import Real, ends, hull, read, rounded
 from verify.certificate.model import Result, Verdict
 from verify.claims.evidence import Sample, point_of
 from verify.claims.paper import Paper
+from verify.claims.printed import Source
 from verify.claims.problem import problem
 from verify.claims.roots import has_root
 from verify.claims.scope import signature
 from verify.claims.setting import Setting
 from verify.enclosures.balls import precision
+from verify.errors import InputError
 from verify.formula.constants import folded
 from verify.formula.decimals import Rounded
 from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import number, substitute
 from verify.kernel.record import Basis
+from verify.manuscript.restyle import right_number
 from verify.render.terminal import counted
 
 BASES = {
@@ -129,6 +132,8 @@ def eval_line(result: Result, paper: Paper) -> str:
 
 def failure(result: Result, paper: Paper) -> list[str]:
     """What is wrong with a claim, as lines of plain text."""
+    if result.source:
+        return list(_number_failure(result, result.source))
     lines = [result.reason] if result.reason else []
     if found := result.counterexample:
         if result.formula and result.value:
@@ -143,3 +148,16 @@ def failure(result: Result, paper: Paper) -> list[str]:
     if point := result.undefined_at or result.undecided_at:
         lines.append(f"at {assignment(point)}")
     return [line for line in lines if line]
+
+
+def _number_failure(result: Result, source: Source) -> Iterator[str]:
+    """Of a number in a manuscript. The first line starts with file:line, which editors follow."""
+    if result.verdict is not Verdict.REFUTED:
+        yield f"{source.place}: {source.typed} is not confirmed" + (f": {result.reason}" if result.reason else "")
+        return
+    try:
+        yield f"{source.place}: {source.typed} should be {right_number(result)}"
+    except InputError as error:
+        yield f"{source.place}: {source.typed} is wrong, and {error}"
+    if result.value:
+        yield f"{result.formula} = {approximately(result.value, 20)}"

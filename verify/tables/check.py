@@ -10,9 +10,9 @@ from verify.arithmetic.rounding import apart, bits_for, bounds_text, contains, c
 from verify.certificate.model import Verdict
 from verify.claims.claim import Statement
 from verify.claims.printed import rounds_to
-from verify.claims.typed_numbers import typed_number
 from verify.claims.problem import problem
 from verify.claims.quantities import compiled_in
+from verify.claims.typed_numbers import typed_number
 from verify.enclosures.balls import Undefined, Unsettled, precision
 from verify.errors import InputError, UndecidedError
 from verify.formula.evaluator import Point, compiled
