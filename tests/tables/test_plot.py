@@ -32,6 +32,10 @@ def test_even_steps_get_a_linear_axis_and_an_undefined_cell_a_gap():
     assert np.flatnonzero(np.isnan(axes.lines[0].get_ydata())).tolist() == [49]
 
 
+def test_one_tiny_value_does_not_make_the_axis_logarithmic():
+    assert drawn("z^2", vary={"z": "1e-6,1:10"}).axes[0].get_ylim()[1] == pytest.approx(105)
+
+
 def test_values_beyond_doubles_stand_at_their_ticks():
     [axes] = drawn("10^(-1000*z)", vary={"z": "0:5"}).axes
     ticks = {label.get_text(): label.get_position()[1] for label in axes.get_yticklabels()}
@@ -45,8 +49,8 @@ def test_values_that_differ_in_a_far_digit_count_from_an_offset():
 
 
 def test_a_label_names_its_curve_as_text():
-    figure = drawn("z*y", rows={"z": [1, 2, 1, 2], "y": [1, 1, 2, 2], "run": [r"_$\bad$"] * 2 + ["5%"] * 2})
-    assert legend(figure) == [r"_\$\bad\$", "5%"]
+    figure = drawn("z*y", rows={"z": [1, 2, 1, 2], "y": [1, 1, 2, 2], "run": [r"_$\bad$"] * 2 + ["5% 日"] * 2})
+    assert legend(figure) == [r"_\$\bad\$", "5% [U+65E5]"]
 
 
 def test_scattered_rows_are_not_joined():

@@ -10,7 +10,7 @@ from typing import Any
 from matplotlib import style
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.mathtext import MathTextParser
 
 from verify.errors import InputError
@@ -98,6 +98,11 @@ def label(source: str, symbols: Symbols, room: float = LINE) -> str:
 
 
 def words(text: str, room: float = LINE) -> str:
-    """Users' text, never read as mathematics, and shortened in the middle to about `room` points."""
+    """Users' text, never read as mathematics, and shortened in the middle to about `room` points.
+
+    A character that the fonts lack stands as its code point, as it does in a LaTeX table.
+    """
+    fonts = [get_font(findfont(family)) for family in SERIF["font.family"]]
+    text = "".join(c if any(font.get_char_index(ord(c)) for font in fonts) else f"[U+{ord(c):04X}]" for c in text)
     half = int(room / 11)
     return (text if len(text) <= 2 * half + 1 else f"{text[:half]}…{text[-half:]}").replace("$", r"\$")

@@ -19,7 +19,7 @@ from verify.formula.decimals import Rounded
 
 Number: TypeAlias = arb | None  # a ball of radius 0, or a gap
 LOG_FROM = 30  # the least ratio of the ends for which an axis is logarithmic
-CROWDED, CROWDED_WITH_ZERO = 3.5, 10_000  # the least ratio of the largest size to the median
+CROWDED = 10_000  # with zeros or both signs, the largest size must also be this many times the median
 PLAIN_DECADES = 12  # on either side of 1, within which Matplotlib's own logarithmic axis serves
 TICKS = 5
 FAR = 1e6  # times the length of an axis: where a number that lies further off is drawn
@@ -38,13 +38,14 @@ class Scale:
 
 
 def scale_for(numbers: Sequence[arb], ratio: int = LOG_FROM) -> Scale:
-    """Logarithmic if the sizes span this ratio and would crowd at one end of a linear axis; otherwise linear."""
+    """Logarithmic if the sizes span this ratio and crowd more at one end of a linear axis; otherwise linear."""
     sizes = sorted(abs(number).mid() for number in numbers if not number.is_zero())
     if not sizes or sizes[-1] < ratio * sizes[0]:
         return linear(numbers)
     signs = {(number > 0) - (number < 0) for number in numbers}
     middle = sizes[(len(sizes) - 1) // 2]
-    if middle * (CROWDED if len(signs) == 1 else CROWDED_WITH_ZERO) > sizes[-1]:
+    on_linear, on_log = middle / sizes[-1], (sizes[-1] / middle).log() / (sizes[-1] / sizes[0]).log()
+    if on_linear > on_log or (len(signs) > 1 and on_linear * CROWDED > 1):  # how far the median lies from an end
         return linear(numbers)
     low, high = _decade(sizes[0]), _decade(sizes[-1]) + 1
     if signs == {1} and low >= -PLAIN_DECADES and high <= PLAIN_DECADES:

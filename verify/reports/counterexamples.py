@@ -89,7 +89,9 @@ def figure_of(found: Window, part: Part, symbols: Symbols, *, whole: bool, exact
     _limit(grid[0], up, sides)
     if close:
         _draw_difference(grid[1], x, differences, at, depth, marker)
-        grid[1].set_ylabel("(left − right)/|right|" if relative else "left − right")
+        grid[1].set_ylabel(
+            r"$\dfrac{\mathrm{left} - \mathrm{right}}{|\mathrm{right}|}$" if relative else "left − right"
+        )
     states = [state for state in _SHADES if any(reading.state is state for reading in readings)]
     names = [
         typeset(text(side), symbols) or f"{word} side"

@@ -54,6 +54,7 @@ def sweep_figure(table: Values, symbols: Symbols) -> Figure:
             axes.set_yticks([])
         if len(formulas) == 1:
             _name_panel(axes, plan.formulas[formulas[0]], symbols)
+    figure.align_ylabels()
     _name_axis(grid[-1], sweep, across, symbols)
     if sweep.by:
         _name_curves(figure, list(grid), sweep, sweep.by[0] in plan.labels, symbols)
