@@ -34,7 +34,7 @@ def columns_of(rows: Any, most: int) -> list[tuple[str, list[Any]]]:
 
 
 def _transposed(rows: Any, most: int) -> list[tuple[object, object]]:
-    records = list(islice(rows, most)) if isinstance(rows, Iterable) and getattr(rows, "ndim", 1) else None
+    records = list(islice(rows, most)) if isinstance(rows, Iterable) and getattr(rows, "ndim", 1) != 0 else None
     if records is None or not all(isinstance(record, Mapping) for record in records):
         raise InputError(f"rows: {_KINDS}")
     names = [name_text("rows", key) for record in records[:1] for key in record]
