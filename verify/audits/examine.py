@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import structs
 
-from verify.arithmetic.pointwise import CLOSURE_BITS, MAX_BITS
+from verify.arithmetic.pointwise import CLOSURE_BITS, MAX_BITS, Truth, decide
 from verify.arithmetic.rounding import Real, correctly_rounded, enclose
 from verify.audits.checks import with_checks
 from verify.audits.cited import with_trust
@@ -17,10 +17,11 @@ from verify.certificate.recheck.verdicts import is_proof
 from verify.claims.claim import Claim
 from verify.claims.evidence import Outcome, failing_part, point_text, sample, why_undefined
 from verify.claims.library import Library
+from verify.claims.printed import MAX_GROWTH
 from verify.claims.problem import Problem, problem
 from verify.claims.scope import replaces_loss
 from verify.enclosures.balls import Undefined
-from verify.errors import InternalError, UndecidedError
+from verify.errors import InternalError, UndecidedError, located
 from verify.falsifier.bounds import COSTLY_REACH
 from verify.falsifier.limit_points import against_limits
 from verify.falsifier.survey import BLOCK, grid_sizes, quick_counterexample, random_block, shortened, survey
@@ -49,14 +50,18 @@ def blocks(claim: Claim, options: Options) -> range:
 
 
 def block(claim: Claim, options: Options, start: int) -> Tally:
-    task = problem(claim.statement)
+    return _block(problem(claim.statement), claim, options, start)
+
+
+def _block(task: Problem, claim: Claim, options: Options, start: int) -> Tally:
     count = min(BLOCK, grid_sizes(task, options.points)[0] - start)
     return random_block(task, options.seed_for(claim), start, count, digits=options.digits)
 
 
 def examine(claim: Claim, library: Library, options: Options, random: Tally) -> Result:
     """`random` holds the blocks of the random grid after the first, which are tasks of their own."""
-    task = problem(claim.statement)
+    with located(claim.place):
+        task = problem(claim.statement)
     unexamined = Result(
         id=claim.id,
         verdict=Verdict.UNDECIDED,
@@ -65,6 +70,7 @@ def examine(claim: Claim, library: Library, options: Options, random: Tally) -> 
         setting=claim.setting,
         note=claim.note,
         cited=claim.cited,
+        source=claim.source,
         statement=claim.statement.pruned(),
     )
     if claim.statement.chance and replaces_loss(claim.statement.define):
@@ -80,7 +86,7 @@ def examine(claim: Claim, library: Library, options: Options, random: Tally) -> 
     found = survey(task, options.seed_for(claim), digits=options.digits, hunt=not is_outright(proof) and failed is None)
     seen = ({} if failed is None else {Outcome.FAILED: failed}) | found.beyond | found.adversarial.first
     if Outcome.FAILED not in seen:
-        random.absorb(block(claim, options, 0))
+        random.absorb(_block(task, claim, options, 0))
     seen |= random.first
 
     if (left_out := found.adversarial.left_out + random.left_out) and not seen:
@@ -88,6 +94,8 @@ def examine(claim: Claim, library: Library, options: Options, random: Tally) -> 
     verdict, reason = _verdict(task, seen, random, grid_sizes(task, options.points)[0])
     if verdict is Verdict.UNDECIDED and seen[Outcome.UNDECIDED] in left_out:
         reason = "a value in it is too costly to compute at every point that was tried"
+    elif verdict is Verdict.VACUOUS and claim.source:
+        reason = _unmet(claim, task) or reason
     elif verdict is Verdict.TESTED:
         reason = "; ".join(filter(None, [reach, reason, *_search_limits(task, len(left_out))]))
     if complete and verdict in (Verdict.TESTED, Verdict.UNDECIDED):
@@ -139,6 +147,16 @@ def _verdict(task: Problem, seen: dict[Outcome, Point], random: Tally, wanted: i
     return Verdict.TESTED, shortfall if random.admissible < wanted else ""
 
 
+def _unmet(claim: Claim, task: Problem) -> str:
+    """The first hypothesis that the values of a number's variables break."""
+    statement = claim.statement
+    for source in (*statement.ranges, *(f"{n} == floor({n})" for n in statement.integer), *statement.assume):
+        condition = compiled(substitute(statement.scope().condition(source), task.determined))
+        if not condition.names and decide(condition, {}) is Truth.FALSE:
+            return f"the paper's hypothesis {statement.define.get(source, source)} fails at these values"
+    return ""
+
+
 def _search_limits(task: Problem, left_out: int) -> Iterator[str]:
     if task.costly:
         yield f"the grids are small, and stay within a factor of 10^{COSTLY_REACH} of each bound's scale"
@@ -166,6 +184,7 @@ def _value(claim: Claim, task: Problem, digits: int) -> Real | None:
     """The value behind a printed number."""
     if not claim.value or task.show.names or not task.rigorous:
         return None
+    digits = max(digits, len(claim.digits.digits) + MAX_GROWTH) if claim.source and claim.digits else digits
     formula = compiled(substitute(claim.statement.scope().quantity(claim.value), task.determined))
     try:
         return enclose(correctly_rounded(formula, {}, digits + 10)[1], digits + 10)
