@@ -28,7 +28,7 @@ def audit_lines(certificate: Certificate, paper: Paper, *, verbose: bool = False
     for section, group in groupby(results, key=lambda result: result.section):
         yield style(printable(section), bold=True)
         for result in group:
-            yield f"  {printable(result.id):<{width}} {verdict_label(result.verdict)} {_evidence(result)}".rstrip()
+            yield f"  {printable(result.id):<{width}} {verdict_label(result.verdict)} {evidence(result)}".rstrip()
             for detail in _details(result) if verbose else ():
                 yield from (style(line, dim=True) for line in wrapped(detail, "      ", hanging=2))
     yield ""
@@ -50,7 +50,7 @@ def _grids(result: Result) -> tuple[Grid, ...]:
     return (result.grids.random, result.grids.adversarial) if result.grids else ()
 
 
-def _evidence(result: Result) -> str:
+def evidence(result: Result) -> str:
     """What the verdict rests on, in a few words."""
     if result.value is not None:
         return f"{approximately(result.value, 12):<16} {printable(result.title)}"
@@ -71,12 +71,12 @@ def _details(result: Result) -> Iterator[str]:
         tightest = min(gaps, key=lambda gap: (gap.digits == "0", gap.exponent, gap.digits), default=None)
         points = "{:,} random and {:,} adversarial points".format(*(grid.admissible for grid in grids))
         yield points + (f"; least relative gap between the sides about {tightest}" if tightest else "")
-    yield from _ties(result) if result.verdict is not Verdict.TESTED else ()
+    yield from ties(result) if result.verdict is not Verdict.TESTED else ()
     yield from cross_checks(result)
     yield from trust_lines(result)
 
 
-def _ties(result: Result) -> Iterator[str]:
+def ties(result: Result) -> Iterator[str]:
     if tied := sum(grid.tied for grid in _grids(result)):
         yield f"at {counted(tied, 'point')} the two sides agree to many digits, but could not be shown equal"
 
@@ -84,7 +84,7 @@ def _ties(result: Result) -> Iterator[str]:
 def _warning(result: Result, paper: Paper) -> Iterator[str]:
     """What is wrong with a claim, or why its test is weak or its script fails."""
     lines = failure(result, paper) if result.verdict in _COLOURS else []
-    lines += _ties(result) if result.verdict is Verdict.TESTED else ()
+    lines += ties(result) if result.verdict is Verdict.TESTED else ()
     if result.proof and result.proof.failure:
         lines.append(f"the proof is incomplete: {result.proof.failure}")
     if lines or result.verdict is Verdict.REFUTED or result.verdict in OPEN:

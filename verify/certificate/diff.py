@@ -10,6 +10,7 @@ from verify.certificate.changes import Finding, changes
 from verify.certificate.fits import Fit
 from verify.certificate.model import OPEN, Certificate, Result, Verdict
 from verify.certificate.paper_changes import paper_changes
+from verify.display import Displayed
 from verify.enclosures.balls import precision
 from verify.errors import located
 from verify.kernel.record import FOUND, Basis, Proof
@@ -31,8 +32,8 @@ _COMPARED = {"id", "verdict", "statement", "value", "factor", "figure", "table"}
 _WORDS = {"title", "section", "note"}
 
 
-@dataclass(frozen=True)
-class Diff:
+@dataclass(frozen=True, repr=False)
+class Diff(Displayed):
     regressions: tuple[Finding, ...]
     others: tuple[Finding, ...]
 

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from verify.display import Displayed
 
-@dataclass(frozen=True)
-class Export:
+
+@dataclass(frozen=True, repr=False)
+class Export(Displayed):
     """Each mapping is by the ids of the proved and conditional results."""
 
     theorems: Mapping[str, str]  # their names in Coq

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import Any
 
 from msgspec import Struct
 
@@ -12,6 +13,7 @@ from verify.claims.crosschecks import Limits, Matrices, Quadrature, Vectors
 from verify.claims.evidence import Grid, Sample
 from verify.claims.printed import PrintedDigits
 from verify.claims.probability.chance import Simulated
+from verify.display import Displayed, data_frame
 from verify.kernel.record import Lemma, Proof
 from verify.kernel.refutation import Exact
 from verify.sharpness.model import Sharpness
@@ -55,7 +57,7 @@ class Grids(Record, frozen=True, kw_only=True):
     adversarial: Grid
 
 
-class Result(Record, frozen=True, kw_only=True):
+class Result(Displayed, Record, frozen=True, kw_only=True):
     id: str
     verdict: Verdict
     title: str = ""
@@ -122,7 +124,7 @@ class PaperRecord(Record, frozen=True, kw_only=True):
     files: tuple[PaperFile, ...] = ()  # all its TOML, unless it is the bundled paper
 
 
-class Certificate(Record, frozen=True, kw_only=True):
+class Certificate(Displayed, Record, frozen=True, kw_only=True):
     format: int
     command: str
     paper: PaperRecord | None = None  # None in format 1, which knew only the bundled paper
@@ -135,6 +137,10 @@ class Certificate(Record, frozen=True, kw_only=True):
     unstated: tuple[str, ...] = ()  # conventions that the paper relies on without saying so
     experiment: Experiment | None = None
     fits: tuple[Fit, ...] = ()
+
+    def to_pandas(self, id: str | None = None) -> Any:
+        """A DataFrame with a row for each result; from `table`, the table, which `id` picks if there are several."""
+        return data_frame(self, id)
 
 
 def exit_status(results: Iterable[Result]) -> int:

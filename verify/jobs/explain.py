@@ -12,6 +12,7 @@ from verify.claims.library import require_effect
 from verify.claims.paper import Paper
 from verify.claims.problem import problem
 from verify.claims.setting import overrides_of
+from verify.display import Displayed
 from verify.errors import located
 from verify.jobs.papers import Claims, Files, load
 from verify.kernel.cite import algebraic_steps
@@ -21,8 +22,8 @@ from verify.prover.prover import UsableClaims, attempt
 from verify.render.wording import cross_checks, trust_lines
 
 
-@dataclass(frozen=True)
-class Explanation:
+@dataclass(frozen=True, repr=False)
+class Explanation(Displayed):
     paper: Paper
     claim: Claim
     proof: Proof | None  # replayed; None if the claim has no script and none was found

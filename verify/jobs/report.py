@@ -5,6 +5,7 @@ from pathlib import Path
 
 from verify.certificate.model import Certificate
 from verify.certificate.writing import REPORT, require_writable, write
+from verify.display import Page
 from verify.errors import InputError
 from verify.paper import bundled
 from verify.reports.page import CertificateOrPath, page
@@ -23,4 +24,4 @@ def report(certificates: CertificateOrPath | Iterable[CertificateOrPath], out: s
     html = page(given, bundled())
     if out is not None:
         write(Path(out), REPORT, html.encode(errors="replace"))
-    return html
+    return Page(html)

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from verify.claims.claim import Statement
 from verify.claims.setting import Setting
+from verify.display import Displayed
 from verify.tables.cells import Cell, Given, Mark, Plan
 
 
@@ -27,7 +28,7 @@ class PrintedNumber(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     cell: Cell
 
 
-class _Table(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True):
+class _Table(Displayed, Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True):
     caption: str
 
     def to_pandas(self) -> Any:

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from verify.certificate.changes import Finding
 from verify.certificate.export import Export
+from verify.display import Displayed
 from verify.enclosures.balls import Undefined, Unsettled
 from verify.errors import InputError, UndecidedError
 
@@ -22,8 +23,8 @@ Remarks = Iterator[tuple[Kind, str]]
 Placed = tuple[Kind, Finding]
 
 
-@dataclass(frozen=True)
-class Recheck:
+@dataclass(frozen=True, repr=False)
+class Recheck(Displayed):
     faults: tuple[Finding, ...]  # any one rejects the certificate
     notices: tuple[Finding, ...]  # where it is not about what a reader might suppose, such as the paper's statement
     unconfirmed: tuple[Finding, ...]
