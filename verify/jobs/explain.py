@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from click import unstyle
+
 from verify.audits.checks import with_checks
 from verify.audits.examine import Options
 from verify.certificate.model import Result, Verdict
@@ -19,6 +21,7 @@ from verify.kernel.cite import algebraic_steps
 from verify.kernel.record import Proof
 from verify.prover.exact.proofs import with_exact
 from verify.prover.prover import UsableClaims, attempt
+from verify.render.explanation import explanation_lines
 from verify.render.wording import cross_checks, trust_lines
 
 
@@ -31,6 +34,10 @@ class Explanation(Displayed):
     solver_steps: tuple[str, ...] = ()  # those that have no exact certificate, and rest on z3
     cross_checks: tuple[str, ...] = ()  # what they find, as in an audit with the default seed
     unstated: tuple[str, ...] = ()  # the conventions that its file lists as unstated
+
+    def __str__(self) -> str:
+        """What `rampcert explain` prints."""
+        return unstyle("\n".join(explanation_lines(self)))
 
 
 def explain(

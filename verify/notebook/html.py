@@ -29,7 +29,7 @@ _RULES = {
     ".scroll": "overflow-x:auto",
     "table": "border-collapse:collapse;table-layout:auto;margin:.3em 0;font-size:inherit;color:inherit",
     "table tr": "background:none!important",
-    "table :is(th,td)": "padding:.35em .7em;text-align:left;vertical-align:baseline;max-width:none;"
+    "table :is(th,td)": "padding:.35em .7em;text-align:left!important;vertical-align:baseline;max-width:none;"
     "overflow-wrap:normal;border-bottom:1px solid #8884",
     "table code": "background:none;white-space:nowrap",
     "pre": "white-space:pre-wrap;margin:.4em 0;background:none",

@@ -41,9 +41,10 @@ def prose(paper: Paper, text: str) -> Markup:
 
 def number(decimal: str, value: Real | None = None) -> Markup:
     """A long one is rounded anew from the `value` behind it, and marked so."""
-    if len(decimal) > MAX_DIGITS + 20:
-        return "≈ " + mathml.number(approximately(value or decimal, MAX_DIGITS))
-    return mathml.number(decimal)
+    if len(decimal) <= MAX_DIGITS + 20:
+        return mathml.number(decimal)
+    shown = approximately(value or decimal, MAX_DIGITS)
+    return "≈ " * (shown != value) + mathml.number(shown)
 
 
 def point(paper: Paper, values: Mapping[str, str]) -> Markup:

@@ -16,6 +16,7 @@ from verify.notebook.reprs import is_wrong
 from verify.notebook.tables import table_html
 from verify.render.terminal import counted
 from verify.render.wording import approximately, cross_checks, separating_digits, tally, trust_lines
+from verify.reports import mathml
 from verify.sharpness.terminal import factor_lines, survey_lines
 
 MAX_RESULTS, MAX_TABLES = 25, 12
@@ -57,10 +58,7 @@ def result_html(result: Result, paper: Paper) -> Markup:
     if result.table:
         return table_html(result.table, paper)
     if result.sharpness and result.statement:
-        factor = result.factor and f"Largest factor of the right side: {approximately(result.factor, 12)}"
-        heading = lines(
-            [math(paper, result.statement.show), factor if not result.sharpness.constant and factor else ""]
-        )
+        heading = tag("div", math(paper, result.statement.show))
         return heading + markup.terminal([*factor_lines(result, paper), *survey_lines(result, paper)])
     define = definitions(result.statement, paper) if result.statement else []
     more = markup.part("Definitions", define) + markup.part("Checks", [*cross_checks(result), *trust_lines(result)])
@@ -96,8 +94,9 @@ def _claim(result: Result, paper: Paper) -> Iterator[str]:
     yield math(paper, statement.show)
     conditions = []
     if statement.chance:
-        conditions.append("with probability at least " + math(paper, f"1 - ({statement.chance.failure})", inline=True))
-    if statement.assume:
+        chance = math(paper, f"1 - ({statement.chance.failure})", inline=True)
+        conditions.append("with probability at least " + chance + ", under the hypotheses that explain() lists")
+    elif statement.assume:
         conditions.append("if " + joined(statement.assume, lambda source: math(paper, source, inline=True)))
     if statement.integer and not statement.ranges:
         conditions.append("for whole " + joined(statement.integer, lambda word: math(paper, word)))
@@ -116,7 +115,7 @@ def _findings(result: Result, paper: Paper) -> Iterator[str]:
             digits = separating_digits(found)
             for side, value in zip(parse(found.comparison).args, (found.left, found.right), strict=True):
                 if text(side) not in (*found.point, shown := approximately(value, digits)):
-                    yield math(paper, text(side)) + (" = " if shown == value else " ≈ ") + number(shown, value)
+                    yield math(paper, text(side)) + (" = " if shown == value else " ≈ ") + mathml.number(shown)
     if where := result.undefined_at or result.undecided_at:
         yield "At " + point(paper, where)
     yield from ties(result) if result.verdict is Verdict.TESTED else ()
