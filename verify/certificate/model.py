@@ -11,7 +11,7 @@ from verify.certificate.fits import Experiment, Figure, Fit
 from verify.claims.claim import Statement
 from verify.claims.crosschecks import Limits, Matrices, Quadrature, Vectors
 from verify.claims.evidence import Grid, Sample
-from verify.claims.printed import PrintedDigits
+from verify.claims.printed import PrintedDigits, Source
 from verify.claims.probability.chance import Simulated
 from verify.display import Displayed, data_frame
 from verify.kernel.record import Lemma, Proof
@@ -74,6 +74,7 @@ class Result(Displayed, Record, frozen=True, kw_only=True):
     formula: str = ""  # of a printed number,
     printed: PrintedDigits | None = None  # its digits,
     value: Real | None = None  # and its value
+    source: Source | None = None  # of a number in a manuscript
     grids: Grids | None = None
     limits: Limits | None = None
     quadrature: Quadrature | None = None
