@@ -3,6 +3,7 @@
 They are the only way from the data up to `notebook/`, which is loaded when something is first shown.
 """
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from verify.isolation import isolated
@@ -36,24 +37,18 @@ class Displayed(Typeset):
         return short(self)
 
 
-class Digits(Typeset, str):
-    """A value from `evaluate`: text, which Jupyter shows beside its formula."""
+class Evaluated(Typeset, list[str]):
+    """The values of a list of formulas, which Jupyter shows beside them.
 
-    formula: str
-    paper: "Paper"
+    A single value stays a plain str, since compiled libraries such as python-flint refuse a subclass.
+    """
 
-    @classmethod
-    def of(cls, value: str, formula: str, paper: "Paper") -> "Digits":
-        digits = cls(value)
-        digits.formula, digits.paper = formula, paper
-        return digits
+    def __init__(self, values: Sequence[str], formulas: Sequence[str], paper: "Paper") -> None:
+        super().__init__(values)
+        self.pairs, self.paper = tuple(zip(formulas, values, strict=True)), paper
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return str, (str(self),)
-
-
-class DigitsList(Typeset, list[str]):
-    """The values of a list of formulas."""
+        return list, (list(self),)
 
 
 class Page(str):

@@ -116,10 +116,13 @@ def test_an_explanation_has_its_proof_typeset_and_in_full():
 
 
 def test_values_and_reports_are_still_text(audit):
-    value = verify.evaluate("kappa", digits=6)
-    assert (value, repr(value)) == ("0.0862773", "'0.0862773'")
+    assert type(verify.evaluate("kappa")) is str
+    value = verify.evaluate(["kappa"], digits=6)
+    assert (value, repr(value)) == (["0.0862773"], "['0.0862773']")
     assert "κ ≈ 0.0862773" in Page(value).text.replace("𝜅", "κ")
     assert pickle.loads(pickle.dumps(value)) == copy.deepcopy(value) == value
+    value[0] = "1"
+    assert "≈" not in Page(value).text
     report = verify.report(audit)
     assert len(repr(report)) < 60
     assert f"{report}".lower().startswith("<!doctype")

@@ -5,6 +5,7 @@ from typing import Any
 
 import tomli_w
 
+from verify.arguments import type_name
 from verify.claims.files import MAX_FILE_BYTES, listed
 from verify.claims.paper import File
 from verify.claims.python_values import formula_text, name_text
@@ -68,8 +69,8 @@ def _plain(place: str, value: Any, symbols: list[Any], room: int) -> Any:
     """With text for each number and expression. The free symbols of the expressions are added to `symbols`."""
     if not room:
         raise InputError(f"it is nested more than {MAX_NESTING} deep")
-    if isinstance(value, bool):
-        return value
+    if type_name(value) in ("bool", "numpy.bool"):
+        return bool(value)
     if isinstance(value, str):
         return str.encode(value, errors="backslashreplace").decode()
     if is_sympy(value):

@@ -8,7 +8,7 @@ from verify.arithmetic.rounding import correctly_rounded
 from verify.claims.python_values import formula_texts, is_several
 from verify.claims.quantities import only_dummy, quantities
 from verify.claims.setting import overrides_of
-from verify.display import Digits, DigitsList
+from verify.display import Evaluated
 from verify.enclosures.balls import Undefined
 from verify.errors import InputError, UndecidedError, located
 from verify.formula.evaluator import Unmet, compiled, decompiled
@@ -40,7 +40,7 @@ def evaluate(
     """
     formulas = formula_texts("formula", formula)
     values = evaluate_all(formulas, digits=digits, set=set, setting=setting, paper=paper)
-    return DigitsList(values) if is_several(formula) else values[0]
+    return values if is_several(formula) else values[0]
 
 
 def evaluate_all(
@@ -52,21 +52,20 @@ def evaluate_all(
     paper: str | Path | None = None,
 ) -> list[str]:
     """`evaluate` for a list of texts."""
-    values: list[str] = []
+    values = []
     chosen, overrides = chosen_paper(paper=paper), overrides_of(set)
     ready = quantities(chosen, formulas, overrides, setting=setting)
     for source, formula in zip(formulas, ready, strict=True):
         try:
             with located(excerpt(source)):
-                rounded, _ = correctly_rounded(_with_limits_proved(formula), {}, digits)
-            values.append(Digits.of(str(rounded), source, chosen))
+                values.append(str(correctly_rounded(_with_limits_proved(formula), {}, digits)[0]))
         except Undefined as error:
             dummy = only_dummy(chosen, source, overrides, setting=setting)
             reason = error.reason(dummy) if isinstance(error, Unmet) else error
             raise InputError(f"{excerpt(source)} has no value here: {reason}") from None
         except UndecidedError as error:
             raise UndecidedError(f"{excerpt(source)} is undecided: {error}") from None
-    return values
+    return Evaluated(values, formulas, chosen)
 
 
 def _with_limits_proved(formula: Node) -> Node:

@@ -10,7 +10,7 @@ from verify.certificate.export import Export
 from verify.certificate.model import Certificate, Result
 from verify.certificate.papers import paper_of
 from verify.certificate.recheck.remarks import Recheck
-from verify.display import Digits, DigitsList
+from verify.display import Evaluated
 from verify.errors import InputError
 from verify.jobs.explain import Explanation
 from verify.notebook.explanations import explanation_html
@@ -66,10 +66,8 @@ def _content(shown: object) -> Markup:
             return table_html(shown, NO_PAPER)
         case Explanation():
             return explanation_html(shown)
-        case Digits():
-            return _value(shown)
-        case DigitsList():
-            return joined(shown, lambda value: tag("div", _value(value), kind="part"), "")
+        case Evaluated():
+            return _values(shown)
         case Diff():
             changes = _findings("Regressions", shown.regressions) + _findings("Other changes", shown.others)
             return _outcome(shown) + changes
@@ -88,11 +86,13 @@ def _content(shown: object) -> Markup:
     raise TypeError(type(shown))
 
 
-def _value(value: object) -> Markup:
+def _values(found: Evaluated) -> Markup:
     """The digits are rounded, so the sign is never that of an equation. All of them are shown."""
-    if not isinstance(value, Digits):  # the user has put it in the list
-        return tag("code", repr(value))
-    return math(value.paper, value.formula) + " ≈ " + mathml.number(value)
+    if found != [value for _, value in found.pairs]:  # the user has changed the list
+        return tag("code", repr(found))
+    return joined(
+        found.pairs, lambda pair: tag("div", math(found.paper, pair[0]), " ≈ ", mathml.number(pair[1]), kind="part"), ""
+    )
 
 
 def _outcome(found: Diff | Recheck) -> Markup:
