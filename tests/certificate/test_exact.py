@@ -94,7 +94,7 @@ def test_each_result_says_what_it_rests_on(both, file, tmp_path):
     assert "rest on z3" in " ".join(explanation_lines(solver))
     verify.report([both], out=tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
-    assert page.count("Every step is checked without a solver") == page.count("and rests on z3") == 1
+    assert page.count("<dd>the exact checker, with no solver") == page.count("<dd>the solver z3") == 1
 
 
 def test_a_result_that_is_only_said_to_be_exact_is_a_fault(both):

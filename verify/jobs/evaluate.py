@@ -8,6 +8,7 @@ from verify.arithmetic.rounding import correctly_rounded
 from verify.claims.python_values import formula_texts, is_several
 from verify.claims.quantities import only_dummy, quantities
 from verify.claims.setting import overrides_of
+from verify.display import Evaluated
 from verify.enclosures.balls import Undefined
 from verify.errors import InputError, UndecidedError, located
 from verify.formula.evaluator import Unmet, compiled, decompiled
@@ -64,7 +65,7 @@ def evaluate_all(
             raise InputError(f"{excerpt(source)} has no value here: {reason}") from None
         except UndecidedError as error:
             raise UndecidedError(f"{excerpt(source)} is undecided: {error}") from None
-    return values
+    return Evaluated(values, formulas, chosen)
 
 
 def _with_limits_proved(formula: Node) -> Node:

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
 
 from verify.claims.paper import Paper
+from verify.claims.roots import has_root
 from verify.errors import InputError
 from verify.formula.latex import latex
 from verify.formula.parser import parse
@@ -96,8 +97,9 @@ def point(paper: Paper, values: Mapping[str, str], digits: int | None = None) ->
     """Exact values; or, with `digits`, the long ones rounded and marked so."""
 
     def equation(name: str, exact: str) -> Markup:
-        shown = approximately(exact, digits) if digits else exact
-        value = math(paper, shown, True) if "(" in shown else number(shown)
+        irrational = has_root({name: exact})
+        shown = approximately(exact, digits) if digits and not irrational else exact
+        value = math(paper, shown, True) if irrational else number(shown)
         return Markup("<span>{} {} {}</span>").format(math(paper, name), "=" if shown == exact else "≈", value)
 
     return Markup(", ").join(equation(*pair) for pair in values.items())
