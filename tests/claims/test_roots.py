@@ -20,7 +20,7 @@ def test_the_stored_faults_are_refuted_and_confirmed(data, tmp_path):
     assert [result.verdict for result in certificate.results] == ["refuted"] * 3
     assert verify.recheck(certificate).ok
     verify.report(certificate, tmp_path / "page.html")
-    assert "root(x^2 − 2, x, " in (tmp_path / "page.html").read_text()
+    assert " = the root of <math>" in (tmp_path / "page.html").read_text()
     for change in ({"point/x": "root(x^2 - 3, x, 1.73205, 1.73206)"}, {"left": "3"}, {"point/x": "root(x, y, 1, 2)"}):
         forged = edited(certificate, {f"results/0/counterexample/{key}": value for key, value in change.items()})
         assert not verify.recheck(forged).ok

@@ -15,6 +15,7 @@ from verify.claims.roots import has_root
 from verify.errors import InputError
 from verify.formula.latex import latex
 from verify.formula.parser import parse
+from verify.formula.text import text
 from verify.render.wording import approximately
 from verify.reports.line_breaks import pieces, short_pieces, width
 from verify.tables.appendix import phrases
@@ -97,9 +98,12 @@ def point(paper: Paper, values: Mapping[str, str], digits: int | None = None) ->
     """Exact values; or, with `digits`, the long ones rounded and marked so."""
 
     def equation(name: str, exact: str) -> Markup:
-        irrational = has_root({name: exact})
-        shown = approximately(exact, digits) if digits and not irrational else exact
-        value = math(paper, shown, True) if irrational else number(shown)
-        return Markup("<span>{} {} {}</span>").format(math(paper, name), "=" if shown == exact else "≈", value)
+        if has_root({name: exact}):
+            polynomial, _, low, high = (math(paper, text(part), True) for part in parse(exact).args)
+            return Markup("<span>{} = the root of {} between {} and {}</span>").format(
+                math(paper, name), polynomial, low, high
+            )
+        shown = approximately(exact, digits) if digits else exact
+        return Markup("<span>{} {} {}</span>").format(math(paper, name), "=" if shown == exact else "≈", number(shown))
 
     return Markup(", ").join(equation(*pair) for pair in values.items())
