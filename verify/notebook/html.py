@@ -32,7 +32,7 @@ _RULES = {
     "table :is(th,td)": "padding:.35em .7em;text-align:left!important;vertical-align:baseline;max-width:none;"
     "overflow-wrap:normal;border-bottom:1px solid #8884",
     "table code": "background:none;white-space:nowrap",
-    "pre": "white-space:pre-wrap;margin:.4em 0;background:none",
+    "pre": "font-family:monospace;white-space:pre-wrap;margin:.4em 0;background:none",
     "summary": "cursor:pointer;display:list-item",
     ".note": "font-size:.9em;opacity:.8",
     ".narrow": "display:none",
