@@ -1,6 +1,6 @@
 """What rounds to printed digits, against the standard library's decimal rounding."""
 
-from decimal import ROUND_HALF_EVEN, Context, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 
 import pytest
 
@@ -14,11 +14,11 @@ PLAIN = ["0", "0.00", "1", "2", "10", "100", "0.10", "1.00", "0.999", "12.5", "5
 SCIENTIFIC = ["1e-5", "1.0e-5", "1.00e3", "1.e0", "1.0E+2", "9e-6", "9.9e-6", "1.1e-5", "2e7", "2.23e-16"]
 
 
-def by_decimal(value, digits):
+def by_decimal(value, digits, mode=ROUND_HALF_EVEN):
     printed = Decimal(digits)
     if "e" in digits.lower():
-        return Context(prec=len(printed.as_tuple().digits), rounding=ROUND_HALF_EVEN).plus(value) == printed
-    return value.quantize(printed, ROUND_HALF_EVEN) == printed
+        return Context(prec=len(printed.as_tuple().digits), rounding=mode).plus(value) == printed
+    return value.quantize(printed, mode) == printed
 
 
 @pytest.mark.parametrize("sign", ["", "-", "+"])
@@ -52,3 +52,16 @@ def test_digits_are_read_once(typed, exact, read):
 def test_digits_that_could_mean_two_things_or_nothing_are_refused(typed, exact):
     with pytest.raises(verify.InputError, match="is not a number"):
         printed_digits(typed, exact=exact)
+
+
+@pytest.mark.parametrize(("round", "mode"), [("up", ROUND_CEILING), ("down", ROUND_FLOOR)])
+@pytest.mark.parametrize("sign", ["", "-"])
+def test_rounding_up_and_down_agree_with_decimal_at_every_end(sign, round, mode):
+    for digits in (sign + size for size in PLAIN + SCIENTIFIC):
+        unit = Decimal(1).scaleb(Decimal(digits).as_tuple().exponent)
+        for distance in ("0", "0.001", "0.099", "0.1", "0.101", "0.999", "1", "1.001"):
+            for value in (Decimal(digits) + side * Decimal(distance) * unit for side in (-1, 1)):
+                expected = by_decimal(value, digits, mode)
+                condition = compiled(parse(rounds_to(str(value), digits, exact=False, round=round)))
+                assert (rational(str(value)) in rounding_range(digits, round)) is expected, (value, digits)
+                assert decide(condition, {}) is (Truth.TRUE if expected else Truth.FALSE), (value, digits)
