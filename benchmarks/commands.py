@@ -27,6 +27,8 @@ RUNS = """
     audit --only eq-15 --only corollary-1 --points 10000000
     audit claims-20.toml
     audit claims-200.toml
+    audit numbers-200.tex
+    update numbers-200.tex
     eval c_b_tail --set sigma=0.7
     eval A_n_tilde --set sigma=0.7 --digits 10000
     table --standalone
@@ -52,6 +54,10 @@ def prepare(folder):
     claim = '[[claim]]\nid = "c{0}"\nsetting = "isotropic"\nassume = "witness"\nshow = "E >= {0}*c_b*beta^2"\n'
     for count in (20, 200):
         (folder / f"claims-{count}.toml").write_text("".join(claim.format(i + 2) for i in range(count)))
+    prose = r"A line of a paper, with $x^2 + \alpha$ and some \emph{words} between its numbers. " * 10
+    marks = ["{kappa}{0.0863}", r"{c_b}{1.08\times10^{-2}}", "{A_n}{1.00}"]  # the last is wrong
+    lines = (rf"{prose}\rampcert[n={100 + i}]{marks[i % 3]}" for i in range(200))
+    (folder / "numbers-200.tex").write_text("\n".join(lines))
     for count in (5000, 50_000):
         rows = (f"{1 + i / count:.6f},{100 + i}\n" for i in range(count))
         (folder / f"rows-{count}.csv").write_text("sigma,n\n" + "".join(rows))

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -204,3 +205,21 @@ def test_a_folder_that_audit_refuses_does_not_pass(run, tmp_path, content, words
 def test_a_paper_may_stand_beside_other_files(run, tmp_path):
     assert run({"paper.toml": PAPER, "ruff.toml": "line-length = 80"}, str(tmp_path)) == {"own": None}
     assert run({"second.toml": PAPER.replace("own", "other")}, str(tmp_path)) == {"own": None, "other": None}
+
+
+MANUSCRIPT = {"paper.tex": r"\rampcert{kappa}{0.0863} \input{part}", "part.tex": "\n\\rampcert{c_b}{0.0107}"}
+
+
+def test_a_manuscript_is_collected_only_when_it_is_asked_for(run):
+    assert run(MANUSCRIPT) == run(MANUSCRIPT, "-o", "rampcert_files=*") == {}
+    found = run(MANUSCRIPT, "paper.tex")
+    assert found["kappa"] is None
+    assert "part.tex:2: 0.0107 should be 0.0108" in found["c_b"]
+    page = (Path(__file__).parents[1] / "docs" / "manuscript.md").read_text("utf-8")
+    assert run({"pyproject.toml": page.split("```toml\n")[1].split("```")[0]}) == found
+
+
+def test_a_manuscript_takes_its_paper_from_the_configuration_and_must_have_a_number(run):
+    files = {"own.toml": '[[setting]]\nid = "s"\ndefine = { y = "2" }', "a.tex": r"\rampcert{y}{2}", "b.tex": "None."}
+    assert run(files, "a.tex", "-o", "rampcert_paper=own.toml") == {"y": None}
+    assert "no number is marked" in run(files, "b.tex")["b.tex"]

@@ -60,7 +60,9 @@ def test_what_could_be_misread_is_refused_by_name(typed, why):
 
 def test_a_claim_file_and_its_appendix_read_the_same_forms(tmp_path):
     numbers = {"1760.2": "1{,}760", "0.0401": r"4.0\%", "0.01081": r"1.08\times10^{-2}", "0.5": r"\frac{1}{2}"}
-    claims = (f"[[claim]]\nid = 'n{value}'\nvalue = '{value}'\nprinted = '{typed}'\n" for value, typed in numbers.items())
+    claims = (
+        f"[[claim]]\nid = 'n{value}'\nvalue = '{value}'\nprinted = '{typed}'\n" for value, typed in numbers.items()
+    )
     (tmp_path / "paper.toml").write_text("[paper]\ntitle = 'T'\n" + "".join(claims))
     (tmp_path / "appendix.toml").write_text("[[table]]\nid = 'all'\ncaption = 'C'\nprinted = ['n*']\n")
     for certificate in (verify.audit(tmp_path), verify.table(paper=tmp_path)):

@@ -41,7 +41,7 @@ def test_coq_confirms_directed_rounding(tex):
     certificate = verify.audit(tex(r"\rampcert[round=up]{kappa}{0.087} \rampcert[round=down]{-kappa}{-0.087}"))
     verify.save(certificate, "a.json")
     done = run("recheck", "a.json", "--coq")
-    assert done.exit_code == 0 and "COQWORDS" in done.stdout
+    assert done.exit_code == 0 and "Coq confirmed 2 of 2" in done.stdout
 
 
 def test_a_wrong_number_is_named_with_its_place_and_the_right_digits(tex):
@@ -63,7 +63,7 @@ def test_options_come_before_set_and_may_define_names(tex):
     tex(r"\rampcert{m}{3} \rampcert[m={5}]{d}{4.75} \rampcert[f(x, y)=x*y, z=2]{f(z, m)}{6} \rampcert{c\_b}{0.5}")
     assert verdicts("paper.tex", set={"m": 3, "c_b": "1/2"}) == ["proved"] * 4
     assert verdicts("paper.tex", only="m") == ["refuted"]
-    with pytest.raises(verify.InputError, match="--set sigm: nothing uses this name. Did you mean 'sigma'"):
+    with pytest.raises(verify.InputError, match=r"--set sigm: nothing uses this name\. Did you mean 'sigma'"):
         verify.audit("paper.tex", set={"sigm": 1})
 
 
@@ -78,7 +78,7 @@ def test_another_papers_names(tex):
         certificate = verify.audit(tex(r"\rampcert{y}{9} \rampcert[x=4]{y}{9}"), paper=tex(heading + setting, "p.toml"))
         assert [result.verdict for result in certificate.results] == ["proved", "refuted"]
         assert verify.recheck(certificate, rerun=True).ok
-    with pytest.raises(verify.InputError, match="paper.tex:1: unknown name 'F'"):
+    with pytest.raises(verify.InputError, match=r"paper\.tex:1: unknown name 'F'"):
         verify.audit(tex(r"\rampcert{F(1, 0, 1)}{1}"), paper="p.toml")
 
 

@@ -15,7 +15,7 @@ _SPACE = rf"(?:{_THIN}|\\!|\s)*+"
 _FONTS = "num|ensuremath|text|textbf|textit|emph|underline|mathrm|mathbf|mathit|boldsymbol|bm"
 _BEFORE = rf"(?:[\s${{]|\\\(|\\(?:{_FONTS})\s*\{{|\\(?P<unit>SI|qty)\s*\{{)*?"
 _AFTER = r"(?:[\s$}]|\\\))*+"
-_SIGN = r"(?P<sign>[-+−–]|\$[-+]\$|\{[-+]\}|\\textminus(?:\{\})?|)\s*+"
+_SIGN = r"(?P<sign>[-+−–]|\$[-+]\$|\{[-+]\}|\\textminus(?:\{\})?|(?!\s))\s*+"
 _MANTISSA = (
     rf"(?=\.?[0-9])(?P<whole>[1-9][0-9]{{0,2}}(?P<comma>\{{,\}}|[,'’]|{_THIN})[0-9]{{3}}(?:(?P=comma)[0-9]{{3}})*|[0-9]*+)"
     rf"(?:(?P<point>\.)(?P<places>(?:[0-9]{{3}}|[0-9]{{5}})(?P<gap>{_THIN})[0-9]++(?:(?P=gap)[0-9]++)*|[0-9]*+))?"

@@ -22,7 +22,7 @@ _IMPORTS = {"import", "inputfrom", "includefrom", "subimport", "subinputfrom", "
 # After these, the next macro is named and not used.
 _NAMING = re.compile(
     r"(re)?newcommand|providecommand|DeclareRobustCommand|(New|Renew|Provide|Declare)(Expandable)?DocumentCommand"
-    r"|(re)?newrobustcmd|robustify|[gex]?def|newif|ifdefined|ifdef|ifundef|ifx|string|meaning|show"
+    r"|(re)?newrobustcmd|robustify|[gex]?def|newif|ifdefined|ifdef|ifundef|string|meaning|show"
 )
 _SKIP = re.compile(r"%\s*rampcert:\s*skip\b")
 
@@ -73,6 +73,8 @@ def _read(
     tokens, count, trail = Tokens(path, text), 0, (*trail, path)
     while macro := tokens.next_macro():
         name, line, included = macro.arg, tokens.line_at(macro.pos), None
+        if not macro.post_space and tokens.match("@"):  # a longer name, such as \input@path
+            continue
         with located(f"{path}:{line}"):
             if name == "rampcert":
                 manuscript.marks.append(_mark(tokens, line))
@@ -161,7 +163,12 @@ def _pass_over(macro: str, tokens: Tokens, verbatim: set[str]) -> None:
     elif macro in _DECLARE_VERBATIM or macro == "includecomment":
         if found := tokens.match(r"\{([^{}]*)\}"):
             (verbatim.discard if macro == "includecomment" else verbatim.add)(found[1])
-    elif macro == "iffalse":
+    elif macro in ("endcsname", "unless"):
+        tokens.take_if("\\iffalse")  # which is then assigned, or is true
+    elif macro == "ifx":
+        tokens.take()
+        tokens.take()
+    elif macro == "iffalse" and not tokens.take_if("}"):  # or it ends a definition
         _skip_false_branch(tokens)
     elif macro == "let":
         tokens.take()
@@ -176,7 +183,7 @@ def _pass_over(macro: str, tokens: Tokens, verbatim: set[str]) -> None:
 
 
 def _skip_false_branch(tokens: Tokens) -> None:
-    """Move past its \\else or \\fi. If it has none, as in a definition, nothing is skipped."""
+    """Move past its \\else or \\fi. If it has none, nothing is skipped."""
     start, depth = tokens.position, 0
     while macro := tokens.next_macro():
         if macro.arg in ("fi", "else") and depth == 0:
