@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from click import unstyle
+
 from verify.audits.checks import with_checks
 from verify.audits.examine import Options
 from verify.certificate.model import Result, Verdict
@@ -12,17 +14,19 @@ from verify.claims.library import require_effect
 from verify.claims.paper import Paper
 from verify.claims.problem import problem
 from verify.claims.setting import overrides_of
+from verify.display import Displayed
 from verify.errors import located
 from verify.jobs.papers import Claims, Files, load
 from verify.kernel.cite import algebraic_steps
 from verify.kernel.record import Proof
 from verify.prover.exact.proofs import with_exact
 from verify.prover.prover import UsableClaims, attempt
+from verify.render.explanation import explanation_lines
 from verify.render.wording import cross_checks, trust_lines
 
 
-@dataclass(frozen=True)
-class Explanation:
+@dataclass(frozen=True, repr=False)
+class Explanation(Displayed):
     paper: Paper
     claim: Claim
     proof: Proof | None  # replayed; None if the claim has no script and none was found
@@ -30,6 +34,10 @@ class Explanation:
     solver_steps: tuple[str, ...] = ()  # those that have no exact certificate, and rest on z3
     cross_checks: tuple[str, ...] = ()  # what they find, as in an audit with the default seed
     unstated: tuple[str, ...] = ()  # the conventions that its file lists as unstated
+
+    def __str__(self) -> str:
+        """What `rampcert explain` prints."""
+        return unstyle("\n".join(explanation_lines(self)))
 
 
 def explain(
