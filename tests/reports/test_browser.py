@@ -162,6 +162,8 @@ def test_nothing_is_cut_off(browser, pages, name, size):
     browser.open(pages[name], size)
     browser.value(UNFOLD)
     assert browser.value(CUT_OFF) == []
+    both = "all('.wide + .narrow').filter(e => e.checkVisibility() == e.previousElementSibling.checkVisibility())"
+    assert browser.value(f"{both}.length") == 0
     assert browser.value("document.documentElement.scrollWidth <= innerWidth")
 
 

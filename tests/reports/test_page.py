@@ -89,7 +89,7 @@ def test_a_long_table_is_cut_short_and_says_so(page_of):
 def test_a_sharp_certificate_shows_its_bounds(page_of):
     certificate = verify.sharp("corollary-1", digits=3, factor_only=True)
     factor = certificate.results[0].factor
-    assert f"{factor.lower} <= t <= {factor.upper}" in page_of(certificate).text
+    assert f"{factor.lower}≤t≤{factor.upper}" in page_of(certificate).text
 
 
 def test_an_edited_certificate_is_refused_by_name(mine):

@@ -10,10 +10,9 @@ from verify.claims.claim import Statement
 from verify.claims.evidence import Sample
 from verify.claims.problem import problem
 from verify.enclosures.balls import precision
-from verify.formula.constants import folded
 from verify.formula.parser import parse
 from verify.formula.text import text
-from verify.formula.tree import node, walk
+from verify.formula.tree import COMPARISONS
 from verify.kernel.record import Basis
 
 EXACT = "the exact checker, with no solver"
@@ -59,11 +58,9 @@ def why_not_proved(result: Result) -> str:
 
 
 def comparison(found: Sample, stated: Statement | None) -> str:
-    """Its formula. Where `at` has put numbers into it, the arithmetic on those is done."""
-    if not stated or all(part.op != "at" for part in walk(parse(stated.show))):
-        return found.comparison
-    typed = parse(found.comparison)
-    return text(node(typed.op, *map(folded, typed.args)))
+    """Its formula. Under `at` a sample has all its definitions written out, so the conclusion reads better."""
+    show = parse(stated.show) if stated else None
+    return text(show) if show and show.op == "at" and show.args[0].op in COMPARISONS else found.comparison
 
 
 def difference(found: Sample) -> str:

@@ -17,6 +17,7 @@ from verify.formula.parser import rational
 from verify.kernel.record import FOUND
 from verify.render.found import reading
 from verify.render.wording import assignment, tally
+from verify.sharpness.model import Ceiling
 from verify.tables.model import Printed
 
 _HOW = {
@@ -122,7 +123,11 @@ class Summary:
 def overall(result: Result) -> Verdict:
     """The verdict of `sharp` is about one model, but a factor below 1 in any other refutes the claim."""
     top = result.sharpness and result.sharpness.survey and result.sharpness.survey.tightest
-    return Verdict.REFUTED if top and rational(top.at_most) < 1 else result.verdict
+    return Verdict.REFUTED if top and is_below_one(top) else result.verdict
+
+
+def is_below_one(ceiling: Ceiling) -> bool:
+    return bool(rational(ceiling.at_most) < 1)
 
 
 def is_fault(result: Result) -> bool:

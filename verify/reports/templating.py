@@ -3,7 +3,6 @@
 from functools import lru_cache, partial
 from itertools import islice
 
-from click import unstyle
 from jinja2 import ChoiceLoader, DictLoader, Environment, PackageLoader, StrictUndefined, Template
 
 from verify.certificate.model import MEANINGS, Verdict
@@ -49,5 +48,5 @@ def _environment(paper: Paper) -> Environment:
         **parts,
     }
     environment.filters |= {one.__name__: partial(one, paper) for one in (mathml.math, mathml.point, mathml.prose)}
-    environment.filters |= {"number": mathml.number, "grouped": mathml.grouped, "unstyle": unstyle}
+    environment.filters |= {"number": mathml.number, "grouped": mathml.grouped}
     return environment

@@ -1,6 +1,6 @@
 """What `sharp` found, for a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
 
 from click import style
@@ -21,40 +21,52 @@ def factor_lines(result: Result, paper: Paper) -> Iterator[str]:
     """The factor for the chosen model."""
     yield style(printable(result.id + (f": {result.title}" if result.title else "")), bold=True)
     yield from (_row("paper", title) for title in title_lines(paper))
-    if result.statement and (model := _model(result.statement)):
-        yield _row("model", model)
-    if result.statement and result.sharpness:
-        yield from _factor(result, result.statement, result.sharpness)
+    for label, words in factor_rows(result):
+        line = _row(label, words.replace("`", ""))
+        yield style(line, bold=True) if label == "factor" and "`" not in words else line
     if result.verdict is not Verdict.TESTED:
         first, *rest = failure(result, paper)
         yield from (_row(result.verdict, first), *(_row("", line) for line in rest))
 
 
-def _factor(result: Result, statement: Statement, sharpness: Sharpness) -> Iterator[str]:
+def factor_rows(result: Result) -> Iterator[tuple[str, str]]:
+    """The model and its factor, as labels and words. Formulas stand between backticks, for the report."""
+    if result.statement and (model := _model(result.statement)):
+        yield "model", model
+    if result.statement and result.sharpness:
+        yield from _factor(result, result.statement, result.sharpness)
+
+
+def _factor(result: Result, statement: Statement, sharpness: Sharpness) -> Iterator[tuple[str, str]]:
     left, right = parse(statement.show).args
     taken = {*statement.variables, *statement.define}
     t = next(word for word in ("t" + "_" * n for n in count()) if word not in taken)
-    scaled = f"{t}*{sharpness.constant} in the place of {sharpness.constant}"
-    yield _row(f"largest {t}", f"with {scaled if sharpness.constant else text(node('>=', left, name(t) * right))}")
+    scaled = f"`{t}*{sharpness.constant}` in the place of `{sharpness.constant}`"
+    whole = f"`{text(node('>=', left, name(t) * right))}`"
+    yield f"largest {t}", f"with {scaled if sharpness.constant else whole}"
     factor = result.factor
     narrow = factor is not None and is_narrow(rational(factor.lower), rational(factor.upper), sharpness.digits)
     if factor:
         if narrow:
-            yield style(_row("factor", approximately(factor, sharpness.digits)), bold=True)
+            yield "factor", approximately(factor, sharpness.digits)
         if sharpness.proved:
-            yield _row("proved", f"the inequality holds with {t} = {sharpness.proved.value}")
-            yield from (_row("", BASES[basis]) for basis in [sharpness.proved.proof.basis] if basis)
-        yield _row("bounds" if narrow else "factor", f"{factor.lower} <= {t} <= {factor.upper}")
+            yield "proved", f"the inequality holds with `{t}` = `{sharpness.proved.value}`"
+            yield from (("", BASES[basis]) for basis in [sharpness.proved.proof.basis] if basis)
+        yield "bounds" if narrow else "factor", f"`{factor.lower} <= {t} <= {factor.upper}`"
         if result.verdict is Verdict.REFUTED and rational(factor.lower) > 1:
-            yield _row("", f"a factor above 1 says nothing of {t} = 1 where the smaller side is not positive")
+            yield "", f"a factor above 1 says nothing of `{t}` = 1 where the smaller side is not positive"
     elif sharpness.ceiling:
-        yield _row("factor", f"{t} <= {sharpness.ceiling.at_most}, and no lower bound was proved")
+        yield "factor", f"`{t} <= {sharpness.ceiling.at_most}`, and no lower bound was proved"
     if sharpness.ceiling and sharpness.ceiling.point:
-        yield _row("upper end", f"at {assignment(sharpness.ceiling.point)}")
+        yield "upper end", f"at {_at(sharpness.ceiling.point)}"
     if sharpness.ceiling and not narrow:
-        yield _row("wider", f"{sharpness.digits} digits were not reached, after {sharpness.boxes:,} boxes")
+        yield "wider", f"{sharpness.digits} digits were not reached, after {sharpness.boxes:,} boxes"
     if sharpness.hardest:
-        yield _row("", f"the search stalled near {assignment(sharpness.hardest)}; narrow the ranges or raise --budget")
+        yield "", f"the search stalled near {_at(sharpness.hardest)}; narrow the ranges or raise --budget"
+
+
+def _at(point: Mapping[str, str]) -> str:
+    return assignment({f"`{word}`": f"`{value}`" for word, value in point.items()})
 
 
 def _model(statement: Statement) -> str:
@@ -65,7 +77,7 @@ def _model(statement: Statement) -> str:
     used = scope.uses(parse(statement.show), *conditions)
     cases = [source for source in map(parse, statement.ranges) if source.op == "implies"]
     used |= scope.uses(*(case for case in cases if case.names & used))  # such a range ties a variable to another
-    return assignment({word: fixed[word] for word in statement.variables if word in used and word in fixed})
+    return _at({word: fixed[word] for word in statement.variables if word in used and word in fixed})
 
 
 def survey_lines(result: Result, paper: Paper) -> Iterator[str]:
@@ -91,6 +103,11 @@ def _consequence(id: str, survey: Survey, dropped: Dropped, paper: Paper) -> lis
             Result(id=id, verdict=Verdict.REFUTED, setting=survey.setting, statement=weaker, counterexample=found),
             paper,
         )
+    return without_counterexample(dropped)
+
+
+def without_counterexample(dropped: Dropped) -> list[str]:
+    """What is known of a hypothesis that no point shows to be needed."""
     if dropped.proved:
         return ["not needed: the claim is proved without it"]
     step = (
