@@ -212,3 +212,12 @@ def test_the_graph_has_a_legend_and_the_tested_claims(whole):
     graph = part(whole, "rests-1", "figure")
     assert "proved conditional tested a cited theorem" in graph
     assert "rate-order" in graph
+
+
+def test_a_manuscripts_wrong_number_is_named_by_file_and_line(tmp_path, page_of):
+    manuscript = tmp_path / "paper.tex"
+    manuscript.write_text("\\begin{document}\n\\rampcert{sqrt(2)}{1.41}\n\\rampcert{sqrt(3)}{1.74}\n\\end{document}\n")
+    text = page_of(verify.audit(manuscript)).text
+    assert "its value is 1.732050808, but paper.tex:3 has 1.74" in text
+    assert "paper.tex:2" in text
+    assert tmp_path.name not in text

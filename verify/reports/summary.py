@@ -57,7 +57,8 @@ class Source:
     def sections(self) -> dict[str, list[Result]]:
         found: dict[str, list[Result]] = {}
         for result in self.certificate.results:
-            found.setdefault(result.section, []).append(result)
+            section = PureWindowsPath(result.section).name if result.source else result.section  # a manuscript's file
+            found.setdefault(section, []).append(result)
         return found
 
     @property
@@ -128,6 +129,11 @@ def overall(result: Result) -> Verdict:
 
 def is_below_one(ceiling: Ceiling) -> bool:
     return bool(rational(ceiling.at_most) < 1)
+
+
+def place(result: Result) -> str:
+    """The file, without its folder, and the line of a number in a manuscript."""
+    return f"{PureWindowsPath(result.source.file).name}:{result.source.line}" if result.source else ""
 
 
 def is_fault(result: Result) -> bool:
