@@ -16,11 +16,15 @@ from verify.reports.templating import MAX_ROWS
 RELEASED = Path(__file__).parents[1] / "data" / "released"
 
 
+def tags_besides_plots(page):
+    return {tag for tag, attributes in page.elements if not attributes.get("src", "").startswith("data:image/svg+xml,")}
+
+
 def test_a_users_text_stays_text_exactly_as_written(mine, page_of):
     page, first = page_of(mine), mine.results[0]
     for written in (first.id, first.title, first.note, first.section, first.proof.steps[0].why, *mine.unstated):
         assert written in page.text
-    assert {tag for tag, _ in page.elements}.isdisjoint({"script", "img", "hr", "u", "em"})
+    assert tags_besides_plots(page).isdisjoint({"script", "img", "hr", "u", "em"})
 
 
 def test_a_users_page_names_neither_the_papers_authors_nor_their_folders(mine, page_of):
@@ -33,7 +37,7 @@ def test_a_users_page_names_neither_the_papers_authors_nor_their_folders(mine, p
 
 def test_text_stays_text_in_a_certificate_that_passes_for_the_papers(mine, page_of):
     page = page_of(replace(mine, inputs=Inputs(only=("<script>",), set={"<hr>": "<img>"})))
-    assert {tag for tag, _ in page.elements}.isdisjoint({"script", "img", "hr", "u", "em"})
+    assert tags_besides_plots(page).isdisjoint({"script", "img", "hr", "u", "em"})
 
 
 def test_a_refuted_claim_is_on_the_first_screen_with_its_counterexample_below(mine, page_of):

@@ -12,14 +12,26 @@ from verify.claims.probability.sampled import sampled
 from verify.kernel.facts import NAMED
 from verify.render import chance, explanation, found, wording
 from verify.render.terminal import printable
-from verify.reports import dependency_graph, evidence, margins, mathml, plots, statements, summary, symbols, tables
+from verify.reports import (
+    counterexamples,
+    dependency_graph,
+    evidence,
+    margins,
+    mathml,
+    plots,
+    statements,
+    summary,
+    sweeps,
+    symbols,
+    tables,
+)
 from verify.sharpness import terminal
 from verify.tables.output import captions, formats
 
 MAX_ROWS = 200  # of one table
 MAX_LEMMAS = 20  # that the search made for one proof
 _SHARED = captions, chance, explanation, formats, wording  # with the terminal
-_OWN = dependency_graph, evidence, margins, plots, statements, summary, symbols, tables
+_OWN = counterexamples, sweeps, dependency_graph, evidence, margins, plots, statements, summary, symbols, tables
 
 
 def template(name: str, paper: Paper) -> Template:

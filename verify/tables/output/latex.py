@@ -27,7 +27,7 @@ _DOCUMENT = r"""\documentclass[a4paper]{article}
 \usepackage[margin=2cm]{geometry}
 %s
 \renewcommand{\thetable}{A.\arabic{table}}
-\setlength{\emergencystretch}{3em}
+\sloppy
 \begin{document}
 \section*{%s}
 %s
