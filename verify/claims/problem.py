@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from verify.arithmetic.rounding import within_range
 from verify.claims.claim import Statement
@@ -88,7 +88,7 @@ def problem(statement: Statement) -> Problem:
     determined = _determined(expanded)
 
     def ready(formula: Node) -> Node:
-        return within_range(compiled(within_limits(substitute(formula, determined))))
+        return _ready(formula, tuple(pair for pair in determined.items() if pair[0] in formula.names))
 
     parts = [
         Part(ready(scope.expand(guard)), node(typed.op, *(ready(scope.expand(side)) for side in typed.args)), typed)
@@ -105,6 +105,11 @@ def problem(statement: Statement) -> Problem:
         dummy=scope.only_dummy(*map(parse, (*statement.hypotheses, statement.show))),
     )
     return _limits_apart(whole) if scope.has_limit(*statement.hypotheses, statement.show) else whole
+
+
+@lru_cache(maxsize=4096)  # claims in one setting share most of their hypotheses
+def _ready(formula: Node, values: tuple[tuple[str, Node], ...]) -> Node:
+    return within_range(compiled(within_limits(substitute(formula, dict(values)))))
 
 
 def _determined(hypotheses: list[Node]) -> dict[str, Node]:
