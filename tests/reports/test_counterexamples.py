@@ -1,5 +1,6 @@
 import pytest
 from flint import fmpq
+from msgspec.structs import replace
 
 import verify
 from verify.claims.evidence import point_of
@@ -45,6 +46,18 @@ def test_the_variable_is_one_in_which_the_claim_turns():
 @pytest.mark.parametrize(("show", "is_drawn"), [("pi < 3", False), ("x^2 != 2", True), ("x > 0 and x^2 >= x", True)])
 def test_there_is_a_picture_where_there_is_a_variable(show, is_drawn):
     assert bool(picture(refuted(show, real=["x"]), bundled())) is is_drawn
+
+
+def test_a_point_at_which_the_claim_holds_is_not_drawn_as_a_failure():
+    result = refuted("x^2 >= x", real=["x"])
+    edited = replace(result, counterexample=replace(result.counterexample, point={"x": "2"}))
+    assert picture(edited, bundled()) is None
+
+
+def test_sides_that_lie_close_on_a_logarithmic_axis_get_their_difference():
+    found, part = looked_at("exp(-3*x) >= exp(-3*x)*(1.5 - x/6)", real=["x"], assume=["0 <= x <= 8"])
+    upper, _ = figure_of(found, part, {}, whole=False, exact=True).axes
+    assert upper.get_yscale() == "log"
 
 
 def test_the_report_has_both_pictures():

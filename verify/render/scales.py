@@ -6,7 +6,7 @@ coordinate is the number, so that a user can add to the figure.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from math import ceil, nan
+from math import ceil, log, nan
 from typing import TypeAlias
 
 from flint import arb, ctx
@@ -32,6 +32,7 @@ class Scale:
     mark: Callable[[Axis], None]  # puts the ticks on an axis
     offset: bool = False  # whether the ticks count from a number other than 0
     logarithmic: bool = False
+    on_paper: Callable[[float], float] = float  # how far along the axis a coordinate is drawn
 
     def __call__(self, numbers: Iterable[Number]) -> list[float]:
         return [nan if number is None else self.coordinate(number) for number in numbers]
@@ -49,7 +50,7 @@ def scale_for(numbers: Sequence[arb], ratio: int = LOG_FROM) -> Scale:
         return linear(numbers)
     low, high = _decade(sizes[0]), _decade(sizes[-1]) + 1
     if signs == {1} and low >= -PLAIN_DECADES and high <= PLAIN_DECADES:
-        return Scale(lambda x: float(x) if x > 0 else nan, _set_log, logarithmic=True)
+        return Scale(lambda x: float(x) if x > 0 else nan, _set_log, logarithmic=True, on_paper=log)
     return _logarithmic(low, high, signs)
 
 

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from verify.certificate.model import Result
+from verify.claims.evidence import Outcome, judge
 from verify.claims.paper import Paper
 from verify.claims.problem import Part, problem
 from verify.claims.roots import root_point
@@ -41,7 +42,7 @@ class Picture:
 
 
 def picture(result: Result, paper: Paper) -> Picture | None:
-    """None if the comparison that fails has no variable, or its sides have no value at the counterexample."""
+    """None if the comparison that fails has no variable, or if the claim does not fail at the counterexample."""
     if not result.statement or not (sample := result.counterexample):
         return None
     with suppress(InputError):
@@ -50,7 +51,7 @@ def picture(result: Result, paper: Paper) -> Picture | None:
         point = {word: given[word] for word in task.variables if word in given}
         part = next((part for part in task.parts if text(part.typed) == sample.comparison), None)
         found = window(task, part, point) if part and len(point) == len(task.variables) else None
-        if part and found and found.at.difference is not None:
+        if part and found and found.at.difference is not None and (roots or judge(task, point) is Outcome.FAILED):
             fixed = ", with the other variables as in the counterexample" if len(point) > 1 else ""
             caption = f"Both sides of `{text(part.typed)}` along `{found.variable}`{fixed}. "
             caption += "The marked point is certified; the curves and the shading are sampled."
@@ -69,8 +70,8 @@ def figure_of(found: Window, part: Part, symbols: Symbols, *, whole: bool, exact
     up = scale_for(sides, LOG_FROM)
     left, right = up(reading.left for reading in readings), up(reading.right for reading in readings)
     failing = [i for i, r in enumerate(readings) if r.state is State.FAILS and r.difference is not None]
-    heights = [height for height in up(sides) if height == height]
-    apart = max(abs(left[i] - right[i]) for i in failing) > VISIBLE * (max(heights) - min(heights))
+    bottom, top = map(up.on_paper, up([min(sides), max(sides)]))
+    apart = max(abs(up.on_paper(left[i]) - up.on_paper(right[i])) for i in failing) > VISIBLE * (top - bottom)
     relative = up.logarithmic and not any(side.is_zero() for side in sides)
     differences = [_difference(reading, relative=relative) for reading in readings]
     depth = max(abs(differences[i] or arb(0)).mid() for i in failing)
