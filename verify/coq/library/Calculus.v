@@ -18,7 +18,7 @@ Qed.
 
 Section One_argument.
 Variables (f : R -> R) (t : R).
-Hypothesis F : is_continuous f t.
+Context (F : is_continuous f t).
 Lemma continuity_of_opposite : True -> is_continuous (fun u => - f u) t. Proof. intros. now apply (continuous_opp f). Qed.
 Lemma continuity_of_ratio c : is_continuous (fun u => f u / c) t.
 Proof. exact (continuity_after f t F (slope_ratio _ _ _ (slope_variable _) c)). Qed.

@@ -21,7 +21,7 @@ Proof. intros N b. destruct (grows_power _ N b) as [s S]. exists s. intros y Y%S
 
 Section Tends.
 Variables (f g : R -> R) (c l start : R).
-Hypothesis G : grows g.
+Context (G : grows g).
 Notation near_it y := (- (c / g y) <= f y - l /\ f y - l <= c / g y).
 
 Lemma tends_there : (forall y, y >= start -> near_it y) -> is_lim f p_infty l.

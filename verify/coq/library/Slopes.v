@@ -112,7 +112,7 @@ Proof. intros F G N. eapply slope_equal. apply (slope_off_kink f g t a b F G _ 0
 
 Section One_argument.
 Variables (f : R -> R) (t a : R).
-Hypothesis F : has_slope f t a.
+Context (F : has_slope f t a).
 Let C := slope_continuous f t a F.
 
 Lemma slope_opposite : True -> has_slope (fun u => - f u) t (- 1 * a). Proof. chain_rule. Qed.
