@@ -1,6 +1,7 @@
 """rampcert: prove, refute and tabulate the claims of a paper, by default arXiv:2609.23688.
 
-Each name loads its module on first use, so that importing the package costs little. Each function runs `isolated`.
+Each name loads its module on first use, so that importing the package costs little. Each function has its arguments
+`checked`, and runs `isolated`.
 """
 
 from importlib import import_module
@@ -29,7 +30,9 @@ if TYPE_CHECKING:
     from verify.jobs.report import report as report
     from verify.jobs.sharp import sharp as sharp
     from verify.jobs.table import format_tables as format_tables
+    from verify.jobs.table import plot_table as plot_table
     from verify.jobs.table import table as table
+    from verify.jobs.update import update as update
 
 supply(RECORDS)  # here, so that every process has them before the engine loads: a worker and a child too
 
@@ -51,8 +54,10 @@ _HOMES = {
     "recheck": "jobs.recheck",
     "sharp": "jobs.sharp",
     "table": "jobs.table",
+    "plot_table": "jobs.table",
     "format_tables": "jobs.table",
     "report": "jobs.report",
+    "update": "jobs.update",
 }
 
 
@@ -62,7 +67,9 @@ def __getattr__(name: str) -> Any:
     with isolated():
         found = getattr(import_module(f"verify.{_HOMES[name]}"), name)
     if not isinstance(found, type):
-        found = isolated()(found)
+        from verify.arguments import checked
+
+        found = isolated()(checked(found))
         found.__module__ = __name__  # where pickle finds it
     return globals().setdefault(name, found)
 

@@ -1,6 +1,7 @@
 """Decimal output: correctly rounded digits, and enclosures rounded outward. All rounding is done in integers."""
 
 import re
+from fractions import Fraction
 
 from flint import arb, ctx, fmpq, fmpz
 from msgspec import Struct
@@ -147,6 +148,11 @@ def _exact_value(formula: Node, point: Point, digits: int) -> Value:
     return value
 
 
+def simple_fraction(value: fmpq, limit: int) -> fmpq:
+    """The nearest fraction whose denominator is at most `limit`."""
+    return fmpq(*Fraction(int(value.p), int(value.q)).limit_denominator(limit).as_integer_ratio())
+
+
 def within_range(formula: Node) -> Node:
     """Refuse a compiled formula that holds a fixed number, such as 9^9^9^9, which no ball can."""
     balls = Balls({})
@@ -186,6 +192,12 @@ def read(text: str) -> Value:
             raise InputError(f"{excerpt(text)} is too large or too small to represent")
         return value
     return rational(text)
+
+
+def midpoint(text: str) -> arb:
+    """A decimal or a fraction as a ball of radius 0, to more digits than it has. For drawing: it is no bound."""
+    with precision(max(ctx.prec, 4 * len(text) + 64)):
+        return ball(read(text) if "/" in text else arb(text)).mid()
 
 
 def ends(real: Real) -> tuple[str, str]:

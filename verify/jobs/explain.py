@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from click import unstyle
+
 from verify.audits.checks import with_checks
 from verify.audits.examine import Options
 from verify.certificate.model import Result, Verdict
@@ -12,17 +14,19 @@ from verify.claims.library import require_effect
 from verify.claims.paper import Paper
 from verify.claims.problem import problem
 from verify.claims.setting import overrides_of
+from verify.display import Displayed
 from verify.errors import located
-from verify.jobs.papers import Files, load
+from verify.jobs.papers import Claims, Files, load
 from verify.kernel.cite import algebraic_steps
 from verify.kernel.record import Proof
 from verify.prover.exact.proofs import with_exact
 from verify.prover.prover import UsableClaims, attempt
+from verify.render.explanation import explanation_lines
 from verify.render.wording import cross_checks, trust_lines
 
 
-@dataclass(frozen=True)
-class Explanation:
+@dataclass(frozen=True, repr=False)
+class Explanation(Displayed):
     paper: Paper
     claim: Claim
     proof: Proof | None  # replayed; None if the claim has no script and none was found
@@ -31,12 +35,21 @@ class Explanation:
     cross_checks: tuple[str, ...] = ()  # what they find, as in an audit with the default seed
     unstated: tuple[str, ...] = ()  # the conventions that its file lists as unstated
 
+    def __str__(self) -> str:
+        """What `rampcert explain` prints."""
+        return unstyle("\n".join(explanation_lines(self)))
+
 
 def explain(
-    id: str, files: Files = (), *, paper: str | Path | None = None, set: Mapping[str, object] | None = None
+    id: str,
+    files: Files = (),
+    *,
+    claims: Claims = None,
+    paper: str | Path | None = None,
+    set: Mapping[str, object] | None = None,
 ) -> Explanation:
-    """A claim in `files` or in `paper`, by default the bundled one; or a lemma that their proofs use."""
-    library = load(files, overrides_of(set), paper)
+    """A claim in `files`, in `claims` or in `paper`, by default the bundled one; or a lemma that their proofs use."""
+    library = load(files, overrides_of(set), paper, claims)
     claim = library.claims.get(id) or UsableClaims(library).claims.get(id) or library.claim(id)
     require_effect(library.overrides, [claim])
     notation = library.paper.all_settings[claim.setting].notes if claim.setting else ()

@@ -1,11 +1,14 @@
 """The tables in a certificate. Each holds its formulas, definitions and rows, so that it can be computed again."""
 
 from collections.abc import Iterator
+from importlib import import_module
+from typing import Any
 
 from msgspec import Struct
 
 from verify.claims.claim import Statement
 from verify.claims.setting import Setting
+from verify.display import Displayed
 from verify.tables.cells import Cell, Given, Mark, Plan
 
 
@@ -25,8 +28,12 @@ class PrintedNumber(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     cell: Cell
 
 
-class _Table(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True):
+class _Table(Displayed, Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True):
     caption: str
+
+    def to_pandas(self) -> Any:
+        """The table as a DataFrame, with all its digits."""
+        return import_module("verify.tables.frames").table_frame(self)
 
 
 class Values(_Table, frozen=True, kw_only=True, tag="values"):
