@@ -171,7 +171,7 @@ def test_a_copied_number_is_that_number(browser, pages):
     browser.open(pages["table"])
     copied = browser.value("all('tbody td > div').map(copied)")
     assert list(map(float, copied)) == [5e7, -5e7, 2e-8, 1e30, -1e30, 1e-30]
-    assert browser.value("all('.e').every(e => box(e).width == 0) && box(one('.power')).width > 20")  # and it shows × 10
+    assert browser.value("all('.e').every(e => box(e).width == 0) && box(one('.power')).width > 20")
 
 
 def test_mathematics_is_set_in_the_pages_own_font(browser, pages):
