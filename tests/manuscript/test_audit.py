@@ -51,6 +51,14 @@ def test_a_wrong_number_is_named_with_its_place_and_the_right_digits(tex):
     assert r"parts/a.tex:2: 1.07\times10^{-2} should be 1.08\times10^{-2}" in done.stdout
     assert "parts/a.tex:3: 1.33 should be 1.34" in done.stdout
     assert verify.recheck("a.json").ok
+    row = ["parts/a.tex:2", "c_b", "refuted", r"1.07\times10^{-2}", "value", "0.0107846648533"]
+    assert row in map(str.split, done.stdout.splitlines())
+
+
+def test_a_claim_files_wrong_number_gets_the_right_digits_too(tex):
+    tex('[[claim]]\nid = "r"\nvalue = "sqrt(3)"\nprinted = "1.73206"\n', "r.toml")
+    said = run("audit", "r.toml").stdout
+    assert "1.73206 should be 1.73205\n" in said and "rampcert eval 'sqrt(3)' --digits 20" in said
 
 
 def test_a_bound_is_the_value_rounded_that_way(tex):

@@ -36,6 +36,19 @@ def found(name="paper.tex"):
         "\\caption{\\protect\\rampcert % why\n [ ] {yes}%\n{%\n 1%\n}}",
         "YES\n\\end{document}\nNO",
         "YES\n\\endinput\nNO",
+        "\\ifarxiv\n\\end{document}\n\\typeout{x}\\fi YES",
+        "\\newcommand{\\stop}{\n\\end{document}\n\\relax} YES",
+        r"\def\hide{\iffalse\relax} YES \hide \fi",
+        r"\iffalse \newif\ifa \fi YES \let\endif\fi",
+        r"\newif\ifa \iffalse \ifa{NO}\else NO \fi NO \fi YES",
+        r"\expandafter\let\expandafter\ifa\iffalse \let\if@b\iffalse \unless\iffalse YES \fi \fi \fi",
+        r"\newcommand{\bv}{\begin{verbatim}} YES \begin{verbatim}NO\end{verbatim}",
+        r"\ifa\includecomment{long}\else\excludecomment{long}\fi \begin{long}YES\end{long}",
+        r"\url|a%b| \url{a{b}%c} \href[page=2]{a%b}{YES}",
+        r"\newcommand{\show}[1]{#1} \show{YES}",
+        r"\csname rampcert\endcsname{yes}{1}",
+        "\\catcode`\\@=11 % NO\n$x^2YES$.",
+        "% \\sisetup{round-mode=places}\n\\rampcert{yes}{\\num{1}}",
         "\\ifdefined\\loaded\n\\endinput\n\\fi\n\\def\\stop{\\end{document}} YES",
         "\\input{glyphtounicode} % rampcert: skip\n\\InputIfFileExists{local}{}{} YES \\",
     ],
@@ -65,6 +78,21 @@ def test_included_files_are_found_from_the_main_files_folder_and_read_once(tex):
 
 
 @pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (r"\includestandalone[width=3cm]{a}", "a.tex"),
+        (r"\subfileinclude{a}", "a.tex"),
+        (r"\@@input a ", "a.tex"),
+        ("\\usepackage[x]{amsmath,% why\n a}", "a.sty"),
+    ],
+)
+def test_other_ways_to_read_a_file_are_followed(tex, text, name):
+    tex(text)
+    tex(YES, name)
+    assert found() == [(name, 1, "yes")]
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         (r"\input{missing}", r"paper.tex:2: \\input names 'missing'"),
@@ -74,6 +102,15 @@ def test_included_files_are_found_from_the_main_files_folder_and_read_once(tex):
         (r"\rampcert{kappa}{4.0%}", r"paper.tex:2: a \{ is not closed.*percent"),
         ("\\rampcert{kappa}{4.%\n0}", "comment stands inside"),
         (r"\newcommand{\n}[2]{\rampcert{#1}{#2}}", "would hide numbers"),
+        (r"\newcommand{\n}[1]{\rampcert[n=#1]{n}{1}}", "would hide numbers"),
+        (rf"\catcode`\%=12 5% {NO}", r"paper.tex:2: .* may be no comment, because of \\catcode at paper.tex:2"),
+        (rf"\MakeShortVerb{{\|}} |%| {NO}", "may be no comment"),
+        (f"\\begin{{alltt}}\n5% {NO}\n\\end{{alltt}}", "paper.tex:3: .* may be no comment"),
+        (r"\catcode`\|=0 |rampcert{no}{1}", "with a backslash"),
+        (r"\renewcommand{\rampcert}[3][]{#2}", "would not print the number"),
+        (r"\newcommand{\rampcert}[3]{#3}", "would not print the number"),
+        *((text, "a digit touches") for text in (f"{NO}5", f"{NO}.5", f"0.{NO}", f"2{NO}")),
+        (r"\sisetup{round-mode = places} \rampcert{no}{\num{1.234}}", "siunitx may print other digits"),
         (r"\let\n\rampcert", "each in braces"),
         (r"\begin{verbatim}", r"has no \\end\{verbatim\}"),
     ],

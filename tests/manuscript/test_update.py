@@ -67,6 +67,26 @@ def test_a_file_that_is_edited_meanwhile_stops_every_write(tex, monkeypatch):
     assert (Path("paper.tex").read_text(), Path("other.tex").read_text()) == (text, "edited")
 
 
+@pytest.mark.parametrize(
+    ("step", "state", "updated"), [("write_bytes", "nothing was written", 0), ("replace", "so far: paper.tex", 1)]
+)
+def test_a_disk_that_fails_at_the_second_file(tex, monkeypatch, step, state, updated):
+    tex(STALE, "other.tex")
+    tex(rf"\input{{other}} {STALE}")
+    working = iter([getattr(Path, step)])
+
+    def failing(*arguments):
+        if once := next(working, None):
+            return once(*arguments)
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Path, step, failing)
+    with pytest.raises(verify.InputError, match=f"other.tex: No space left on device; .*{state}"):
+        verify.update("paper.tex")
+    assert sorted(os.listdir()) == ["other.tex", "paper.tex"]  # noqa: PTH208
+    assert (Path("other.tex").read_text(), Path("paper.tex").read_text().count("0.0863")) == (STALE, updated)
+
+
 @pytest.mark.skipif(os.geteuid() == 0, reason="root may write any file")
 def test_a_read_only_file_is_refused(tex):
     Path(tex(STALE)).chmod(0o444)

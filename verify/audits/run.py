@@ -81,7 +81,7 @@ def _examined(
     def advance(label: str) -> None:
         progress(next(done), total, label)
 
-    if all(claim.source and not claim.statement.has_integral for claim in claims):
+    if all(claim.source for claim in claims) and sum(claim.statement.has_integral for claim in claims) <= 200:
         jobs = min(jobs, 1)  # a worker takes longer to start than hundreds of such numbers take to check
     with workers(min(jobs, total), scheduler) as pool:
         tallies = _grids(pool, claims, options, later, advance)

@@ -24,11 +24,20 @@ def audit_lines(certificate: Certificate, paper: Paper, *, verbose: bool = False
     """Styled lines for `click.echo`. `verbose` adds the grids, the cross-checks and the unstated conventions."""
     results = certificate.results
     width = min(44, max(len(result.id) for result in results))
+    sources = [result.source for result in results if result.source]  # of a manuscript's numbers
+    places = max((len(source.place) for source in sources), default=0)
+    typed = min(24, max((len(source.typed) for source in sources), default=0))
     yield from (style(printable(line), bold=True) for line in title_lines(paper))
     for section, group in groupby(results, key=lambda result: result.section):
-        yield style(printable(section), bold=True)
+        if not sources:
+            yield style(printable(section), bold=True)
         for result in group:
-            yield f"  {printable(result.id):<{width}} {verdict_label(result.verdict)} {evidence(result)}".rstrip()
+            label = f"{printable(result.id):<{width}} {verdict_label(result.verdict)}"
+            if source := result.source:
+                value = f"value {approximately(result.value, 12)}" if result.value else "see below"
+                yield f"{printable(source.place):<{places}}  {label} {printable(source.typed):<{typed}}  {value}"
+            else:
+                yield f"  {label} {evidence(result)}".rstrip()
             for detail in _details(result) if verbose else ():
                 yield from (style(line, dim=True) for line in wrapped(detail, "      ", hanging=2))
     yield ""
@@ -89,7 +98,7 @@ def _warning(result: Result, paper: Paper) -> Iterator[str]:
         lines.append(f"the proof is incomplete: {result.proof.failure}")
     if lines or result.verdict is Verdict.REFUTED or result.verdict in OPEN:
         verdict = "only tested" if result.verdict is Verdict.TESTED else result.verdict
-        heading = f"{result.id} is {verdict}" + (f": {result.title}" if result.title else "")
+        heading = f"{result.id} is {verdict}" + (f": {result.title}" if result.title and not result.source else "")
         yield style(printable(heading), fg=_COLOURS.get(result.verdict), bold=True)
         yield from (f"  {printable(line)}" for line in lines)
         yield ""

@@ -88,16 +88,23 @@ def write(path: Path, kind: FileKind, content: bytes) -> None:
             with open(_DESCRIPTORS.get(path, path), "wb", closefd=path not in _DESCRIPTORS) as stream:
                 stream.write(content)
             return
-        target = _replaceable(path, kind)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".rampcert-{secrets.token_hex(8)}.part")
-        try:
-            draft.write_bytes(content)
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        with drafted(path, kind, content) as put_in_place:
+            put_in_place()
+
+
+@contextmanager
+def drafted(path: Path, kind: FileKind, content: bytes) -> Iterator[Callable[[], object]]:
+    """Write the content beside the file, and give the function that replaces the file with it. It may raise OSError."""
+    target = _replaceable(path, kind)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".rampcert-{secrets.token_hex(8)}.part")
+    try:
+        draft.write_bytes(content)
+        if target.exists():
+            shutil.copymode(target, draft)
+        yield lambda: draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def create_all(files: Mapping[Path, bytes]) -> None:

@@ -13,22 +13,26 @@ from verify.formula.parser import excerpt
 _THIN = r"\\[,;: ]|\\thinspace ?|[~ \u00a0\u2009\u202f]"
 _SPACE = rf"(?:{_THIN}|\\!|\s)*+"
 _FONTS = "num|ensuremath|text|textbf|textit|emph|underline|mathrm|mathbf|mathit|boldsymbol|bm"
-_BEFORE = rf"(?:[\s${{]|\\\(|\\(?:{_FONTS})\s*\{{|\\(?P<unit>SI|qty)\s*\{{)*?"
-_AFTER = r"(?:[\s$}]|\\\))*+"
+_SWITCH = r"\\(?:bf|bfseries|it|itshape|boldmath)(?![A-Za-z])"
+_PHANTOM = r"\\h?phantom\{[-+$0-9.]*\}"
+_BEFORE = rf"(?:[\s${{]|\\\(|\\(?:{_FONTS})\s*\{{|\\(?P<unit>SI|qty)\s*\{{|{_SWITCH}|{_PHANTOM})*?"
+_AFTER = rf"(?:[\s$}}]|\\\)|{_PHANTOM})*+"
 _SIGN = r"(?P<sign>[-+−–]|\$[-+]\$|\{[-+]\}|\\textminus(?:\{\})?|(?!\s))\s*+"
 _MANTISSA = (
     rf"(?=\.?[0-9])(?P<whole>[1-9][0-9]{{0,2}}(?P<comma>\{{,\}}|[,'’]|{_THIN})[0-9]{{3}}(?:(?P=comma)[0-9]{{3}})*|[0-9]*+)"
     rf"(?:(?P<point>\.)(?P<places>(?:[0-9]{{3}}|[0-9]{{5}})(?P<gap>{_THIN})[0-9]++(?:(?P=gap)[0-9]++)*|[0-9]*+))?"
 )
-_TIMES = rf"{_SPACE}(?:\\times|\\cdot|\{{\\times\}}|\{{\\cdot\}}|[×·⋅*x]){_SPACE}"
-_POWER = r"(?P<power>[-+−]?[0-9]{1,9})"
+_TIMES = rf"{_SPACE}\$?{_SPACE}(?:\\times|\\cdot|\{{\\times\}}|\{{\\cdot\}}|[×·⋅*x]){_SPACE}\$?{_SPACE}"
+_POWER = r"(?P<power>[-+−]?0{0,99}[0-9]{1,9})"
 _SUPERSCRIPTS, _DIGITS = "⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹", "-+0123456789"
 _TENS = (
-    rf"10\s*\^\s*\{{\s*{_POWER}\s*\}}",
+    rf"(?:10\$?|\{{10\}})\s*\^\s*\{{\s*{_POWER}\s*\}}",
     r"10\s*\^\s*(?P<power>(?P<unbraced>[0-9]))",
     r"10(?P<power>(?P<raised>[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,9}))",
 )
-_PERCENT = rf"{_AFTER}(?(unit)(?P<in_unit>\{{\s*\\percent\s*\}})|(?:{_SPACE}(?P<percent>\\?%))?)"
+_PERCENT_UNIT = r"\{\s*\\(?:percent|%)\s*\}"
+_PERCENT_SIGN = rf"\\?%|\\(?:si|unit){_PERCENT_UNIT}"
+_PERCENT = rf"{_AFTER}(?(unit)(?P<in_unit>{_PERCENT_UNIT})|(?:{_SPACE}(?P<percent>{_PERCENT_SIGN}))?)"
 _DECIMALS = (
     _MANTISSA,
     rf"{_MANTISSA}(?P<e>[eE]){_POWER}",
@@ -107,6 +111,17 @@ class TypedNumber:
             whole = number.whole.zfill(3)
             return f"{number.sign}{whole[:-2]}.{whole[-2:]}{number.places}"
         return number.mantissa
+
+    @property
+    def latex(self) -> str:
+        """As LaTeX mathematics that needs no package. It is built from the parts, so no macro gets through."""
+        if self.is_fraction:
+            return self.digits
+        number = self.numeral
+        whole = _grouped(number.whole[::-1], 3, "},{" * self.has("comma"))[::-1]
+        mantissa = "" if self.has("bare") else whole + number.point + number.places + r"\times" * bool(number.power)
+        power = f"10^{{{int(number.power)}}}" if number.power else ""
+        return number.sign + mantissa + power + r"\%" * self.is_percentage
 
     def with_numeral(self, new: Numeral) -> str:
         """Its text with another decimal in the place of `numeral`. Both have a power of ten, or neither has."""

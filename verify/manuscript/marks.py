@@ -9,22 +9,19 @@ from pathlib import Path
 from verify.claims.files import read_bytes
 from verify.claims.typed_numbers import quoted
 from verify.errors import InputError, located
+from verify.manuscript.doubtful import refuse_doubtful
 from verify.manuscript.tokens import Tokens
+from verify.manuscript.unread import Declarations, ends_file, pass_over
 
 USAGE = r"\rampcert[OPTIONS]{FORMULA}{NUMBER}"
 MAX_DEPTH = 30  # of files within files; TeX's own limit is 15
 
-_VERBATIM = {"verbatim", "Verbatim", "BVerbatim", "LVerbatim", "spverbatim", "lstlisting", "minted", "tcblisting"}
-_VERBATIM |= {"comment", "filecontents"}
-_DECLARE_VERBATIM = {"lstnewenvironment", "DefineVerbatimEnvironment", "newtcblisting", "excludecomment"}
-_INPUTS = {"input", "include", "subfile", "InputIfFileExists"}
+_INPUTS = {"input", "include", "subfile", "subfileinclude", "includestandalone", "expandableinput", "InputIfFileExists"}
 _IMPORTS = {"import", "inputfrom", "includefrom", "subimport", "subinputfrom", "subincludefrom"}
-# After these, the next macro is named and not used.
-_NAMING = re.compile(
-    r"(re)?newcommand|providecommand|DeclareRobustCommand|(New|Renew|Provide|Declare)(Expandable)?DocumentCommand"
-    r"|(re)?newrobustcmd|robustify|[gex]?def|newif|ifdefined|ifdef|ifundef|string|meaning|show"
-)
 _SKIP = re.compile(r"%\s*rampcert:\s*skip\b")
+_DIGIT_BEFORE, _DIGIT_AFTER = re.compile(r"(?<![\^_])[0-9]\.?\Z"), re.compile(r"\.?[0-9]")
+
+Included = tuple[Path, tuple[Path, ...]]  # a file, and the folders for what it includes
 
 
 @dataclass(frozen=True)
@@ -44,7 +41,7 @@ class Manuscript:
     mains: tuple[str, ...]  # the files that were named
     marks: list[Mark] = field(default_factory=list)
     texts: dict[Path, str] = field(default_factory=dict)  # `as_bytes` gives back each file exactly
-    verbatim: set[str] = field(default_factory=_VERBATIM.copy)  # names of environments
+    declared: Declarations = field(default_factory=Declarations)
 
 
 def as_bytes(text: str) -> bytes:
@@ -57,6 +54,7 @@ def read_manuscript(paths: Sequence[str | Path]) -> Manuscript:
     for path in map(Path, paths):
         if not _read(path, (path.parent,), (), manuscript, counts):
             raise InputError(f"{path}: no number is marked in it, or in a file that it includes; write one as {USAGE}")
+    refuse_doubtful(manuscript.texts, [(f"{m.path}:{m.line}", m.typed) for m in manuscript.marks])
     return manuscript
 
 
@@ -72,48 +70,66 @@ def _read(
             raise InputError("the file is UTF-16, or is not text; save it as UTF-8")
     tokens, count, trail = Tokens(path, text), 0, (*trail, path)
     while macro := tokens.next_macro():
-        name, line, included = macro.arg, tokens.line_at(macro.pos), None
-        if not macro.post_space and tokens.match("@"):  # a longer name, such as \input@path
+        name, line, included = macro.arg, tokens.line_at(macro.pos), list[Included]()
+        if name == "@" and tokens.match(r"@?input\b\s*(?=[\w./{-])"):
+            name = "InputIfFileExists"
+        elif name == "csname" and tokens.match(r"rampcert\s*\\endcsname(?=\s*[\[{])"):
+            name = "rampcert"
+        elif not macro.post_space and tokens.match("@"):  # a longer name, such as \input@path
             continue
         with located(f"{path}:{line}"):
             if name == "rampcert":
-                manuscript.marks.append(_mark(tokens, line))
+                manuscript.marks.append(_mark(tokens, macro.pos))
                 count += 1
             elif name in _INPUTS or name in _IMPORTS:
                 if not _SKIP.search(tokens.line_around(macro.pos)[1]):
                     included = _included(name, tokens, folders, trail)
+            elif name in ("usepackage", "RequirePackage"):
+                included = _own_packages(tokens, folders, trail)
             elif name in ("end", "endinput"):
-                if _ends_file(name, macro.pos, tokens):
+                if ends_file(name, macro.pos, tokens, manuscript.declared):
                     break
             else:
-                _pass_over(name, tokens, manuscript.verbatim)
-        if included:
-            count += _read(*included, trail, manuscript, counts)
+                pass_over(name, macro.pos, tokens, manuscript.declared)
+        count += sum(_read(*file, trail, manuscript, counts) for file in included)
     counts[real] = count
     return count
 
 
-def _mark(tokens: Tokens, line: int) -> Mark:
+def _mark(tokens: Tokens, position: int) -> Mark:
     options, formula, number = tokens.argument("[", "]"), tokens.argument(), tokens.argument()
     if formula is None or number is None:
         raise InputError(f"write {USAGE}, with the formula and the number each in braces")
-    if re.search(r"#\d", formula.text + number.text):
+    if re.search(r"#\d", formula.text + number.text + (options.text if options else "")):
         raise InputError("a macro that passes its arguments to \\rampcert would hide numbers; mark each one directly")
     typed = number.text.strip()
     start = number.start + number.text.index(typed)
     if not tokens.text.startswith(typed, start):
         raise InputError("a comment stands inside the number; move it, and write a percent sign as \\%")
-    return Mark(tokens.path, line, options.text if options else "", formula.text, typed, start)
+    before = tokens.text[max(0, position - 3) : position]
+    if _DIGIT_BEFORE.search(before) or _DIGIT_AFTER.match(tokens.text, tokens.position):
+        raise InputError(f"a digit touches {quoted(typed)}, so the page shows another number; put it all in the braces")
+    return Mark(tokens.path, tokens.line_at(position), options.text if options else "", formula.text, typed, start)
 
 
-def _included(
-    macro: str, tokens: Tokens, folders: tuple[Path, ...], trail: tuple[Path, ...]
-) -> tuple[Path, tuple[Path, ...]] | None:
-    """The file that a macro reads, and the folders for what that file includes."""
+def _own_packages(tokens: Tokens, folders: tuple[Path, ...], trail: tuple[Path, ...]) -> list[Included]:
+    """Those that lie in the manuscript's folder and mention \\rampcert."""
+    found = tokens.match(r"(?:\[[^\]]*\])?\s*\{([^{}]*)\}")
+    names = re.sub(r"%[^\r\n]*", "", found[1]).split(",") if found else []
+    paths = filter(os.path.isfile, (folders[-1] / f"{name.strip()}.sty" for name in names))
+    return [
+        (path, folders) for path in paths if rb"\rampcert" in read_bytes(path) and not any(map(path.samefile, trail))
+    ]
+
+
+def _included(macro: str, tokens: Tokens, folders: tuple[Path, ...], trail: tuple[Path, ...]) -> list[Included]:
+    """The file that a macro reads, if it reads one."""
+    if macro == "includestandalone":
+        tokens.argument("[", "]")
     if macro in _IMPORTS:
         tokens.take_if("*")
         if (folder := tokens.argument()) is None:
-            return None  # the author's own macro of that name
+            return []  # the author's own macro of that name
         folders = (folders[0 if macro.startswith("sub") else -1] / folder.text.strip(), *folders)
     argument = tokens.argument()
     unbraced = None if argument else tokens.match(r'"[^"\r\n]*"|[^\s%{}\\]+|\\[A-Za-z]+')
@@ -121,7 +137,7 @@ def _included(
     names = [name] if name.endswith(".tex") else [f"{name}.tex", name]
     path = next((folder / name for folder in folders for name in names if os.path.isfile(folder / name)), None)  # noqa: PTH113
     if path is None and macro == "InputIfFileExists":
-        return None
+        return []
     if path is None:
         raise InputError(
             f"\\{macro} names {quoted(name)}, which is no file in {quoted(str(folders[0]))}. Write its path without "
@@ -131,65 +147,4 @@ def _included(
         raise InputError(f"the files include each other in a circle: {' -> '.join(map(str, (*trail, path)))}")
     if len(trail) >= MAX_DEPTH:
         raise InputError(f"files are included within each other past the limit of {MAX_DEPTH} levels")
-    return path, (path.parent, *folders) if macro == "subfile" else folders
-
-
-def _ends_file(macro: str, position: int, tokens: Tokens) -> bool:
-    """Whether it is \\end{document} or \\endinput, at the start of a line, and not the end of a branch or a macro."""
-    if tokens.line_around(position)[0].strip() or (macro == "end" and not tokens.match(r"\{document\}")):
-        return False
-    following = tokens.peek()
-    if macro == "endinput" and following and tokens.line_at(following.pos) == tokens.line_at(position):
-        return False  # TeX still reads the rest of the line
-    while tokens.take_if("\n\n"):
-        pass
-    return not tokens.take_if("\\fi", "\\else", "}")
-
-
-def _pass_over(macro: str, tokens: Tokens, verbatim: set[str]) -> None:
-    """Move past whatever this macro keeps LaTeX from reading as usual."""
-    if macro == "begin":
-        name = found[1] if (found := tokens.match(r"\{([^{}]*)\}")) else ""
-        if name.removesuffix("*") in verbatim and not tokens.match(rf"(?s).*?\\end\s*\{{{re.escape(name)}\}}"):
-            raise InputError(f"\\begin{{{name}}} has no \\end{{{name}}}; add it")
-    elif macro == "verb":
-        tokens.match(r"\*")
-        tokens.skip_inline_verbatim(braces=False)
-    elif macro in ("Verb", "lstinline", "mintinline", "mint"):
-        tokens.match(r"\*?(\[[^\]]*\])?" + r"(\{[^{}]*\})?" * macro.startswith("mint"))
-        tokens.skip_inline_verbatim(braces=True)
-    elif macro in ("url", "href", "nolinkurl", "path"):
-        tokens.match(r"\{[^{}\r\n]*\}")
-    elif macro in _DECLARE_VERBATIM or macro == "includecomment":
-        if found := tokens.match(r"\{([^{}]*)\}"):
-            (verbatim.discard if macro == "includecomment" else verbatim.add)(found[1])
-    elif macro in ("endcsname", "unless"):
-        tokens.take_if("\\iffalse")  # which is then assigned, or is true
-    elif macro == "ifx":
-        tokens.take()
-        tokens.take()
-    elif macro == "iffalse" and not tokens.take_if("}"):  # or it ends a definition
-        _skip_false_branch(tokens)
-    elif macro == "let":
-        tokens.take()
-        tokens.take_if("=")
-        if (value := tokens.peek()) and value.arg != "rampcert":  # another name for it would hide numbers
-            tokens.take()
-    elif _NAMING.fullmatch(macro):
-        tokens.take_if("*")
-        tokens.take_if("{")
-        if (named := tokens.peek()) and named.tok == "macro":
-            tokens.take()
-
-
-def _skip_false_branch(tokens: Tokens) -> None:
-    """Move past its \\else or \\fi. If it has none, nothing is skipped."""
-    start, depth = tokens.position, 0
-    while macro := tokens.next_macro():
-        if macro.arg in ("fi", "else") and depth == 0:
-            return
-        # \iff is a symbol, and \ifthenelse{...} and its like have no \fi.
-        opens = macro.arg.startswith("if") and macro.arg != "iff"
-        depth += opens and (macro.arg in ("iffalse", "iftrue", "ifmmode") or not tokens.take_if("{"))
-        depth -= macro.arg == "fi"
-    tokens.position = start
+    return [(path, (path.parent, *folders) if macro.startswith("subfile") else folders)]

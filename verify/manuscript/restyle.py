@@ -17,9 +17,9 @@ TEN = fmpq(10)
 
 
 def right_number(result: Result) -> str:
-    """What to type in the place of a manuscript's number. Raises InputError, with the reason, if nothing is certain."""
-    assert result.source and result.printed and result.statement
-    typed, rounding = result.source.typed, result.printed.round
+    """What to type in the place of a wrong number. Raises InputError, with the reason, if nothing is certain."""
+    assert result.printed and result.statement
+    typed, rounding = result.source.typed if result.source else result.printed.digits, result.printed.round
     if result.value is None:
         raise InputError("its value could not be enclosed to enough digits")
     bounds = [rational(end) for end in ends(result.value)]

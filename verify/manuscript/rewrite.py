@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
 from verify.certificate.model import Result, Verdict
-from verify.certificate.writing import FileKind, require_writable, write
+from verify.certificate.writing import FileKind, drafted
 from verify.claims.files import read_bytes
 from verify.errors import InputError, UndecidedError, located
 from verify.manuscript.marks import Manuscript, Mark, as_bytes
@@ -46,14 +47,24 @@ def changes_for(examined: Sequence[tuple[Mark, Result]]) -> list[tuple[Mark, Cha
 
 
 def rewrite(manuscript: Manuscript, changes: Sequence[tuple[Mark, Change]]) -> None:
-    """Replace each file in one step. All are checked before the first is written."""
+    """Replace each file in one step. All the new texts are on the disk before the first file is replaced."""
     texts = dict[Path, str]()
     for mark, change in sorted(changes, key=lambda pair: pair[0].start, reverse=True):
         text = texts.get(mark.path, manuscript.texts[mark.path])
         texts[mark.path] = text[: mark.start] + change.new + text[mark.start + len(mark.typed) :]
     kinds = {path: _unchanged(path, as_bytes(manuscript.texts[path])) for path in texts}
-    for path, text in texts.items():
-        write(path, kinds[path], as_bytes(text))
+    replaced = list[str]()
+    try:
+        with ExitStack() as drafts:
+            steps = {}
+            for path, text in texts.items():
+                steps[path] = drafts.enter_context(drafted(path, kinds[path], as_bytes(text)))
+            for path, put_in_place in steps.items():
+                put_in_place()
+                replaced.append(str(path))
+    except OSError as error:
+        state = f"updated so far: {', '.join(replaced)}" if replaced else "nothing was written"
+        raise InputError(f"cannot write {path}: {error.strerror}; {state}. Mend that, and run again") from None
 
 
 def _unchanged(path: Path, content: bytes) -> FileKind:
@@ -63,6 +74,4 @@ def _unchanged(path: Path, content: bytes) -> FileKind:
             raise InputError("the file changed while its numbers were checked; run again")
         if not os.access(path, os.W_OK):
             raise InputError("the file is read-only; make it writable")
-    kind = FileKind("manuscript", lambda file: file.read() == content)
-    require_writable(path, kind)
-    return kind
+    return FileKind("manuscript", lambda file: file.read() == content)

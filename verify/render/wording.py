@@ -10,7 +10,6 @@ from verify.arithmetic.rounding import Real, ends, hull, read, rounded
 from verify.certificate.model import Result, Verdict
 from verify.claims.evidence import Sample, point_of
 from verify.claims.paper import Paper
-from verify.claims.printed import Source
 from verify.claims.problem import problem
 from verify.claims.roots import has_root
 from verify.claims.scope import signature
@@ -102,11 +101,11 @@ def trust_lines(result: Result) -> Iterator[str]:
 
 
 def eval_line(result: Result, paper: Paper) -> str:
-    """A command that prints both sides at the counterexample. It needs no claim file."""
+    """A command that prints both sides at the counterexample, or a printed number's value. It needs no claim file."""
     found, statement = result.counterexample, result.statement
     if not (found and found.comparison and statement) or has_root(found.point):
         return ""
-    sides, scope = parse(found.comparison).args, statement.scope()
+    sides, scope = (parse(result.formula),) if result.formula else parse(found.comparison).args, statement.scope()
     settings = paper.root.settings if paper.root.code else {}  # those that `eval` has without --paper
     setting = result.setting if result.setting in settings else "none"
     base = settings.get(setting, Setting())
@@ -126,18 +125,20 @@ def eval_line(result: Result, paper: Paper) -> str:
     used = scope.uses(*sides, *map(parse, determined.values()))
     values = {word: value for word, value in found.point.items() if word in used} | determined | own
     options = [word for key, value in values.items() for word in ("--set", f"{key}={value}")]
-    digits = str(separating_digits(found))
+    digits = str(_value_digits(result) if result.formula else separating_digits(found))
     return shlex.join(["rampcert", "eval", *map(text, sides), "--digits", digits, "--setting", setting, *options])
 
 
 def failure(result: Result, paper: Paper) -> list[str]:
     """What is wrong with a claim, as lines of plain text."""
-    if result.source:
-        return list(_number_failure(result, result.source))
+    if source := result.source:  # the first line starts with file:line, which editors follow
+        doubt = f"{source.typed} is not confirmed" + (f": {result.reason}" if result.reason else "")
+        first, *rest = _wrong_number(result) if result.verdict is Verdict.REFUTED else [doubt]
+        return [f"{source.place}: {first}", *rest]
     lines = [result.reason] if result.reason else []
     if found := result.counterexample:
         if result.formula and result.value:
-            return [f"{result.formula} = {approximately(result.value, 20)}", eval_line(result, paper)]
+            return [*_wrong_number(result), eval_line(result, paper)]
         lines.append(f"fails at {assignment(found.point)}" if found.point else "fails")
         if found.left is not None and found.right is not None:
             digits = separating_digits(found)
@@ -150,14 +151,21 @@ def failure(result: Result, paper: Paper) -> list[str]:
     return [line for line in lines if line]
 
 
-def _number_failure(result: Result, source: Source) -> Iterator[str]:
-    """Of a number in a manuscript. The first line starts with file:line, which editors follow."""
-    if result.verdict is not Verdict.REFUTED:
-        yield f"{source.place}: {source.typed} is not confirmed" + (f": {result.reason}" if result.reason else "")
-        return
-    try:
-        yield f"{source.place}: {source.typed} should be {right_number(result)}"
-    except InputError as error:
-        yield f"{source.place}: {source.typed} is wrong, and {error}"
+def _wrong_number(result: Result) -> Iterator[str]:
+    """The right digits of a refuted number, and then its value."""
+    assert result.printed
+    typed = result.source.typed if result.source else result.printed.digits
+    if result.printed.exact and not result.source:
+        yield f"{typed} is not its exact value"
+    else:
+        try:
+            yield f"{typed} should be {right_number(result)}"
+        except InputError as error:
+            yield f"{typed} is wrong, and {error}"
     if result.value:
-        yield f"{result.formula} = {approximately(result.value, 20)}"
+        yield f"{result.formula} = {approximately(result.value, _value_digits(result))}"
+
+
+def _value_digits(result: Result) -> int:
+    """More than a printed number has."""
+    return max(20, len(result.printed.digits) + 3 if result.printed else 0)

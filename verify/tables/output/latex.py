@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 
 from verify.claims.paper import Paper
+from verify.claims.typed_numbers import typed_number
 from verify.formula.latex import Symbols, symbol
 from verify.tables.cells import Cell, Mark
 from verify.tables.model import Printed, Table, Thresholds, Values, marks
@@ -201,6 +202,11 @@ def _each_under(at: str, names: list[str], values: list[list[str]]) -> Iterator[
         yield from _block([([""], value)], _across(2, f"{name} at {at}" if at else name))
 
 
+def _as_printed(typed: str) -> str:
+    """Plain digits as they are, and any other form as mathematics."""
+    return words(typed) if re.fullmatch(r"[-+0-9.,/eE ]+", typed) else f"${typed_number(typed).latex}$"
+
+
 def _printed(table: Printed, notes: Notes, symbols: Symbols) -> tuple[list[str], list[str], list[str]]:
     rows: list[str] = []
     for row in table.rows:
@@ -209,7 +215,9 @@ def _printed(table: Printed, notes: Notes, symbols: Symbols) -> tuple[list[str],
             formula(row.formula, LINE, symbols) + (f" at {at}" if at else "") + rf"\hfill\mbox{{{words(row.source)}}}"
         )
         doubt = {True: "", False: r" \textbf{wrong}", None: " (undecided)"}[row.agrees]
-        rows += _block([([words(row.printed) + doubt], _long(row.cell, notes))], _across(2, heading + r"\hspace*{0pt}"))
+        rows += _block(
+            [([_as_printed(row.printed) + doubt], _long(row.cell, notes))], _across(2, heading + r"\hspace*{0pt}")
+        )
     return [r">{\raggedleft\arraybackslash}p{6em}", _rest(6 + GAP)], ["Printed", _VALUE], rows
 
 
