@@ -138,7 +138,7 @@ def test_no_lower_end_is_stated_where_no_factor_holds(claim_file):
     ("body", "options", "verdict", "reason"),
     [
         (LOCAL + 'show = "E >= beta^2"', {"set": {"m": "0.75"}}, Verdict.VACUOUS, "witness"),
-        (OWN + 'assume = ["1 <= x <= 2"]\nshow = "x >= -x^2"', {}, Verdict.UNDECIDED, "nothing caps"),
+        (OWN + 'assume = ["1 <= x <= 2"]\nshow = "x >= -x^2"', {}, Verdict.UNDECIDED, "no upper bound"),
         (OWN + 'show = "1 + sqrt(x) >= 1"', {}, Verdict.UNDEFINED, "square root"),
     ],
 )
@@ -245,8 +245,8 @@ def test_recheck_replays_the_trees(claim_file):
     assert not faults
     assert "lower end" not in unconfirmed
     assert "throughout the model" not in unconfirmed
-    assert "does not show its lower end" in rechecked(lower_tree="r")[0]
-    assert "does not show its lower end" in rechecked(Enclosure(result.factor.upper, result.factor.upper))[0]
+    assert "does not prove its lower end" in rechecked(lower_tree="r")[0]
+    assert "does not prove its lower end" in rechecked(Enclosure(result.factor.upper, result.factor.upper))[0]
     assert "does not show that the claim holds" in rechecked(claim_tree="r")[0]
     faults, unconfirmed = rechecked(lower_tree="", claim_tree="")
     assert not faults

@@ -194,9 +194,7 @@ def _judged(result: Result, model: Statement, claim: Claim, library: Library, bu
     if beyond.undefined_at:
         return structs.replace(beyond, factor=None, sharpness=None)
     if sharpness.ceiling is None:
-        reason = (
-            "no admissible point was found at which the smaller side is positive, so the factor has no upper bound here"
-        )
+        reason = "no admissible point was found at which the smaller side is positive, so no upper bound is known"
     elif not sharpness.reached and (lower is None or lower < 1):
         reason = "the search did not show whether the factor is at least 1"
     elif not shown:
