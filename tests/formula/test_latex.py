@@ -43,6 +43,10 @@ def test_symbols(name, expected):
         ("0 < x <= 1", r"0 < x \le 1"),
         ("dF_dnu(gamma, nu, v)", r"\partial_{\nu}F_{\gamma}(\nu, v)"),
         ("at(A_n, n=2)", r"\left.A_{n}\right|_{n=2}"),
+        ("x*at(x, x=y)", r"x\,\left(\left.x\right|_{x=y}\right)"),
+        ("at(x*x, x=y)", r"\left.(x\,x)\right|_{x=y}"),
+        ("factorial(factorial(n))", "(n!)!"),
+        ("a or b and c", r"a \quad\text{or}\quad (b \quad\text{and}\quad c)"),
         ("not (x > 0 and y > 0)", r"\text{not }(x > 0 \quad\text{and}\quad y > 0)"),
     ],
 )

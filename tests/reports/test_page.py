@@ -5,8 +5,9 @@ import pytest
 from msgspec.structs import replace
 
 import verify
-from verify.certificate.model import Inputs
+from verify.certificate.model import Inputs, Verdict
 from verify.claims.evidence import Sample
+from verify.errors import InputError
 from verify.kernel.record import Basis
 from verify.paper import bundled
 from verify.render.wording import eval_line
@@ -65,7 +66,7 @@ def test_the_whole_report_has_every_claim_and_picture(committed, whole):
     for picture in ("rests-1", "margins-1", "agreement-1", "bounds-2"):
         assert f'<figure id="{picture}"' in whole
     assert whole.count("redrawn</h3>") == 3
-    assert len(whole.encode()) < 3_500_000
+    assert len(whole.encode()) < 2_500_000
 
 
 def test_a_replaced_definition_is_shown_with_the_claim(page_of):
@@ -75,9 +76,8 @@ def test_a_replaced_definition_is_shown_with_the_claim(page_of):
     assert "cb := 12345κ" in text
 
 
-def test_an_audit_alone_gets_the_crossovers_and_says_where_they_come_from(stated, page_of):
-    whole = stated()
-    text = page_of(replace(whole, results=whole.results[:1])).text
+def test_an_audit_alone_gets_the_crossovers_and_says_where_they_come_from(mine, page_of):
+    text = page_of(replace(mine, inputs=Inputs())).text
     assert "790867" in text
     assert "not in the certificate" in text
 
@@ -225,3 +225,10 @@ def test_a_manuscripts_wrong_number_is_named_by_file_and_line(tmp_path, page_of)
     assert "its value is 1.732050808, but paper.tex:3 has 1.74" in text
     assert "paper.tex:2" in text
     assert tmp_path.name not in text
+
+
+@pytest.mark.parametrize(("id", "change"), [("extension.wrong", {}), ("root", {}), ("shifted", {"proof": None})])
+def test_a_verdict_that_its_own_record_contradicts_is_refused(mine, id, change):
+    edited = tuple(replace(r, verdict=Verdict.PROVED, **change) if r.id == id else r for r in mine.results)
+    with pytest.raises(InputError, match=f"the verdict on '{id}' is proved, but .* was it edited"):
+        verify.report(replace(mine, results=edited))

@@ -1,6 +1,10 @@
 import math
+import re
+from urllib.parse import unquote
+from xml.etree.ElementTree import fromstring
 
 import pytest
+from matplotlib.figure import Figure
 from msgspec.structs import replace
 
 from verify.claims.crosschecks import Comparison, Quadrature
@@ -73,3 +77,13 @@ def test_the_curves_meet_at_the_certified_crossovers(committed):
     assert [crossing.n for crossing in marked] == [157, 4235, 9467, 10983, 15695, 585915, 790867, 1634293]
     for n, height in (dot.get_xydata()[0] for dot in lines[-len(marked) :]):
         assert sum(curve[n] == pytest.approx(height, rel=0.01) for curve in curves) >= 2
+
+
+def test_a_shortened_image_is_xml_whose_references_all_resolve():
+    figure = Figure()
+    figure.subplots().plot([1, 2], [3, -4], "o-")[0].axes.set_title('"a" & <b> --> $x^2$')
+    url = plots.image(figure)
+    assert not {*'"&'} & {*url}
+    elements = [*fromstring(unquote(url.partition(",")[2])).iter()]
+    used = {name for one in elements for value in one.attrib.values() for name in re.findall(r"(?:^|\()#(\w+)", value)}
+    assert used and used <= {one.get("id") for one in elements}

@@ -1,6 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
+import verify
 from verify.certificate.model import Inputs, Result, Verdict
 from verify.paper import bundled, bundled_library
 from verify.reports.summary import Source, groups, summary
@@ -102,3 +103,29 @@ def test_a_file_without_a_name_is_still_not_the_paper(stated, command):
     """`recheck` lets a certificate that names any file state what it likes."""
     run = replace(stated({CLAIM: Verdict.REFUTED}, files=("",)), command=command)
     assert state(stated(), run) == state(stated())
+
+
+def test_a_paper_that_is_mostly_tested_is_not_said_to_hold(stated):
+    found = state(stated({id: Verdict.TESTED for id, claim in bundled_library().claims.items() if not claim.value}))
+    assert found.tone is Verdict.TESTED
+    assert "holds" not in found.headline
+
+
+def test_an_earlier_version_of_a_paper_does_not_speak_for_a_later_one(tmp_path):
+    path, text = tmp_path / "paper.toml", '[paper]\ntitle = "T"\n[[claim]]\nid = "a"\nshow = "1 < 2"\n'
+    path.write_text(text)
+    earlier = verify.audit(path, points=10)
+    path.write_text(text + '[[claim]]\nid = "b"\nshow = "2 < 1"\n')
+    later = verify.audit(path, points=10)
+    assert ">The paper holds</h1>" in verify.report(earlier)
+    for both in ([earlier, later], [later, earlier]):
+        html = verify.report(both)
+        assert "The paper holds" not in html
+        assert "versions that make different claims" in html
+
+
+def test_a_refuted_extension_is_not_listed_as_a_finding_against_the_paper(tmp_path):
+    claims = '[[claim]]\nid = "a"\nshow = "1 < 2"\n[[claim]]\nid = "b"\nshow = "2 < 1"\n'
+    for extensions, apart in (("b", True), ("a", False)):
+        (path := tmp_path / "paper.toml").write_text(f'[paper]\ntitle = "T"\nextensions = "{extensions}"\n{claims}')
+        assert ("Nothing that the paper says is refuted" in verify.report(verify.audit(path, points=10))) == apart

@@ -25,6 +25,7 @@ _LEVELS = PRECEDENCE | {"implies": 0, "iff": 0}
 _PRODUCT, _POWER = PRECEDENCE["*"], PRECEDENCE["^"]
 _FRACTION = PRECEDENCE["neg"]  # a fraction needs brackets only under a power
 _SLASH = _PRODUCT - 0.5
+_AT = _SLASH  # in a product, the bar would seem to reach over the other factor too
 
 _CONSTANTS = {"pi": r"\pi", "True": r"\text{true}", "False": r"\text{false}"}
 
@@ -156,7 +157,7 @@ def _spell(formula: Node, args: list[tuple[str, float]], *, symbols: Symbols, in
             values = r",\,".join(
                 f"{symbol(key, symbols)}={value}" for key, value in zip(formula.label, plain[1:], strict=True)
             )
-            return rf"\left.{arg(0, _PRODUCT)}\right|_{{{values}}}", _FRACTION
+            return rf"\left.{arg(0, _FRACTION)}\right|_{{{values}}}", _AT
         case "where":
             return rf"{arg(0, 1)}\quad\text{{where }} {arg(1, 1)}", 0
         case "diff":
@@ -178,13 +179,15 @@ def _spell(formula: Node, args: list[tuple[str, float]], *, symbols: Symbols, in
         case "+" | "-":
             right = arg(1, level if op == "+" and plain[1][0] != "-" else _SLASH)
             return f"{arg(0, level)} {op} {right}", level
+        case "or":  # few readers know that `and` binds more tightly
+            return f" {_SIGNS[op]} ".join(arg(i, _LEVELS["and"] + 1) for i in range(len(args))), level
         case _ if op in _SIGNS:
             return f" {_SIGNS[op]} ".join(arg(i, level + 1) for i in range(len(args))), level
         case _ if op in _CONSTANTS:
             return _CONSTANTS[op], ATOM
     head = FUNCTIONS[op].latex if op in FUNCTIONS and op not in symbols else symbol(formula.label or op, symbols)
     if head.startswith("%s"):  # as in (n + 1)!
-        plain[0] = arg(0, ATOM)
+        plain[0] = _bracketed(plain[0]) if formula.args[0].op == op else arg(0, ATOM)  # n!! is another function
     placed = head.count("%s")
     return head % tuple(plain[:placed]) + (_bracketed(", ".join(plain[placed:])) if plain[placed:] else ""), ATOM
 

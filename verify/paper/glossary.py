@@ -42,7 +42,7 @@ _NAMES = {
     "c_b_tail": "the cost of the tail on the sphere (eq. 17)",
     "c_a_tilde": "c_a for the whole ball (Corollary 2)",
     "c_b_tilde": "c_b for the whole ball (Corollary 2)",
-    "dist2": "the squared distance of the head from that of w*",
+    "dist2": "the squared distance of the head a from a*, the head of w*",
     "trace_z": "the trace of the head’s second moment",
     "norm_z": "the norm of the head’s second moment",
     "T": "the mean squared norm of an input",
@@ -66,15 +66,17 @@ _NAMES = {
     "g_S": "by how much w does worse than w* on the sample (eq. 23)",
     "rho": "a bound on the optimisation gap",
 }
-# The names that one claim adds, where its note does not explain them.
+# The names that one claim adds, where its note does not explain them, or uses in a sense of its own.
 _OF_CLAIMS = {
     "minimizer-exists": {"nu2": "a second mean", "v2": "a second variance"},
+    "eq-3": {"a2": "the part of a across the signal, with its sign"},
     "theorem-3.1.path-mass": {"theta": "the place on the path that deletes the tail"},
     "growing-dimension": {"m_max": "a bound on m", "N": "a lower bound on the ratio of n to r + tau^2*k"},
     "alignment": {"c": "the cosine of the angle between a and the signal", "c2": "a second such cosine"},
     "eq-22": {"t": "the logarithm of one over the probability of failure"},
     "extension.anisotropic-growth": {
         "a1": "the part of a along the minimiser",
+        "a2": "the part of a across the minimiser, with its sign",
         "mu1": "the part of the signal along the minimiser",
     },
     "zero-tail-variance-path": {"beta2": "a second norm of the tail"},

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from math import ceil
 from pathlib import Path
 from typing import Any
@@ -74,10 +75,15 @@ def file_format(path: Path) -> str:
     return format
 
 
+def own_style(figure: Figure) -> AbstractContextManager[None]:
+    """To draw it in, since its ticks are made only then."""
+    return style.context(SERIF if isinstance(figure, Plot) else STYLE, after_reset=True)
+
+
 def saved(figure: Figure, format: str) -> bytes:
     """The content of its file, with the mark by which `writing.FIGURE` knows it as ours."""
     content = io.BytesIO()
-    with style.context(SERIF if isinstance(figure, Plot) else STYLE, after_reset=True):  # ticks are made only now
+    with own_style(figure):
         figure.savefig(content, format=format, dpi=DOTS_PER_INCH, metadata=_METADATA[format])
     return content.getvalue()
 

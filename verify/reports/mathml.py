@@ -62,6 +62,7 @@ def _converted(cut: Iterable[str], *, tall: bool) -> list[str]:
 def _joined(converted: Iterable[str]) -> Markup:
     """A fraction or a power of two numbers gets an unseen sign, so that it does not paste as one number."""
     html = re.sub(r"(?<=<mtext>)[\d.]+e-?\d+(?=</mtext>)", lambda found: number(found[0]), "<wbr>".join(converted))
+    html = html.replace("0.16666667em", ".167em")
     unseen = '{}<span style="font-size:0;opacity:0">{}</span>'
     return Markup(_STACKED.sub(lambda found: unseen.format(found[1], "/" if found[2] == "frac" else "^"), html))
 

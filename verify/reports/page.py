@@ -11,6 +11,8 @@ from markupsafe import Markup
 
 from verify.certificate.model import Certificate
 from verify.certificate.papers import paper_of
+from verify.certificate.recheck.points import plain_problem
+from verify.certificate.recheck.verdicts import HOLDING, objections
 from verify.certificate.storage import load
 from verify.claims.claim import Statement
 from verify.claims.paper import Paper
@@ -24,6 +26,7 @@ from verify.tables.model import Table, Thresholds
 from verify.tables.run import appendix_tables
 
 CertificateOrPath = Certificate | str | Path
+_ADVICE = "was it edited? Try `rampcert recheck`"
 
 
 def page(given: Sequence[CertificateOrPath], default: Paper) -> str:
@@ -48,7 +51,7 @@ def _sources(given: Sequence[CertificateOrPath], default: Paper) -> list[Source]
             paper = sources[0].paper if sources else own
             if (own.code, own.heading.title) != (paper.code, paper.heading.title):
                 raise InputError(f"it is about another paper than {sources[0].name}; make a report for each")
-        sources.append(Source(number, name, certificate, paper))
+        sources.append(Source(number, name, certificate, paper, own))
     return sources
 
 
@@ -69,6 +72,7 @@ def _page(sources: Sequence[Source]) -> str:
     for source in sources:
         certificate = source.certificate
         with _as_input_errors(source.name):
+            _require_evidence(certificate)
             groups = list(summary.groups(source))
             body = macros.body(source, _thresholds(certificate) if tabled else _computed(certificate, paper))
             guess = not source.files  # a stranger's names may be the paper's by chance
@@ -91,6 +95,14 @@ def _page(sources: Sequence[Source]) -> str:
     return html.replace("</style>", f"{font_face(html)}\n</style>", 1)
 
 
+def _require_evidence(certificate: Certificate) -> None:
+    """Refuse an audit in which a claim holds against its own record. This does not confirm the record."""
+    for result in certificate.results if certificate.command == "audit" else ():
+        if result.statement and result.verdict in HOLDING:
+            for why in objections(result, result.statement, plain_problem(result.statement), result.rests_on):
+                raise InputError(f"the verdict on {result.id!r} is {result.verdict}, but {why}; {_ADVICE}")
+
+
 @contextmanager
 def _as_input_errors(name: str) -> Iterator[None]:
     """A certificate can have the right fields and still make no sense."""
@@ -98,8 +110,7 @@ def _as_input_errors(name: str) -> Iterator[None]:
         try:
             yield
         except (ArithmeticError, LookupError, RecursionError, UndefinedError, ValueError) as error:
-            advice = "was it edited? Try `rampcert recheck`"
-            raise InputError(f"its parts do not fit together ({error!r}); {advice}") from error
+            raise InputError(f"its parts do not fit together ({error!r}); {_ADVICE}") from error
 
 
 def _thresholds(certificate: Certificate) -> Thresholds | None:

@@ -1,12 +1,15 @@
 """The report's plots, in floating point. Each becomes an image, in which nothing can act on the page."""
 
+import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
 import numpy as np
+from markupsafe import Markup
 from matplotlib import style
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
 from verify.arithmetic.rounding import hull
@@ -16,21 +19,35 @@ from verify.enclosures.balls import precision
 from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.render.colours import COLOURS
-from verify.render.figures import MISSED, STYLE, label, saved
+from verify.render.figures import DOTS_PER_INCH, MISSED, STYLE, label, own_style
 from verify.tables.cells import Plan, cells
 from verify.tables.model import Threshold, Thresholds
 
 CURVE_POINTS = 120
 SPAN = 20  # digits on the colour scale, from those asked for
 _PLAIN_NAME = re.compile(r"[A-Za-z]+(_[A-Za-z]+)*")  # which Matplotlib's mathematics can always set
+_SHORTER = {
+    r"<metadata>.*</metadata>|<title>.*?</title>|<!--.*?-->": "",
+    r"(?<=<g) id='[^']*'": "",  # nothing refers to a group
+    r" xmlns:xlink='[^']*'|xlink:|(?<=>) +|(?<=[:;]) ": "",
+    r"(\d\d\.\d\d)\d+": r"\1",  # coordinates, to 0.01 pt
+}
 
 
-def image(figure: Figure) -> str:
-    """A data URL."""
-    svg = " ".join(saved(figure, "svg").decode().split()).replace('"', "'")
-    svg = re.sub(r"<metadata>.*</metadata>|<title>.*?</title>", "", svg)
-    short = re.sub(r"(\d\d\.\d\d)\d+", r"\1", svg[svg.index("<svg") :])  # coordinates, to 0.01 pt
-    return "data:image/svg+xml," + quote(short, safe=" /=:;,'()<>")
+def image(figure: Figure) -> Markup:
+    """A short data URL. It has no double quote and no ampersand, and so stands in an attribute as it is."""
+    content = io.StringIO()
+    figure.set_dpi(DOTS_PER_INCH)
+    with own_style(figure):
+        FigureCanvasSVG(figure).print_svg(content)  # `savefig` would draw it twice
+    svg = " ".join(content.getvalue().split()).replace('"', "'")
+    svg = svg[svg.index("<svg") :]
+    for long, short in _SHORTER.items():
+        svg = re.sub(long, short, svg)
+    svg = re.sub(r"(?<= d=')[^']*", lambda path: re.sub(r" ?([MLQCz]) ?| (?=-)", r"\1", path[0]), svg)
+    names = {name: str(number) for number, name in enumerate(re.findall(r"(?<= id=')[^']*", svg))}
+    svg = re.sub(r"(?:(?<= id=')|(?<=href='#)|(?<=url\(#))[^')]*", lambda name: names.get(name[0], name[0]), svg)
+    return Markup("data:image/svg+xml," + quote(svg, safe=" /=:;,'()<>"))
 
 
 @style.context(STYLE, after_reset=True)

@@ -35,6 +35,7 @@ class Source:
     name: str
     certificate: Certificate
     paper: Paper  # that of the page
+    carried: Paper | None = None  # its own, which has the same title
 
     @property
     def files(self) -> list[str]:
@@ -72,6 +73,11 @@ class Source:
     def is_stranger(self) -> bool:
         """Whether it is of a user's files that use none of the paper's settings."""
         return bool(self.files) and not any(r.setting in self.paper.settings for r in self.certificate.results)
+
+    @property
+    def is_of_another_version(self) -> bool:
+        """Whether the paper that it carries makes other claims than that of the page."""
+        return self.carried is not None and _statements(self.carried) != _statements(self.paper)
 
     @cached_property
     def users(self) -> dict[str, list[str]]:
@@ -167,7 +173,7 @@ def _kind(source: Source, result: Result) -> tuple[str, bool]:
     if ours:
         return "Extensions: ours, not the paper’s", False
     if not source.certificate.inputs.set and stated.get(result.id) != result.statement:
-        return f"Claims that this {'release' if source.paper.code else 'paper'} states otherwise", False
+        return "Claims that this release states otherwise" if source.paper.code else "Claims of another version", False
     return "The paper’s printed numbers" if result.formula else "The paper’s claims", True
 
 
@@ -185,9 +191,12 @@ def summary(found: Sequence[Group], paper: Paper) -> Summary:
     audits = [group for group in found if group.source.certificate.command == "audit"]
     audited = [result for group in audits if group.of_paper for result in group.results]
     missing = len(_statements(paper).keys() - {result.id for result in audited})
-    if audited and not missing:
+    mixed = not paper.code and any(group.source.is_of_another_version for group in found)
+    if audited and not missing and not mixed:
         return _of_paper(audited, [result for group in found if group.of_paper for result in group.results], paper)
-    if audited:
+    if mixed:
+        why = "its certificates are of versions that make different claims"
+    elif audited:
         why = f"of its {len(_statements(paper))} claims and printed numbers, {_are(missing)} not audited here"
     elif any(group.source.certificate.inputs.set and not group.source.files for group in audits):
         why = "the audit was run with --set, which changes its statements"
@@ -222,9 +231,13 @@ def _of_paper(audited: Sequence[Result], bearing: Sequence[Result], paper: Paper
     noun = "deterministic number" if paper.code else "audited number"  # only Python can simulate the others
     if numbers == [Verdict.PROVED]:
         sentences.append(f"The one {noun} that it prints is right.")
+    elif numbers == [Verdict.PROVED] * 2:
+        sentences.append(f"Both {noun}s that it prints are right.")
     elif numbers:
         sentences.append(f"{share} {len(numbers)} {noun}s that it prints are right.")
     detail = " ".join(sentences)
+    if 2 * claims[Verdict.TESTED] > claims.total():
+        return Summary(Verdict.TESTED, "Nothing in the paper is refuted, but most claims are only tested", detail)
     if not {*claims, *numbers} <= {Verdict.PROVED, Verdict.CONDITIONAL}:
         return Summary(Verdict.PROVED, "The paper holds up: nothing in it is refuted", detail)
     given = ", given the theorems that it cites" if claims[Verdict.CONDITIONAL] or trusted else ""
