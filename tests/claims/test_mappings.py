@@ -1,6 +1,7 @@
 from decimal import Decimal
 from pathlib import Path
 
+import numpy as np
 import pytest
 import sympy as sp
 from msgspec import structs
@@ -72,8 +73,19 @@ def test_what_a_symbol_assumes_is_a_hypothesis():
     assert (result.verdict, result.statement.assume) == ("proved", ("m >= 0", "p > 0", "p < 5"))
     f = sp.Function("f")
     result = audited({"real": x, "define": {f(p): p**3}, "show": f(x) >= 0})
-    assert (result.verdict, result.statement.assume) == ("refuted", ())
+    assert (result.verdict, result.statement.assume) == ("undefined", ())
+    assert audited({"real": x, "define": {f(p): sp.Abs(p)}, "show": sp.Eq(f(x), x)}).verdict == "undefined"
+    assert audited({"real": "p", "assume": p > 0, "show": p**3 + p > p**2}).verdict == "proved"
     assert audited({"value": sp.pi / 4, "printed": "0.7854"}).verdict == "proved"
+
+
+def test_a_printed_integer_keeps_its_zeros():
+    assert audited({"value": "1.2e9", "printed": sp.Integer(10**9)}).verdict == "refuted"
+
+
+def test_a_list_may_be_an_array_or_a_view():
+    claim = {"real": {"x": 0, "y": 0}.keys(), "assume": np.array([x > 0, "y > 0"]), "show": "x*y > 0"}
+    assert audited(claim).verdict == "proved"
 
 
 def test_a_guard_comes_before_what_it_guards():
@@ -103,6 +115,9 @@ LOOP["proof"] = [LOOP]
         ([{"id": "a", 1: "x"}], "claim 'a': a key: this int is not a name"),
         ([{"id": "a", "real": x, "show": sp.Symbol("x", positive=True) > 1}], "claim 'a': two different symbols"),
         ([{"id": "a", "show": "1 > 0"}] * 2, "claim 'a': the id is used twice"),
+        ([{"id": "a", "define": {x: 1, "x": 2}}], "claim 'a': define: 'x' is given twice"),
+        ([{"id": "a", "real": "x", "assume": sp.Symbol("x", positive=True) > 0, "show": "x > 0"}], "assume: SymPy has"),
+        ([{"id": "a", "assume": iter(["1 > 0"])}], "claim 'a': assume: .* only once"),
         ([LOOP], "claim 'a': it is nested"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

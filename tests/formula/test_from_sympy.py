@@ -98,6 +98,7 @@ d, other = sp.Dummy("x"), sp.Dummy("x")
         sp.Integral(sp.sin(t), (t, 3, x)),
         sp.Integral(t * y**2, (t, 0, y), (y, 1, 2)),
         sp.Derivative(sp.sin(x * y), x, 2, y),
+        sp.Integral(sp.Derivative(t**3 * sp.floor(y + 1), t), (t, x, 1)),
         sp.real_root(x, 3),
         sp.Pow(x, -1, evaluate=False) * sp.Pow(sp.E, y, evaluate=False),
         sp.Add(*(sp.sqrt(i) for i in range(1, 500))),
@@ -134,6 +135,11 @@ def test_binders_and_constants(expression):
         (sp.LambertW(x, -1), "principal branch"),
         (sp.zeta(x), "zeta has no counterpart"),
         (sp.Function("exp")(x), "name of its own"),
+        (sp.Abs(sp.Function("f", positive=True)(x)), "may assume only that it is real"),
+        (sp.Integral(sp.Derivative(sp.Heaviside(t), t), (t, x, 1)), "DiracDelta"),
+        (sp.Integral(sp.Derivative(sp.Abs(t), t, 2), (t, x, 1)), "DiracDelta"),
+        (sp.IndexedBase("a")[1], "no counterpart"),
+        (sp.S.Naturals, "no counterpart"),
         (type("sin", (sp.sin,), {})(x), "no counterpart"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -152,6 +158,33 @@ def test_an_expression_goes_wherever_a_formula_does():
     table = verify.table(sp.sqrt(tau), vary={tau: [4, sp.pi]}, digits=3)
     assert [row.cells[0].rounded for row in table.results[0].table.rows] == ["2.00", "1.77"]
     assert verify.recheck(table).ok
+
+
+@pytest.mark.parametrize(
+    ("expression", "key"),
+    [
+        (sp.gamma(x), "Gamma(z)"),
+        (sp.erfinv(1 / x), "Phi_inv(z)"),
+        (sp.EulerGamma, "digamma(z)"),
+        (sp.Sum(k, (k, 1, 3)), "sum(z, a, b, c)"),
+        (sp.Integral(sp.exp(-t), (t, 0, sp.oo)), "inf"),
+    ],
+)
+def test_a_definition_cannot_change_what_sympy_means(expression, key, tmp_path):
+    own, paper = {key: "7", "x": 4}, tmp_path / "paper.toml"
+    paper.write_text(f'[paper]\ntitle = "t"\n[[setting]]\nid = "s"\nreal = "x"\ndefine = {{ "{key}" = "7" }}')
+    claim = {"id": "a", "show": sp.Eq(expression, 7, evaluate=False)}
+    for call in (
+        lambda: verify.evaluate(iter([expression]), set=own),
+        lambda: verify.evaluate("y", set={**own, "y": expression}),
+        lambda: verify.evaluate(expression, set={"x": 4}, paper=paper),
+        lambda: verify.audit(claims={**claim, "real": x, "define": {key: "7"}}),
+        lambda: verify.audit(claims=iter([{**claim, "setting": "s"}]), paper=paper),
+        lambda: verify.sharp("a", claims={**claim, "real": x}, set=own),
+    ):
+        with pytest.raises(verify.InputError, match="which is redefined"):
+            call()
+    assert verify.evaluate(sp.Function("Gamma")(4) + sp.sin(x), set={"Gamma(z)": 7, x: 0}, digits=2) == "7.0"
 
 
 def test_a_huge_expression_is_refused():

@@ -1,6 +1,7 @@
 """Claims given as Python mappings. They become the text of a claim file, which is then read like any other."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import tomli_w
@@ -8,12 +9,14 @@ import tomli_w
 from verify.arguments import type_name
 from verify.claims.files import MAX_FILE_BYTES, listed
 from verify.claims.paper import File
-from verify.claims.python_values import formula_text, name_text
+from verify.claims.python_values import formula_text, is_several, name_text
+from verify.claims.redefined import refuse_redefined_by
 from verify.claims.scope import signature
 from verify.errors import InputError, located
-from verify.formula.from_sympy import assumed, from_sympy, is_sympy
+from verify.formula.from_sympy import assumed, from_sympy, guarded, is_sympy
 from verify.formula.parser import excerpt, in_ascii, parse
 from verify.formula.text import text
+from verify.formula.tree import TRUE
 
 NAME = "<claims>"  # of that file
 MAX_NESTING = 100
@@ -47,10 +50,20 @@ def _table(claim: Mapping[str, object]) -> dict[str, Any]:
         if key in _FORMULAS:
             with located(key):
                 _require_formulas(key, value, table[key])
+    decided = [item for item in _items(claim.get("assume")) if is_sympy(item) and from_sympy(item) is TRUE]
+    if decided and not is_sympy(claim.get("show", claim.get("value"))):
+        raise InputError("assume: SymPy has already made it True, from what its symbols assume; pass it as text")
+    own = [key for place in _DEFINITIONS if isinstance(table.get(place), dict) for key in table[place]]
+    own += [word for place in ("real", "integer") for word in _items(table.get(place)) if word == "inf"]
+    refuse_redefined_by(own, claim)
     if symbols and not any(isinstance(table.get(key), dict | bool) for key in ("integer", "assume")):
         integers = [in_ascii(word) for word in listed(table.get("integer", [])) if isinstance(word, str)]
         table["assume"] = [*map(text, assumed(symbols, integers)), *listed(table.get("assume", []))]
     return table
+
+
+def _items(value: Any) -> list[Any]:
+    return [*value] if is_several(value) else [value]
 
 
 def _require_formulas(key: str, given: object, plain: Any) -> None:
@@ -73,25 +86,33 @@ def _plain(place: str, value: Any, symbols: list[Any], room: int) -> Any:
         return bool(value)
     if isinstance(value, str):
         return str.encode(value, errors="backslashreplace").decode()
-    if is_sympy(value):
+    if is_sympy(value) and not value.is_Rational:  # as a `printed`, an Integer keeps its zeros
         with located(place):
             formula = from_sympy(value)
         symbols += value.free_symbols
         return text(formula)
     if isinstance(value, Mapping):
-        return dict(_entry(place, key, item, symbols, room - 1) for key, item in value.items())
-    if isinstance(value, Sequence) and not isinstance(value, bytes | bytearray | range):
-        return [_plain(place, item, symbols, room - 1) for item in value]
+        entries = [_entry(place, key, item, symbols, room - 1) for key, item in value.items()]
+        for word, times in Counter(word for word, _ in entries).items():
+            if times > 1:
+                raise InputError(f"{place}: {excerpt(word)} is given twice; keep one")
+        return dict(entries)
     if value is None or isinstance(value, set | frozenset):
         fix = "leave the key out" if value is None else "pass a list, whose order is kept"
         raise InputError(f"{place}: {'None' if value is None else 'a set'} is no value; {fix}")
+    if is_several(value) and not isinstance(value, range):
+        if not isinstance(value, Collection):
+            raise InputError(f"{place}: this {type_name(value)} can be read only once; pass a list")
+        return [_plain(place, item, symbols, room - 1) for item in value]
     return formula_text(place, value)
 
 
 def _entry(place: str, key: Any, value: Any, symbols: list[Any], room: int) -> tuple[str, Any]:
-    """An item of an inner mapping. The parameters of a function are not symbols of the claim."""
+    """An item of an inner mapping. What a function's parameters assume limits its domain, and is no hypothesis."""
     word, own = _plain(place, name_text(place, key), [], 1), list[Any]()
     plain = _plain(f"{place}: {word}", value, own, room)
     parameters = signature(word)[1] if own and place in _DEFINITIONS else ()
     symbols += [symbol for symbol in own if in_ascii(symbol.name) not in parameters]
+    if parameters and is_sympy(value):
+        plain = text(guarded(from_sympy(value), [symbol for symbol in own if in_ascii(symbol.name) in parameters]))
     return word, plain

@@ -1,7 +1,7 @@
 """Python's values as rampcert's: converted exactly, or refused. What `str` prints of an object is never used."""
 
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
@@ -10,9 +10,8 @@ from flint import fmpq, fmpz
 
 from verify.arguments import type_name
 from verify.errors import InputError, located
-from verify.formula.from_sympy import assumed, from_sympy, is_sympy
+from verify.formula.from_sympy import from_sympy, guarded, is_sympy
 from verify.formula.text import text
-from verify.formula.tree import conjunction, node
 
 LONG = 4000  # digits; the parser reads a longer integer only if it has an exponent
 
@@ -39,11 +38,7 @@ def formula_text(place: str, value: Any) -> str:
             return top if bottom == "1" else f"{top}/{bottom}"
     if is_sympy(value):
         with located(place):
-            formula, conditions = from_sympy(value), assumed(value.free_symbols)
-        if conditions:
-            given = conjunction(*conditions)
-            formula = node("and", given, formula) if formula.is_condition else node("where", formula, given)
-        return text(formula)
+            return text(guarded(from_sympy(value), value.free_symbols))
     raise InputError(
         f"{place}: this {type_name(value)} is not an exact number; "
         "pass an int, a Fraction, a finite Decimal, or text such as '0.15' or 'exp(1)'"
@@ -52,8 +47,11 @@ def formula_text(place: str, value: Any) -> str:
 
 def is_several(formulas: object) -> bool:
     """Whether this is a list of formulas, of any kind, and not one formula."""
-    scalar = isinstance(formulas, str | bytes | bytearray | Mapping) or getattr(formulas, "shape", None) == ()
-    return isinstance(formulas, Iterable) and not scalar
+    if isinstance(formulas, str | bytes | bytearray | Mapping) or (
+        is_sympy(formulas) and not isinstance(formulas, Sized)
+    ):
+        return False  # one of SymPy's sets may have no end
+    return isinstance(formulas, Iterable) and getattr(formulas, "ndim", 1) != 0
 
 
 def formula_texts(place: str, formulas: Any) -> list[str]:

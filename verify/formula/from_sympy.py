@@ -14,7 +14,19 @@ from typing import Any
 from verify.errors import InputError
 from verify.formula.calls import CALCULUS, RESERVED
 from verify.formula.parser import MAX_DEPTH, MAX_LENGTH, excerpt, in_ascii, is_name, parse
-from verify.formula.tree import COMPARISONS, CONNECTIVES, ONE, TRUE, Node, name, node, number, substitute, walk
+from verify.formula.tree import (
+    COMPARISONS,
+    CONNECTIVES,
+    ONE,
+    TRUE,
+    Node,
+    conjunction,
+    name,
+    node,
+    number,
+    substitute,
+    walk,
+)
 
 _CONSTANTS = {"E": "exp(1)", "pi": "pi", "EulerGamma": "-digamma(1)", "GoldenRatio": "(1 + sqrt(5))/2"}
 _CONSTANTS |= {"true": "True", "false": "False"}
@@ -73,6 +85,7 @@ _ASSUMPTIONS = {
     "nonzero": "x != 0",
 }
 _ALWAYS_DEFINED = {"name", "number", "pi", "+", "-", "*", "neg", "abs", "min", "max", *COMPARISONS, *CONNECTIVES}
+_JUMPS, _KINKS = ("sign", "Heaviside", "floor", "ceiling", "frac", "Mod", "acot", "Piecewise"), ("Abs", "Min", "Max")
 _RUN = 30  # terms of a sum that are added from left to right; a longer one is halved, to stay shallow
 _TOO_LARGE = f"the expression is past the limit of {MAX_LENGTH:,} characters and {MAX_DEPTH} levels"
 
@@ -91,6 +104,14 @@ def from_sympy(expression: Any) -> Node:
     if formula.size > MAX_LENGTH or formula.depth > MAX_DEPTH:
         raise InputError(_TOO_LARGE)
     return formula
+
+
+def guarded(formula: Node, symbols: Iterable[Any]) -> Node:
+    """The formula, without a value where what the symbols assume fails. A condition is false there."""
+    if not (conditions := assumed(symbols)):
+        return formula
+    given = conjunction(*conditions)
+    return node("and", given, formula) if formula.is_condition else node("where", formula, given)
 
 
 def assumed(symbols: Iterable[Any], integers: Iterable[str] = ()) -> list[Node]:
@@ -205,6 +226,8 @@ class _Reader:
         head = in_ascii(call.name)
         if not (is_name(head) and call.args) or head in RESERVED or head in CALCULUS:
             raise InputError(f"the function {excerpt(call.name)} needs an argument, and a plain name of its own")
+        if not type(call).default_assumptions.items() <= self.sympy.Symbol(head, real=True).assumptions0.items():
+            raise InputError(f"the function '{head}' may assume only that it is real; make it as Function('{head}')")
         return node("call", *self._trees(call.args), label=head)
 
     def _product(self, factors: Iterable[Any]) -> Node:
@@ -237,6 +260,8 @@ class _Reader:
         sympy, (*inner, (symbol, start, end)), outside = self.sympy, limits, self.dummies
         if type(symbol) not in (sympy.Symbol, sympy.Dummy):
             raise InputError("a sum or an integral must run over a symbol")
+        if kind is sympy.Integral and any(_may_jump(sympy, part, symbol) for part in body.atoms(sympy.Derivative)):
+            raise InputError("SymPy integrates the Derivative of a jump as a DiracDelta; call .doit() on the Integral")
         infinite = {sympy.oo: name("inf"), -sympy.oo: -name("inf")} if kind is sympy.Integral else {}
         low, high = (infinite.get(limit) or self.tree(limit) for limit in (start, end))
         if type(symbol) is sympy.Dummy and symbol not in outside:
@@ -272,6 +297,13 @@ class _Reader:
 
 def _is_order(sympy: Any, symbol: Any, order: Any) -> bool:
     return bool(type(symbol) in (sympy.Symbol, sympy.Dummy) and order.is_Integer and 0 <= order <= MAX_DEPTH)
+
+
+def _may_jump(sympy: Any, derivative: Any, symbol: Any) -> bool:
+    """Whether it differentiates a function that may jump as the symbol moves."""
+    repeated = derivative.derivative_count != 1 or derivative.expr.has(sympy.Derivative)
+    kinds = (getattr(sympy, word) for word in (_JUMPS + _KINKS if repeated else _JUMPS))
+    return any(part.has(symbol) for part in derivative.expr.atoms(*kinds))
 
 
 def _guards_first(condition: Node) -> tuple[int, int]:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from verify.audits.run import run_audit
 from verify.certificate.model import Certificate
-from verify.claims.setting import overrides_of
 from verify.jobs.papers import Claims, Files, load
 from verify.parallel import Progress, silent
 
@@ -31,7 +30,7 @@ def audit(
     of admissible points on each random grid. The results do not depend on `jobs` or `scheduler`.
     """
     return run_audit(
-        load(files, overrides_of(set), paper, claims),
+        load(files, set, paper, claims),
         globs=(only,) if isinstance(only, str) else tuple(only),
         points=points,
         seed=seed,

@@ -7,6 +7,7 @@ from typing import Any
 from verify.arithmetic.rounding import correctly_rounded
 from verify.claims.python_values import formula_texts, is_several
 from verify.claims.quantities import only_dummy, quantities
+from verify.claims.redefined import refuse_redefined
 from verify.claims.setting import overrides_of
 from verify.display import Evaluated
 from verify.enclosures.balls import Undefined
@@ -18,7 +19,7 @@ from verify.jobs.papers import chosen_paper
 
 
 def evaluate(
-    formula: object,
+    formula: Any,
     *,
     digits: int = 50,
     set: Mapping[str, object] | None = None,
@@ -38,7 +39,9 @@ def evaluate(
     >>> evaluate(["pi", "1/3"], digits=3)
     ['3.14', '0.333']
     """
+    formula = [*formula] if is_several(formula) else formula
     formulas = formula_texts("formula", formula)
+    refuse_redefined(chosen_paper(paper=paper), set, formula)
     values = evaluate_all(formulas, digits=digits, set=set, setting=setting, paper=paper)
     return values if is_several(formula) else values[0]
 

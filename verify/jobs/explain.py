@@ -13,7 +13,6 @@ from verify.claims.claim import Claim
 from verify.claims.library import require_effect
 from verify.claims.paper import Paper
 from verify.claims.problem import problem
-from verify.claims.setting import overrides_of
 from verify.display import Displayed
 from verify.errors import located
 from verify.jobs.papers import Claims, Files, load
@@ -49,7 +48,7 @@ def explain(
     set: Mapping[str, object] | None = None,
 ) -> Explanation:
     """A claim in `files`, in `claims` or in `paper`, by default the bundled one; or a lemma that their proofs use."""
-    library = load(files, overrides_of(set), paper, claims)
+    library = load(files, set, paper, claims)
     claim = library.claims.get(id) or UsableClaims(library).claims.get(id) or library.claim(id)
     require_effect(library.overrides, [claim])
     notation = library.paper.all_settings[claim.setting].notes if claim.setting else ()

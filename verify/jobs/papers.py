@@ -5,8 +5,10 @@ from dataclasses import replace
 from os import fspath
 from pathlib import Path
 
-from verify.claims.library import Library, Overrides, library_of
+from verify.claims.library import Library, library_of
 from verify.claims.paper import Paper, is_manuscript, read_paper
+from verify.claims.redefined import refuse_redefined
+from verify.claims.setting import overrides_of
 from verify.errors import InputError
 from verify.paper import bundled
 
@@ -18,12 +20,23 @@ def paths_of(files: Files) -> list[str]:
     return [str(path) for path in ([files] if isinstance(files, str | Path) else files)]
 
 
-def chosen_paper(files: Files = (), paper: str | Path | None = None, claims: Claims = None) -> Paper:
+def chosen_paper(
+    files: Files = (),
+    paper: str | Path | None = None,
+    claims: Claims = None,
+    set: Mapping[str, object] | None = None,
+) -> Paper:
     """The paper in `files`, or those files on top of `paper`; `paper` itself for a manuscript or no file.
 
-    `claims` make one more file.
+    `claims` make one more file. SymPy's functions in them and in `set` must keep their meaning.
     """
-    paths = paths_of(files)
+    claims = claims if claims is None or isinstance(claims, Mapping) else [*claims]
+    chosen = _paper(paths_of(files), paper, claims)
+    refuse_redefined(chosen, set, claims)
+    return chosen
+
+
+def _paper(paths: list[str], paper: str | Path | None, claims: Claims) -> Paper:
     given = bundled() if paper is None else read_paper([fspath(paper)], bundled())
     if not paths and claims is None:
         return given
@@ -44,14 +57,14 @@ def chosen_paper(files: Files = (), paper: str | Path | None = None, claims: Cla
 
 
 def load(
-    files: Files = (), overrides: Overrides | None = None, paper: str | Path | None = None, claims: Claims = None
+    files: Files = (), set: Mapping[str, object] | None = None, paper: str | Path | None = None, claims: Claims = None
 ) -> Library:
     """The claims of `chosen_paper`, or the marked numbers of a manuscript."""
-    paths = paths_of(files)
-    chosen = chosen_paper(paths, paper, claims)
+    paths, overrides = paths_of(files), overrides_of(set)
+    chosen = chosen_paper(paths, paper, claims, set)
     if not any(map(is_manuscript, paths)):
         return library_of(chosen, overrides)
     from verify.manuscript.claims import manuscript_library
     from verify.manuscript.marks import read_manuscript
 
-    return manuscript_library(read_manuscript(paths), chosen, overrides or {})
+    return manuscript_library(read_manuscript(paths), chosen, overrides)

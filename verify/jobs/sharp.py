@@ -39,7 +39,7 @@ def sharp(
     """
     return run_sharp(
         id,
-        chosen_paper(files, paper, claims),
+        chosen_paper(files, paper, claims, set),
         digits=digits,
         overrides=overrides_of(set),
         constant=constant,
