@@ -78,6 +78,8 @@ class ClaimTest(pytest.Item):
         return str(excinfo.value) if isinstance(excinfo.value, RampcertError) else super().repr_failure(excinfo, style)
 
     def reportinfo(self) -> tuple[Path, int, str]:
+        if source := self.claim.source:
+            return self.config.invocation_params.dir / source.file, source.line - 1, f"number {self.name}"
         return self.path, 0, f"claim {self.name}"
 
 

@@ -61,6 +61,15 @@ def test_a_claim_files_wrong_number_gets_the_right_digits_too(tex):
     assert "1.73206 should be 1.73205\n" in said and "rampcert eval 'sqrt(3)' --digits 20" in said
 
 
+def test_the_appendix_typesets_a_number_that_is_typed_in_latex(tex):
+    forms = {r"\num{1.76e3}": r"$1.76\times10^{3}$", "1{,}760": "$1{,}760$", r"176\,000\%": r"$176{,}000\%$"}
+    claim = "[[claim]]\nid = 'c{}'\nvalue = '1760'\nprinted = '{}'\n"
+    tex('[paper]\ntitle = "T"\n' + "".join(claim.format(*pair) for pair in enumerate(forms)), "p/paper.toml")
+    tex('[[table]]\nid = "a"\nprinted = ["c*"]\n', "p/appendix.toml")
+    latex = run("table", "--paper", "p", "--format", "latex").stdout
+    assert all(typeset in latex for typeset in forms.values()) and "textbackslash" not in latex
+
+
 def test_a_bound_is_the_value_rounded_that_way(tex):
     marks = [("nearest", "0.086"), ("up", "0.086"), ("up", "0.087"), ("up", "0.088"), ("down", "0.086")]
     text = "".join(rf"\rampcert[round={way}]{{kappa}}{{{digits}}}" for way, digits in marks)
@@ -70,6 +79,7 @@ def test_a_bound_is_the_value_rounded_that_way(tex):
 def test_options_come_before_set_and_may_define_names(tex):
     tex(r"\rampcert{m}{3} \rampcert[m={5}]{d}{4.75} \rampcert[f(x, y)=x*y, z=2]{f(z, m)}{6} \rampcert{c\_b}{0.5}")
     assert verdicts("paper.tex", set={"m": 3, "c_b": "1/2"}) == ["proved"] * 4
+    assert verify.recheck(verify.audit("paper.tex")).ok
     assert verdicts("paper.tex", only="m") == ["refuted"]
     with pytest.raises(verify.InputError, match=r"--set sigm: nothing uses this name\. Did you mean 'sigma'"):
         verify.audit("paper.tex", set={"sigm": 1})
@@ -128,12 +138,20 @@ def test_a_manuscript_is_not_mixed_with_claim_files(tex):
         verify.audit([tex(TEXT), "claims.toml"])
 
 
-def test_recheck_rejects_another_rounding_or_other_typed_digits(tex):
+def test_recheck_rejects_other_rounding_digits_or_options(tex):
     certificate = verify.audit(tex(TEXT), only=IDS[2])
     [result] = certificate.results
     for forged in (
         structs.replace(result, printed=structs.replace(result.printed, round="down")),
         structs.replace(result, source=structs.replace(result.source, typed="1.30")),
+        structs.replace(result, id="A_n@n=512,round=up"),
+        structs.replace(result, title=result.title.replace("8192", "512")),
+        structs.replace(
+            result,
+            id="A_n@n=512,round=up",
+            title=result.title.replace("8192", "512"),
+            source=structs.replace(result.source, options=(("n", "512"),)),
+        ),
     ):
         assert not verify.recheck(structs.replace(certificate, results=(forged,))).ok
 

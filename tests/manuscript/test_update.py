@@ -42,6 +42,7 @@ def test_every_other_byte_the_mode_and_a_link_are_kept(tex):
     ("mark", "error", "message"),
     [
         ("{kappa}{0,5}", verify.InputError, "decimal comma"),
+        ("{kappa}{1\udcd710^2}", verify.InputError, "not UTF-8"),
         ("{log(-m)}{1}", verify.UndecidedError, "is undefined"),
         ("[m=0]{kappa}{1}", verify.UndecidedError, "is vacuous"),
         ("{kappa}{1/2}", verify.UndecidedError, "type a decimal"),
@@ -49,7 +50,7 @@ def test_every_other_byte_the_mode_and_a_link_are_kept(tex):
     ],
 )
 def test_nothing_is_written_if_any_number_is_not_settled(tex, mark, error, message):
-    tex(rf"\rampcert{mark}", "other.tex")
+    tex(rf"\rampcert{mark}".encode(errors="surrogateescape"), "other.tex")
     tex(text := STALE + r"\input{other}")
     with pytest.raises(error, match=f"other.tex:1: .*{message}"):
         verify.update("paper.tex")

@@ -1,5 +1,6 @@
 """Printed numbers: which values round to given digits, as a test of a number and as a condition on a formula."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,6 +10,7 @@ from msgspec import Struct
 from verify.claims.typed_numbers import quoted, typed_number
 from verify.errors import InputError
 from verify.formula.parser import numeral, parse, rational
+from verify.formula.text import text
 
 Rounding = Literal["nearest", "up", "down"]  # up is towards +∞, so that the digits are an upper bound
 
@@ -21,16 +23,30 @@ class PrintedDigits(Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     round: Rounding = "nearest"
 
 
-class Source(Struct, frozen=True, forbid_unknown_fields=True):
+class Source(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """Where a manuscript has a number, and how it is typed there."""
 
     file: str
     line: int
     typed: str
+    options: tuple[tuple[str, str], ...] = ()  # each NAME=FORMULA in its brackets, by name
 
     @property
     def place(self) -> str:
         return f"{self.file}:{self.line}"
+
+
+def number_id(formula: str, digits: PrintedDigits, source: Source) -> str:
+    """Of a manuscript's number: from what it means, and not from its place or its digits. A repeat adds #2."""
+    parts = [f"{key}={text(parse(body))}" for key, body in source.options]
+    parts += [f"round={digits.round}"] * (digits.round != "nearest")
+    return re.sub(r"(?<!\w) | (?!\w)", "", text(parse(formula)) + "@" * bool(parts) + ",".join(parts))
+
+
+def number_title(formula: str, digits: PrintedDigits, source: Source) -> str:
+    at = ", ".join(f"{key} = {body}" for key, body in source.options)
+    rounded = f", rounded {digits.round}" * (digits.round != "nearest")
+    return f"{digits.digits} ({formula}{at and ' at '}{at}{rounded})"
 
 
 def printed_digits(typed: str, *, exact: bool, round: Rounding = "nearest") -> PrintedDigits:

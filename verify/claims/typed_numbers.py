@@ -185,6 +185,8 @@ def typed_number(text: str) -> TypedNumber:
         fix = "put its exponent in braces, as in 10^{-12}"
     elif re.search(r"\\num\s*\[", text):
         fix = "the options of \\num can change its digits, so leave them out"
+    elif re.search("[\udc80-\udcff]", text):  # a byte of another encoding
+        fix = r"one of its characters is not UTF-8, so type it in ASCII, as in -1.08\times10^{-2}"
     else:
         fix = r"write just one, such as 0.15, 1e-30, 1.08\times10^{-2}, 4.0\% or 3/20"
     raise InputError(f"{quoted(text)} is not a number; {fix}")

@@ -11,7 +11,7 @@ from verify.certificate.papers import encodable
 from verify.claims.claim import Claim, Statement
 from verify.claims.library import Library, Overrides
 from verify.claims.paper import Paper
-from verify.claims.printed import Rounding, Source, printed_digits, rounds_to
+from verify.claims.printed import Rounding, Source, number_id, number_title, printed_digits, rounds_to
 from verify.claims.quantities import refuse_ambiguous_formulas, refuse_unseen
 from verify.claims.scope import Scope, replaces_loss, signature
 from verify.claims.setting import Setting, assignments, require_parameters
@@ -50,22 +50,22 @@ def manuscript_library(manuscript: Manuscript, paper: Paper, overrides: Override
             )
             _require_known(own, base, statement, "the option")
             refuse_ambiguous_formulas(base, [formula], given, ())
-        id = _id(formula, own, rounding)
+        file = encodable(str(mark.path))
+        source = Source(file, mark.line, mark.typed, tuple(sorted(own.items())))
+        id = number_id(formula, digits, source)
         seen[id] += 1
         id += f"#{seen[id]}" * (seen[id] > 1)
-        at = ", ".join(f"{key} = {body}" for key, body in sorted(own.items()))
-        file = encodable(str(mark.path))
         claims[id] = Claim(
             id=id,
             statement=statement,
-            title=f"{digits.digits} ({formula}{at and ' at '}{at}{f', rounded {rounding}' * (rounding != 'nearest')})",
+            title=number_title(formula, digits, source),
             section=file,
             setting=setting,
             value=formula,
             printed=mark.typed,
             digits=digits,
             given=tuple(f"{key} == {body}" for key, body in own.items()),
-            source=Source(file, mark.line, mark.typed),
+            source=source,
             file=file,
         )
     for key in overrides:
@@ -93,13 +93,6 @@ def _options(latex: str) -> tuple[Rounding, dict[str, str]]:
     if rounding not in get_args(Rounding):
         raise InputError(f"round is {quoted(rounding)}; write round=nearest, round=up or round=down")
     return cast(Rounding, rounding), given
-
-
-def _id(formula: str, options: Mapping[str, str], rounding: Rounding) -> str:
-    """From what the number means, and not from its place or its digits."""
-    parts = [f"{key}={text(parse(body))}" for key, body in sorted(options.items())]
-    parts += [f"round={rounding}"] * (rounding != "nearest")
-    return re.sub(r"(?<!\w) | (?!\w)", "", text(parse(formula)) + "@" * bool(parts) + ",".join(parts))
 
 
 def _model(base: Setting, define: Pairs) -> Model:

@@ -11,10 +11,12 @@ from verify.claims.claim import Statement
 from verify.claims.crosschecks import Quadrature
 from verify.claims.evidence import Outcome
 from verify.claims.paper import Paper
-from verify.claims.printed import printed_digits, rounds_to
+from verify.claims.printed import PrintedDigits, Source, number_id, number_title, printed_digits, rounds_to
 from verify.claims.problem import Problem
 from verify.claims.roots import has_root
 from verify.formula.evaluator import compiled
+from verify.formula.parser import parse
+from verify.formula.text import text
 from verify.formula.tree import substitute
 from verify.kernel.cite import rests_on
 from verify.kernel.record import Lemma
@@ -110,10 +112,25 @@ def _value(result: Result, statement: Statement, task: Problem) -> Remarks:
         yield FAULT, f"formula: the statement does not say that it rounds to, or is, {printed.digits}"
     elif result.source and printed != printed_digits(result.source.typed, exact=False, round=printed.round):
         yield FAULT, f"source: the number as it was typed does not have the digits {printed.digits}"
+    elif result.source and (fault := _mislabelled(result, statement, printed, result.source)):
+        yield FAULT, fault
     elif result.value is not None:
         formula = compiled(substitute(statement.scope().quantity(result.formula), task.determined))
         inside = not formula.names and points.encloses(result.value, formula, {})
         yield from outcome([] if inside else [f"value: {result.formula} is not within it"], "the bounds on its value")
+
+
+def _mislabelled(result: Result, statement: Statement, printed: PrintedDigits, source: Source) -> str:
+    """How the id, the title or the options of a manuscript's number differ from what its statement is about."""
+    if result.id.partition("#")[0] != (id := number_id(result.formula, printed, source)):
+        return f"id: its formula and options give {id}"
+    if result.title != (title := number_title(result.formula, printed, source)):
+        return f"title: its digits, formula and options give {title}"
+    for key, body in source.options:
+        fixed = key not in statement.variables or f"{key} == {text(parse(body))}" in statement.assume
+        if not fixed or statement.define.get(key, body) != body:
+            return f"source: the statement does not have {key} = {body}"
+    return ""
 
 
 def _false_citations(result: Result, lemmas: Mapping[str, Lemma]) -> Remarks:
