@@ -46,6 +46,8 @@ def found(name="paper.tex"):
         r"\ifa\includecomment{long}\else\excludecomment{long}\fi \begin{long}YES\end{long}",
         r"\url|a%b| \url{a{b}%c} \href[page=2]{a%b}{YES}",
         r"\newcommand{\show}[1]{#1} \show{YES}",
+        r"$\mint_a f = YES_a$",
+        r"\newtheorem*{comment}{Comment} \begin{comment}YES\end{comment}",
         r"\csname rampcert\endcsname{yes}{1}",
         "\\catcode`\\@=11 % NO\n$x^2YES$.",
         "% \\sisetup{round-mode=places}\n\\rampcert{yes}{\\num{1}}",

@@ -1,5 +1,6 @@
 """The `rampcert` command. Each subcommand is the `command` of the module with its name, loaded only when it is used."""
 
+import gc
 import io
 import os
 import signal
@@ -74,6 +75,7 @@ def rampcert() -> None:
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the work is spread over processes
+    gc.set_threshold(200_000)  # formulas and rows hold no cycles, so the collector need not walk them again and again
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):  # the locale's encoding may lack the letters in a user's claims
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -1,4 +1,3 @@
-import gc
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -102,7 +101,6 @@ def command(
     name_twins((), paper, overrides)
     if standalone and format != "latex":
         raise InputError("--standalone goes only with --format latex")
-    gc.set_threshold(200_000)  # rows hold no cycles, so the collector need not walk them again and again
     with late_progress("table") as report:
         certificate = table(
             formulas,

@@ -12,6 +12,7 @@ from verify.manuscript.tokens import Tokens
 _VERBATIM = {"verbatim", "Verbatim", "BVerbatim", "LVerbatim", "spverbatim", "lstlisting", "minted", "tcblisting"}
 _VERBATIM |= {"comment", "filecontents"}
 _DECLARE_VERBATIM = {"lstnewenvironment", "DefineVerbatimEnvironment", "newtcblisting", "excludecomment"}
+_DECLARE_SHOWN = {"includecomment", "specialcomment", "newtheorem", "newenvironment", "renewenvironment"}
 _CONDITIONAL = re.compile(
     r"if(|x|cat|num|dim|odd|case|true|false|defined|csname|eof|void|inner|[hv]box|[hvm]mode|pdf|xetex|luatex)"
 )
@@ -53,13 +54,13 @@ def pass_over(macro: str, position: int, tokens: Tokens, declared: Declarations)
         tokens.match(r"\*")
         tokens.skip_inline_verbatim(braces=False)
     elif macro in ("Verb", "lstinline", "mintinline", "mint"):
-        tokens.match(r"\*?(\[[^\]]*\])?" + r"(\{[^{}]*\})?" * macro.startswith("mint"))
-        tokens.skip_inline_verbatim(braces=True)
+        if tokens.match(r"\*?(\[[^\]]*\])?" + r"\{[\w+#-]+\}(?![_^\\])" * macro.startswith("mint")):  # or an integral
+            tokens.skip_inline_verbatim(braces=True)
     elif macro in ("url", "href", "nolinkurl", "path"):
         tokens.match(r"(\[[^\]\\]*\])?\{([^{}\r\n\\]|\{[^{}\r\n\\]*\}|\\(?!rampcert))*\}|([|!+])[^\s\\]*?\3")
-    elif macro in _DECLARE_VERBATIM or macro == "includecomment":
-        if found := tokens.match(r"\{([^{}]*)\}"):
-            (declared.shown if macro == "includecomment" else declared.verbatim).add(found[1])
+    elif macro in _DECLARE_VERBATIM or macro in _DECLARE_SHOWN:
+        if found := tokens.match(r"\*?\{([^{}]*)\}"):
+            (declared.shown if macro in _DECLARE_SHOWN else declared.verbatim).add(found[1])
     elif macro == "newif":
         if found := tokens.match(r"\\([A-Za-z@]+)"):
             declared.conditionals.add(found[1])
