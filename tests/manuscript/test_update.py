@@ -42,6 +42,7 @@ def test_every_other_byte_the_mode_and_a_link_are_kept(tex):
     ("mark", "error", "message"),
     [
         ("{kappa}{0,5}", verify.InputError, "decimal comma"),
+        ("{kappa}{1\udcd710^2}", verify.InputError, "not UTF-8"),
         ("{log(-m)}{1}", verify.UndecidedError, "is undefined"),
         ("[m=0]{kappa}{1}", verify.UndecidedError, "is vacuous"),
         ("{kappa}{1/2}", verify.UndecidedError, "type a decimal"),
@@ -49,7 +50,7 @@ def test_every_other_byte_the_mode_and_a_link_are_kept(tex):
     ],
 )
 def test_nothing_is_written_if_any_number_is_not_settled(tex, mark, error, message):
-    tex(rf"\rampcert{mark}", "other.tex")
+    tex(rf"\rampcert{mark}".encode(errors="surrogateescape"), "other.tex")
     tex(text := STALE + r"\input{other}")
     with pytest.raises(error, match=f"other.tex:1: .*{message}"):
         verify.update("paper.tex")
@@ -65,6 +66,26 @@ def test_a_file_that_is_edited_meanwhile_stops_every_write(tex, monkeypatch):
     with pytest.raises(verify.InputError, match=r"other\.tex: nothing was written: the file changed"):
         verify.update("paper.tex")
     assert (Path("paper.tex").read_text(), Path("other.tex").read_text()) == (text, "edited")
+
+
+@pytest.mark.parametrize(
+    ("step", "state", "updated"), [("write_bytes", "nothing was written", 0), ("replace", "so far: paper.tex", 1)]
+)
+def test_a_disk_that_fails_at_the_second_file(tex, monkeypatch, step, state, updated):
+    tex(STALE, "other.tex")
+    tex(rf"\input{{other}} {STALE}")
+    working = iter([getattr(Path, step)])
+
+    def failing(*arguments):
+        if once := next(working, None):
+            return once(*arguments)
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Path, step, failing)
+    with pytest.raises(verify.InputError, match=f"other.tex: No space left on device; .*{state}"):
+        verify.update("paper.tex")
+    assert sorted(os.listdir()) == ["other.tex", "paper.tex"]  # noqa: PTH208
+    assert (Path("other.tex").read_text(), Path("paper.tex").read_text().count("0.0863")) == (STALE, updated)
 
 
 @pytest.mark.skipif(os.geteuid() == 0, reason="root may write any file")
