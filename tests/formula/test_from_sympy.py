@@ -178,6 +178,8 @@ def test_a_definition_cannot_change_what_sympy_means(expression, key, tmp_path):
         lambda: verify.evaluate(iter([expression]), set=own),
         lambda: verify.evaluate("y", set={**own, "y": expression}),
         lambda: verify.evaluate(expression, set={"x": 4}, paper=paper),
+        lambda: verify.table(expression, set=own),
+        lambda: verify.table("y", vary={"y": [expression]}, set=own),
         lambda: verify.audit(claims={**claim, "real": x, "define": {key: "7"}}),
         lambda: verify.audit(claims=iter([{**claim, "setting": "s"}]), paper=paper),
         lambda: verify.sharp("a", claims={**claim, "real": x}, set=own),

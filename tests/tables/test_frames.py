@@ -6,6 +6,7 @@ import mpmath
 import numpy as np
 import pandas as pd
 import pytest
+import sympy
 
 import verify
 
@@ -99,6 +100,26 @@ def test_without_pandas_the_error_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     with pytest.raises(verify.RampcertError, match=r"rampcert\[pandas\]"):
         table("pi").to_pandas()
+
+
+def test_an_mpf_is_rounded_once():
+    cells = table(["1 + 2^-53 + 2^-400", "10^5000 + 1", "exp(-1e20)"], digits=5001).rows[0].cells
+    above_a_tie, whole, tiny = map(mpmath.mpf, cells)
+    assert (above_a_tie, whole) == (1 + 2.0**-52, mpmath.mpf(10**5000 + 1))
+    assert mpmath.almosteq(mpmath.log(tiny), -1e20)
+
+
+def test_columns_are_paired_as_their_owner_sees_them():
+    z = pd.Series([1, 2])
+    for other, message in (z[::-1], "different indexes"), ({1, 2}, "no order"):
+        with pytest.raises(verify.InputError, match=message):
+            table("z*w", rows={"z": z, "w": other})
+
+
+def test_a_sparse_float32_is_not_widened_and_a_symbol_is_a_key():
+    sparse = pd.Series(pd.arrays.SparseArray(np.array([0.1, 0], "f4"), fill_value=0))
+    assert table("z", rows={"z": sparse}).rows[0].given == ("0.1",)
+    assert table("z", rows=[{sympy.Symbol("z"): 3}]).rows[0].given == ("3",)
 
 
 def test_a_cell_converts_as_the_number_that_it_prints():

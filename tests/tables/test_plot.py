@@ -32,6 +32,46 @@ def test_even_steps_get_a_linear_axis_and_an_undefined_cell_a_gap():
     assert np.flatnonzero(np.isnan(axes.lines[0].get_ydata())).tolist() == [49]
 
 
+@pytest.mark.parametrize(
+    ("formula", "values", "cut_after"),
+    [
+        ("1/(z - 0.55)", "0:1:0.1", [0.5]),
+        ("tan(z)", "0:5", [1, 4]),
+        ("Gamma(z)", "-1.5:1.5", [-1.5, -0.5]),
+        ("1/(z^2 - 2*z + 1)", "0:1.5:0.3", [0.9]),
+        ("sqrt(z)/(z - 0.5)", "0:2", [0]),
+        ("sqrt(z^2 - 1/4)", "-1,1", [-1]),
+        ("integral(cos(z*t^2), t, 0, 1)/(z - 1.5)", "1,sqrt(2),2", [2**0.5]),
+        ("sqrt(1 - z^2)", "-1:1", []),
+        ("1/z if z > 1.5 else 1", "-1:3:2", []),
+        ("sum(1/j, j, 1, z)", "1:3", []),
+    ],
+)
+def test_no_line_crosses_a_place_without_a_value(formula, values, cut_after):
+    x = drawn(formula, vary={"z": values}, digits=6).axes[0].lines[0].get_xdata()
+    assert [*x[:-1][np.isnan(x[1:])]] == pytest.approx(cut_after)
+
+
+def test_each_curve_has_its_own_poles():
+    lines = drawn("z^j", vary={"z": "-3:3:2", "j": "-1:2"}).axes[0].lines
+    assert [np.isnan(line.get_xdata()).sum() for line in lines] == [1, 0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("formula", "options"),
+    [
+        ("1/z", {"vary": {"z": "c,2*c"}, "set": {"c": 1}}),
+        ("c/z", {"vary": {"z": "1,sqrt(2)"}, "set": {"c": 2}}),
+        ("z/j + 1/z", {"vary": {"z": "1:2", "j": "0:1"}}),
+        ("9^9^j/z", {"vary": {"z": "1:2", "j": "1,9"}}),
+        ("A_n", {"vary": {"c_a": "c_a_scalar,0.1"}}),
+        ("A_n", {"vary": {"n": "128,512", "k": "2*n"}}),
+    ],
+)
+def test_the_search_for_poles_takes_any_table(formula, options):
+    assert not np.isnan(drawn(formula, digits=6, **options).axes[0].lines[0].get_xdata()).any()
+
+
 def test_one_tiny_value_does_not_make_the_axis_logarithmic():
     assert drawn("z^2", vary={"z": "1e-6,1:10"}).axes[0].get_ylim()[1] == pytest.approx(105)
 

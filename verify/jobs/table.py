@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from verify.certificate.model import Certificate
 from verify.certificate.papers import paper_of
 from verify.certificate.writing import FIGURE, require_writable, write
-from verify.claims.python_values import formula_texts
+from verify.claims.python_values import formula_texts, is_several
+from verify.claims.redefined import refuse_redefined
 from verify.claims.setting import overrides_of
 from verify.errors import InputError
 from verify.jobs.papers import chosen_paper
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def table(
-    formulas: object = (),
+    formulas: Any = (),
     *,
     paper: str | Path | None = None,
     vary: Mapping[str, str | Iterable[object]] | None = None,
@@ -49,10 +50,13 @@ def table(
     ['0.553621', '0.138405']
     """
     path = None if plot is None else _plot_path(plot)
+    formulas = [*formulas] if is_several(formulas) else formulas
+    chosen, texts, overrides = chosen_paper(paper=paper), formula_texts("formulas", formulas), overrides_of(set)
+    refuse_redefined(chosen, set, formulas, vary, rows)
     certificate = run_table(
-        chosen_paper(paper=paper),
-        formula_texts("formulas", formulas),
-        overrides=overrides_of(set),
+        chosen,
+        texts,
+        overrides=overrides,
         vary=vary,
         rows=rows,
         labels=labels,

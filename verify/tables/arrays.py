@@ -24,6 +24,7 @@ def columns_of(rows: Any, most: int) -> list[tuple[str, list[Any]]]:
         raise InputError("rows: the array's columns have no names; pass dict(zip(['n', 'tau'], array.T))")
     elif isinstance(rows, Mapping):
         columns = rows.items()
+        _require_aligned(rows)
     else:
         columns = _transposed(rows, most)
     found = [(name_text("rows", key), listed(f"rows, column {key}", values, most)) for key, values in columns]
@@ -33,15 +34,25 @@ def columns_of(rows: Any, most: int) -> list[tuple[str, list[Any]]]:
     return found
 
 
+def _require_aligned(columns: Mapping[object, Any]) -> None:
+    """Columns are paired by position, which must be the pairing that their owner sees."""
+    indexes = [values.index for values in columns.values() if _is(values, "pandas", "Series")]
+    if not all(index.equals(indexes[0]) for index in indexes):
+        raise InputError("rows: the Series have different indexes; pass pandas.DataFrame(rows), which aligns them")
+    if len(columns) > 1 and any(isinstance(values, set | frozenset) for values in columns.values()):
+        raise InputError("rows: a set has no order in which to pair it with another column; pass a list")
+
+
 def _transposed(rows: Any, most: int) -> list[tuple[object, object]]:
     records = list(islice(rows, most)) if isinstance(rows, Iterable) and getattr(rows, "ndim", 1) != 0 else None
     if records is None or not all(isinstance(record, Mapping) for record in records):
         raise InputError(f"rows: {_KINDS}")
-    names = [name_text("rows", key) for record in records[:1] for key in record]
+    keys = [key for record in records[:1] for key in record]
+    names = [name_text("rows", key) for key in keys]
     for index, record in enumerate(records, 1):
-        if record.keys() != set(names):
+        if record.keys() != set(keys):
             raise InputError(f"row {index} does not give the same names as row 1, which has {', '.join(names)}")
-    return [(name, [record[name] for record in records]) for name in names]
+    return [(key, [record[key] for record in records]) for key in keys]
 
 
 def listed(place: str, values: Any, most: int) -> list[Any]:
@@ -52,7 +63,8 @@ def listed(place: str, values: Any, most: int) -> list[Any]:
         raise InputError(f"{place}: the array has {axes} dimensions; pass a list of values, or an array with one")
     if _is(values, "pandas", "Series") or _is(values, "pandas", "Index"):
         column: Any = values
-        values = column.to_numpy(object if column.dtype.kind in "iu" else None)  # a gap would make integers floats
+        whole = column.dtype.kind in "iu"  # a gap would make integers floats
+        values = column.to_numpy(object if whole else getattr(column.dtype, "subtype", None))  # a sparse one's own type
     return list(islice(values, most))
 
 

@@ -18,7 +18,7 @@ from verify.enclosures.balls import OutsideHypotheses, Undefined, Unsettled, Val
 from verify.errors import InputError, UndecidedError, located
 from verify.formula.constants import folded
 from verify.formula.evaluator import Balls, Point
-from verify.formula.parser import excerpt, numeral, parse, rational
+from verify.formula.parser import MAX_EXPONENT, excerpt, numeral, parse, rational
 from verify.formula.tree import Node
 
 BATCH = 128  # rows that go through each stage together, which keeps its code in the processor's cache
@@ -55,11 +55,14 @@ class Cell(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fie
     def denominator(self) -> int:
         return int(rational(self._digits()).q)
 
-    def _mpmath_(self, bits: int, _rounding: str) -> str:
-        """mpmath reads the text at its own precision. Digits far beyond that would pass Python's limit on integers."""
+    def _mpmath_(self, bits: int, rounding: str) -> object:
+        """Rounded once. Past the exponents that a fraction may have, mpmath reads as many digits as it needs."""
+        from mpmath import libmp, mp
+
         digits = numeral(self._digits())
-        zeros = len(digits.places) - len(digits.places.lstrip("0"))
-        return f"{digits.sign}{digits.whole}.{digits.places[: zeros + bits // 3 + 40]}e{digits.power or 0}"
+        if abs(int(digits.power or 0)) > MAX_EXPONENT:
+            return f"{digits.sign}{digits.whole}.{digits.places[: bits // 3 + 40]}e{digits.power}"
+        return mp.make_mpf(libmp.from_rational(self.numerator, self.denominator, bits, rounding))
 
     def _digits(self) -> str:
         if self.mark:

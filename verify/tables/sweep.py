@@ -9,7 +9,7 @@ from msgspec import structs
 from verify.arithmetic.rounding import midpoint
 from verify.enclosures.balls import precision
 from verify.errors import InputError
-from verify.tables.cells import Given, Plan, cells
+from verify.tables.cells import Given, Plan, cell, instances
 from verify.tables.plans import PLAIN
 
 NAMED_CURVES = 10  # that a legend can tell apart
@@ -53,9 +53,9 @@ def _places(plan: Plan, given: Sequence[Given], column: str, entries: Sequence[s
     """The number in each row of a column; none, if an entry is a formula without a value."""
     texts = list(entries)
     formulas = [index for index, entry in enumerate(entries) if not PLAIN.fullmatch(entry)]
-    values = cells(structs.replace(plan, formulas=(column,)), [given[index] for index in formulas], 60)
-    for index, (cell,) in zip(formulas, values, strict=True):
-        texts[index] = cell.rounded
+    widened = structs.replace(plan, formulas=(column, *plan.formulas))  # the others may be all that uses a --set
+    for index, (compiled, point) in zip(formulas, instances(widened, [given[i] for i in formulas]), strict=True):
+        texts[index] = cell(compiled[0], point, 60).rounded
     with precision(4 * max(map(len, texts)) + 64):  # 0.1 must be told from a neighbour with many digits
         numbers = {text: midpoint(text) for text in set(texts) if text}
     return [numbers[text] for text in texts] if all(texts) else []

@@ -1,4 +1,4 @@
-"""A table's sweep as a figure. An entry without digits is a gap in its curve."""
+"""A table's sweep as a figure. An entry without digits is a gap in its curve, and so is a pole between two rows."""
 
 from collections.abc import Sequence
 from math import ceil
@@ -11,14 +11,16 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
+from msgspec import structs
 
 from verify.arithmetic.rounding import ends, midpoint, read, rounded
 from verify.formula.latex import Symbols
 from verify.render.colours import COLOURS
 from verify.render.figures import LINE, SERIF, add_legend, label, new_figure, typeset, words
 from verify.render.scales import Number, Scale, scale_for
-from verify.tables.cells import Cell, Given
+from verify.tables.cells import Cell, Given, instances
 from verify.tables.model import Values
+from verify.tables.output.holes import holes
 from verify.tables.sweep import NAMED_CURVES, Sweep, sweep_of
 
 MARKED_POINTS = 25  # a longer curve has markers only where a point stands alone
@@ -38,16 +40,20 @@ def sweep_figure(table: Values, symbols: Symbols) -> Figure:
     figure = new_figure(2.9 if len(panels) == 1 else 0.6 + 1.8 * len(panels))
     grid = figure.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
     across = scale_for(sweep.places, LOG_ACROSS)
-    x = np.array(across(sweep.places))
+    x, breaks = np.array(across(sweep.places)), _breaks(table, sweep)
     for axes, formulas in zip(grid, panels, strict=True):
         known = [value for i in formulas for value in values[i] if value is not None]
         up = scale_for(known)
         across.mark(axes.xaxis)
         up.mark(axes.yaxis)
-        heights = [np.array(up(values[i])) for i in formulas]
-        curves = [(x[rows], y[rows]) for y in heights for rows in sweep.curves.values()]
-        for index, curve in enumerate(curves):
-            _draw(axes, *curve, _look(index, len(curves), joined=not sweep.carried))
+        heights = {i: np.array(up(values[i])) for i in formulas}
+        curves = [
+            np.insert([x[rows], y[rows]], breaks[key][i], np.nan, axis=1)
+            for i, y in heights.items()
+            for key, rows in sweep.curves.items()
+        ]
+        for index, (across_at, up_at) in enumerate(curves):
+            _draw(axes, across_at, up_at, _look(index, len(curves), joined=not sweep.carried))
         axes.update_datalim([(x.min(), 1), (x.max(), 1)], updatey=False)  # a gap at an end is seen to be one
         if not known:
             axes.text(0.5, 0.5, "no entry has a value", ha="center", transform=axes.transAxes)
@@ -61,6 +67,27 @@ def sweep_figure(table: Values, symbols: Symbols) -> Figure:
     elif len(values) > 1:
         add_legend(figure, grid[0].lines, [label(formula, symbols) for formula in plan.formulas])
     return figure
+
+
+def _breaks(table: Values, sweep: Sweep) -> dict[Given, list[list[int]]]:
+    """For each curve and formula, the rows before which the line is cut, though both neighbours have digits."""
+    plan, found = table.plan, {}
+    if sweep.carried:
+        return {key: [[] for _ in plan.formulas] for key in sweep.curves}
+    firsts = [dict(zip(plan.columns, table.rows[rows[0]].given, strict=True)) for rows in sweep.curves.values()]
+    unread = {first[sweep.along] for first in firsts}  # these may be all that uses a name of --set
+    widened = structs.replace(plan, formulas=(*plan.formulas, *unread))
+    moving = instances(
+        widened, [(*(first | {sweep.along: "0"}).values(),) for first in firsts]
+    )  # a number stays a name
+    for (key, rows), (formulas, point) in zip(sweep.curves.items(), moving, strict=True):
+        fixed = {word: value for word, value in point.items() if word != sweep.along}
+        places = [
+            [np.nan if table.rows[row].cells[i].mark else float(sweep.places[row]) for row in rows]
+            for i in range(len(plan.formulas))
+        ]
+        found[key] = [holes(formulas[i], fixed, sweep.along, at) for i, at in enumerate(places)]
+    return found
 
 
 def _number(cell: Cell, digits: int) -> Number:
