@@ -8,9 +8,9 @@ from verify.cli.options import (
     certificate_option,
     jobs_option,
     keep,
+    late_progress,
     name_twins,
     paper_option,
-    progress,
     scheduler_option,
     set_option,
 )
@@ -68,7 +68,7 @@ def command(
     from verify.paper import bundled
 
     name_twins(files, paper, overrides)
-    with progress("auditing") as report:
+    with late_progress("auditing") as report:
         certificate = audit(
             files,
             only=only,
