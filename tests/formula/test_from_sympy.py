@@ -173,6 +173,8 @@ def test_an_expression_goes_wherever_a_formula_does():
 def test_a_definition_cannot_change_what_sympy_means(expression, key, tmp_path):
     own, paper = {key: "7", "x": 4}, tmp_path / "paper.toml"
     paper.write_text(f'[paper]\ntitle = "t"\n[[setting]]\nid = "s"\nreal = "x"\ndefine = {{ "{key}" = "7" }}')
+    appendix = tmp_path / "appendix.toml"
+    appendix.write_text(f'define = {{ "{key}" = "7", w = "4" }}\n[[table]]\nid = "t"\nformulas = ["m"]')
     claim = {"id": "a", "show": sp.Eq(expression, 7, evaluate=False)}
     for call in (
         lambda: verify.evaluate(iter([expression]), set=own),
@@ -180,6 +182,12 @@ def test_a_definition_cannot_change_what_sympy_means(expression, key, tmp_path):
         lambda: verify.evaluate(expression, set={"x": 4}, paper=paper),
         lambda: verify.table(expression, set=own),
         lambda: verify.table("y", vary={"y": [expression]}, set=own),
+        lambda: verify.table("y", vary={"y": iter([expression])}, set=own),
+        lambda: verify.table("y", rows=iter([{"y": expression}]), set=own),
+        lambda: verify.table(appendix=appendix, set={"m": expression.subs(x, sp.Symbol("w"))}),
+        lambda: verify.audit(
+            claims={"id": "a", "real": ["x", "y"], "define": {key: "7"}, "show": "y == 7"}, set={"y": expression}
+        ),
         lambda: verify.audit(claims={**claim, "real": x, "define": {key: "7"}}),
         lambda: verify.audit(claims=iter([{**claim, "setting": "s"}]), paper=paper),
         lambda: verify.sharp("a", claims={**claim, "real": x}, set=own),

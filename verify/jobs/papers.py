@@ -7,7 +7,7 @@ from pathlib import Path
 
 from verify.claims.library import Library, library_of
 from verify.claims.paper import Paper, is_manuscript, read_paper
-from verify.claims.redefined import refuse_redefined
+from verify.claims.redefined import refuse_redefined, refuse_redefined_by
 from verify.claims.setting import overrides_of
 from verify.errors import InputError
 from verify.paper import bundled
@@ -62,9 +62,13 @@ def load(
     """The claims of `chosen_paper`, or the marked numbers of a manuscript."""
     paths, overrides = paths_of(files), overrides_of(set)
     chosen = chosen_paper(paths, paper, claims, set)
-    if not any(map(is_manuscript, paths)):
-        return library_of(chosen, overrides)
-    from verify.manuscript.claims import manuscript_library
-    from verify.manuscript.marks import read_manuscript
+    if any(map(is_manuscript, paths)):
+        from verify.manuscript.claims import manuscript_library
+        from verify.manuscript.marks import read_manuscript
 
-    return manuscript_library(read_manuscript(paths), chosen, overrides)
+        library = manuscript_library(read_manuscript(paths), chosen, overrides)
+    else:
+        library = library_of(chosen, overrides)
+    for claim in (*library.usable.values(), *library.claims.values()) if set else ():
+        refuse_redefined_by([*claim.statement.variables, *claim.statement.define], set)
+    return library

@@ -1,6 +1,7 @@
 """`rampcert table`: correctly rounded tables, and a paper's appendix."""
 
 from collections.abc import Collection, Iterable, Mapping
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,14 +10,15 @@ from verify.certificate.model import Certificate
 from verify.certificate.papers import paper_of
 from verify.certificate.writing import FIGURE, require_writable, write
 from verify.claims.python_values import formula_texts, is_several
-from verify.claims.redefined import refuse_redefined
+from verify.claims.redefined import refuse_redefined, refuse_redefined_by
 from verify.claims.setting import overrides_of
 from verify.errors import InputError
 from verify.jobs.papers import chosen_paper
 from verify.paper import bundled
 from verify.parallel import Progress, silent
-from verify.tables.model import Values
+from verify.tables.model import Thresholds, Values
 from verify.tables.output.formats import Format, formatted
+from verify.tables.rows import MAX_ROWS
 from verify.tables.run import run_table
 
 if TYPE_CHECKING:
@@ -51,6 +53,7 @@ def table(
     """
     path = None if plot is None else _plot_path(plot)
     formulas = [*formulas] if is_several(formulas) else formulas
+    rows, vary = _repeatable(rows), _repeatable(vary)
     chosen, texts, overrides = chosen_paper(paper=paper), formula_texts("formulas", formulas), overrides_of(set)
     refuse_redefined(chosen, set, formulas, vary, rows)
     certificate = run_table(
@@ -67,9 +70,18 @@ def table(
         progress=progress,
         drawn=path is not None,
     )
+    for made in (result.table for result in certificate.results if isinstance(result.table, Values | Thresholds)):
+        refuse_redefined_by((made.plan.setting if isinstance(made, Values) else made.setting).define, set)
     if path:
         plot_table(certificate, path)
     return certificate
+
+
+def _repeatable(values: Any) -> Any:
+    """What can be read only once, as a list that is long enough to pass the limit on rows."""
+    if isinstance(values, Mapping):
+        return {key: _repeatable(column) for key, column in values.items()}
+    return [*islice(values, MAX_ROWS + 1)] if is_several(values) and not isinstance(values, Collection) else values
 
 
 def plot_table(certificate: Certificate, out: str | PathLike[str] | None = None, *, id: str = "table") -> "Figure":
