@@ -38,8 +38,8 @@ def image(figure: Figure) -> Markup:
     """A short data URL. It has no double quote and no ampersand, and so stands in an attribute as it is."""
     content = io.StringIO()
     figure.set_dpi(DOTS_PER_INCH)
-    with own_style(figure):
-        FigureCanvasSVG(figure).print_svg(content)  # `savefig` would draw it twice
+    with own_style(figure):  # `savefig` would draw it twice
+        FigureCanvasSVG(figure).print_svg(content)  # type: ignore[no-untyped-call]
     svg = " ".join(content.getvalue().split()).replace('"', "'")
     svg = svg[svg.index("<svg") :]
     for long, short in _SHORTER.items():
