@@ -21,7 +21,8 @@ def test_the_papers_audit_has_a_line_for_each_claim_and_little_else():
     short, long = printed(reference), " ".join(" ".join(printed(reference, verbose=True)).split())
     rows = [line.split()[:2] for line in short if line.startswith("  ")]
     assert rows == [[result.id, result.verdict] for result in reference.results]
-    assert len(short) - len(rows) <= 12
+    assert len(short) - len(rows) <= 13
+    assert short[-2] == "Nothing is refuted."
     for detail in ("quadrature to 50 digits", "real vectors", "simulation", "mcdiarmid", *reference.unstated):
         assert detail in long
         assert detail not in " ".join(short)
@@ -38,6 +39,7 @@ def test_a_failing_script_and_every_open_verdict_are_shown_without_verbose():
         "refuted is refuted",
         "misprinted is refuted",
     ]
+    assert "Nothing is refuted." not in lines
     assert "the proof is incomplete" in lines[lines.index(headings[0]) + 1]
 
 

@@ -87,7 +87,7 @@ def test_each_result_says_what_it_rests_on(both, file, tmp_path):
     assert "by cvc5" in said(found.confirmed, "solver")
     lines = [unstyle(line).strip() for line in audit_lines(both, bundled())]
     rows = {line.split()[0]: " ".join(line.split()[1:]) for line in lines if line}
-    assert (rows["exact"], rows["solver"]) == ("proved no solver needed", "proved a step rests on z3")
+    assert (rows["exact"], rows["solver"]) == ("proved by the exact checker", "proved a step rests on z3")
     exact, solver = (verify.explain(id, file) for id in ("exact", "solver"))
     assert (exact.solver_steps, len(solver.solver_steps)) == ((), 1)
     assert "with no solver" in " ".join(explanation_lines(exact))

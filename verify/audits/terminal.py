@@ -13,7 +13,7 @@ from verify.render.terminal import counted, printable, title_lines, wrapped
 from verify.render.wording import approximately, cross_checks, failure, margin, tally, trust_lines
 
 _COLOURS = {Verdict.REFUTED: "red", Verdict.TESTED: "blue", **dict.fromkeys(OPEN, "yellow")}
-_CHECKERS = {Basis.EXACT: "no solver needed", Basis.SOLVER: "a step rests on z3"}
+_CHECKERS = {Basis.EXACT: "by the exact checker", Basis.SOLVER: "a step rests on z3"}
 
 
 def verdict_label(verdict: Verdict) -> str:
@@ -52,6 +52,8 @@ def audit_lines(certificate: Certificate, paper: Paper, *, verbose: bool = False
             yield f"{verdict_label(verdict)} {MEANINGS[verdict]}"
     if certificate.unstated and not verbose:
         yield f"The source leaves {counted(len(certificate.unstated), 'convention')} unstated; --verbose lists each."
+    if not any(result.verdict is Verdict.REFUTED or result.verdict in OPEN for result in results):
+        yield "Nothing is refuted."
     yield style(f"{counted(len(results), 'claim')}: {tally(results)}", bold=True)
 
 
@@ -67,7 +69,7 @@ def evidence(result: Result) -> str:
     if result.verdict is Verdict.PROVED:
         return checker or "by ball arithmetic"
     if result.verdict is Verdict.CONDITIONAL:
-        return f"given {counted(len(result.rests_on), 'cited theorem')}; {checker}".rstrip("; ")
+        return ", ".join(filter(None, [checker, f"given {counted(len(result.rests_on), 'cited theorem')}"]))
     if result.verdict is Verdict.TESTED:
         points = f"at {counted(sum(grid.admissible for grid in _grids(result)), 'point')}"
         return f"cited, and tested {points}" if result.cited else points
