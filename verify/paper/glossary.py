@@ -74,6 +74,13 @@ _OF_CLAIMS = {
     "growing-dimension": {"m_max": "a bound on m", "N": "a lower bound on the ratio of n to r + tau^2*k"},
     "alignment": {"c": "the cosine of the angle between a and the signal", "c2": "a second such cosine"},
     "eq-22": {"t": "the logarithm of one over the probability of failure"},
+    "extension.anisotropic-growth.any-r": {
+        "q_star": "the norm of the minimiser's head",
+        "x_star": "x at the minimiser",
+        "y_star": "y at the minimiser",
+        "q_mid": "the norm of the midpoint of a and the minimiser's head",
+        "y_mid": "y at that midpoint",
+    },
     "extension.anisotropic-growth": {
         "a1": "the part of a along the minimiser",
         "a2": "the part of a across the minimiser, with its sign",

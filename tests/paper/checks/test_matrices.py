@@ -13,7 +13,7 @@ from verify.paper.checks.vectors import directions
 STATEMENT = bundled_library().claim("extension.anisotropic-growth").statement
 
 
-def test_the_conjecture_survives_and_its_tail_term_is_nearly_tight():
+def test_the_growth_bound_survives_and_its_tail_term_is_nearly_tight():
     found = against_matrices(STATEMENT, seed="0")
     assert not found.failed
     assert 1 <= float(found.ratio) < 1.2
