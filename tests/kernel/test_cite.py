@@ -34,6 +34,7 @@ RESTS_ON = {
     "lemma-3": LOCAL,
     "theorem-5.1": GLOBAL | LOCAL,
     "corollary-2": LOCAL,
+    "extension.sharp-localised-bound": GLOBAL | LOCAL,
 }
 
 CLAIM = """

@@ -22,6 +22,7 @@ TOO_SMALL = {
     "lemma-3": {"A_n": "1/(100*n)"},
     "theorem-5.1": {"A_n": "1/(1000*n)"},
     "corollary-2": {"A_n_tilde": "1/(100*n)"},
+    "extension.sharp-localised-bound": {"A_n": "1/(1000*n)"},
 }
 
 
