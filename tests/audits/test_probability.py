@@ -75,8 +75,13 @@ def test_limits(claim_file, source, verdict):
 
 
 @pytest.mark.parametrize("id", ["growing-dimension", "rate-order"])
-def test_an_asymptotic_claim_is_not_rigorous(id):
+def test_grids_alone_are_not_rigorous_for_an_asymptotic_claim(id):
     assert not problem(bundled_library().claim(id).statement).rigorous
+
+
+@pytest.mark.parametrize("id", ["growing-dimension", "rate-order"])
+def test_the_papers_asymptotic_claims_are_proved(id):
+    assert audited(id).verdict is Verdict.PROVED
 
 
 @pytest.mark.parametrize(

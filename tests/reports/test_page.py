@@ -130,7 +130,6 @@ def part(html, id, end):
 def test_the_first_screen_names_what_is_not_proved_and_what_was_found(committed, whole):
     unproved = part(whole, "unproved", "section")
     assert all(r.id in unproved for r in committed[0].results if r.verdict != "proved")
-    assert "rate-order: a limit in the statement is only estimated" in unproved
     assert "misses the minimum in 25 of 440 fits" in part(whole, "against", "section")
     assert "seed" not in whole.partition("<header>")[2].partition("</header>")[0]
     assert "Constants to 50 digits" in part(whole, "contents", "nav")
@@ -212,10 +211,39 @@ def test_the_experiments_are_told_in_words(whole):
     assert "excess-over-cbtail-n8192" not in text
 
 
-def test_the_graph_has_a_legend_and_the_tested_claims(whole):
-    graph = part(whole, "rests-1", "figure")
-    assert "proved conditional tested a cited theorem" in graph
-    assert "rate-order" in graph
+def test_the_graph_has_a_legend(whole):
+    assert re.search("proved conditional (tested )?a cited theorem", part(whole, "rests-1", "figure"))
+
+
+ESTIMATED_LIMIT = """
+[[claim]]
+id = "square"
+real = ["x"]
+show = "x^2 + 1 >= 2*x"
+proof = [{ have = "(x - 1)^2 >= 0" }]
+
+[[claim]]
+id = "shifted"
+real = ["y"]
+show = "y^2 + 2 > 2*y"
+proof = [{ use = "square", at = { x = "y" } }]
+
+[[claim]]
+id = "compound"
+real = ["a"]
+assume = ["0 < a < 1"]
+show = "limit((1 + a/n)^n, n) == exp(a)"
+"""
+
+
+@pytest.mark.slow
+def test_a_claim_with_an_estimated_limit_is_named_as_unproved_and_is_in_the_graph(tmp_path):
+    path = tmp_path / "claims.toml"
+    path.write_text(ESTIMATED_LIMIT)
+    html = verify.report(verify.audit(path, points=50))
+    assert "compound: a limit in the statement is only estimated" in part(html, "unproved", "section")
+    graph = part(html, "rests-1", "figure")
+    assert "proved tested a cited theorem" in graph and "compound" in graph
 
 
 def test_a_manuscripts_wrong_number_is_named_by_file_and_line(tmp_path, page_of):
