@@ -1,6 +1,6 @@
 """The fast solver against the paper's 12-start SLSQP, and the cost of certifying Table 1. All figures are CPU time.
 
-Both solvers see each sample in turn, after numba has compiled. With all 20 repetitions this takes about two minutes.
+Both solvers see each sample in turn. With all 20 repetitions this takes about two minutes.
 
     python benchmarks/experiments.py [REPETITIONS]
 """
@@ -36,7 +36,6 @@ def main(repetitions: int) -> None:
         return result
 
     settings = [case for case in cases(None, {}) if not case.control]
-    minimise(sample_of(settings[0], seed, 0), *loss_of(settings[0]))
     for case, repetition in product(settings, range(repetitions)):
         sample = sample_of(case, seed, repetition)
         theirs = timed("SLSQP", fit_ramp, sample, *loss_of(case), seed_of(case, seed, repetition) + 50_000).weights

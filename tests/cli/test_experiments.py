@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 from click.testing import CliRunner
 
@@ -23,11 +20,3 @@ def test_a_run_leaves_a_certificate_its_trees_and_its_figures(tmp_path, monkeypa
 @pytest.mark.parametrize("settings", ["", "one", "3-1", "0;1", "22"])
 def test_bad_settings_are_refused(settings):
     assert CliRunner().invoke(rampcert, ["experiments", "--settings", settings]).exit_code == 2
-
-
-def test_the_solver_loads_where_numba_has_no_folder_for_its_cache():
-    script = (
-        "from numba.core.caching import CacheImpl; CacheImpl._locator_classes = []\n"
-        "from verify.paper.experiments.ascent import _reach; print(_reach(0.0, 1.0, 2.0, 1.0))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "2.0\n"

@@ -153,7 +153,7 @@ def test_fast_solver_usually_finds_the_enumerated_minimum():
     assert (gaps < 1e-9).sum() >= 90
 
 
-def test_replay_imports_neither_the_search_nor_numba():
+def test_replay_does_not_import_the_search():
     code = "import sys, verify.paper.experiments.replay; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"numba", "verify.paper.experiments.gap", "verify.paper.experiments.ascent"} & set(loaded)
+    assert not {"verify.paper.experiments.gap", "verify.paper.experiments.ascent"} & set(loaded)

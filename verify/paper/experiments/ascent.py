@@ -1,37 +1,20 @@
-"""Coordinate ascent on the dual of a convex piecewise-linear problem on the unit ball. Compiled, and not trusted.
+"""Coordinate ascent on the dual of a convex piecewise-linear problem on the unit ball. It is not trusted.
 
 Row i pays slope_i·(kink_i − s_i)₊ for s_i = A_i·w in [lower_i, upper_i]. The dual has a multiplier λ_i for each row and
 ends in −‖v‖, with v = Σ λ_i A_i. That term is smoothed to −√(‖v‖² + smoothing²), since coordinate steps stall on its
 corner at v = 0. The best λ_i, given the others, has a closed form.
 """
 
-from collections.abc import Callable
-from contextlib import suppress
 from math import inf, sqrt
-from typing import Any, TypeVar
 
 import numpy as np
-from numba import njit
 
 from verify.paper.samples import Array
 
 SWEEPS = 400  # at most, for one call
-F = TypeVar("F")
+LARGEST = 1e12  # A larger multiplier is not taken: its row's interval misses the ball, or nearly.
 
 
-def _compiled(**options: Any) -> Callable[[F], F]:
-    """numba's `njit`, with the machine code kept on disk if there is a folder that can take it."""
-
-    def decorate(function: F) -> Any:
-        dispatcher = njit(**options)(function)
-        with suppress(RuntimeError):
-            dispatcher.enable_caching()
-        return dispatcher
-
-    return decorate
-
-
-@_compiled(fastmath={"reassoc", "contract"})
 def ascend(
     rows: Array,
     squares: Array,
@@ -41,55 +24,41 @@ def ascend(
     gain: float,
     smoothing: float,
 ) -> Array:
-    """Improve `multipliers` in place until a sweep over all rows gains less than about `gain`, and return w.
+    """Improve `multipliers` in place until a sweep gains less than about `gain`, and return w.
 
-    `limits` are lower, kink and upper. Between two full sweeps, only the rows that are free to move are visited.
+    `limits` are lower, kink and upper. A sweep tests all rows at once, and steps through the few that can improve.
     """
     lower, kink, upper = limits
-    n, d = rows.shape
-    v = np.zeros(d)
-    for i in range(n):
-        if multipliers[i] != 0:
-            for j in range(d):
-                v[j] += multipliers[i] * rows[i, j]
-    free = np.zeros(n, np.bool_)
-    everyone, floor = True, smoothing * smoothing
+    v: Array = multipliers @ rows
+    floor, nonzero = smoothing * smoothing, squares > 0
     for _ in range(SWEEPS):
-        square, gained = (v * v).sum() + floor, 0.0
-        length = sqrt(square)
-        for i in range(n):
-            if not (everyone or free[i]) or squares[i] == 0:
+        square, gained = float(v @ v) + floor, 0.0
+        s = rows @ (v / sqrt(square))
+        # The dual rises with λ_i while s_i is below `right`, and falls with it while s_i is above `left`.
+        left = np.where(multipliers <= 0, upper, np.where(multipliers <= slope, kink, lower))
+        right = np.where(multipliers < 0, upper, np.where(multipliers < slope, kink, lower))
+        movable = np.flatnonzero(((s < right) | (s > left)) & nonzero)
+        columns = (column[movable].tolist() for column in (multipliers, squares, lower, kink, upper, slope))
+        for i, old, row_square, low, bend, high, cap in zip(movable.tolist(), *columns, strict=True):
+            row = rows[i]
+            along = float(row.dot(v))
+            centre, across = (
+                old - along / row_square,
+                sqrt(max(square - along * along / row_square, floor) / row_square),
+            )
+            new = min(max(_reach(bend, row_square, centre, across), 0.0), cap)
+            new = min(max(new, _reach(low, row_square, centre, across)), _reach(high, row_square, centre, across))
+            if new == old or abs(new) > LARGEST:
                 continue
-            along = 0.0
-            for j in range(d):
-                along += rows[i, j] * v[j]
-            old = multipliers[i]
-            # The dual rises with λ_i while s_i is below `right`, and falls with it while s_i is above `left`.
-            left = upper[i] if old <= 0 else kink[i] if old <= slope[i] else lower[i]
-            right = upper[i] if old < 0 else kink[i] if old < slope[i] else lower[i]
-            if everyone:
-                free[i] = left == right
-            if right * length <= along <= left * length:
-                continue
-            line = squares[i], old - along / squares[i], sqrt(max(square - along**2 / squares[i], floor) / squares[i])
-            new = min(max(_reach(kink[i], *line), 0.0), slope[i])
-            new = min(max(new, _reach(lower[i], *line)), _reach(upper[i], *line))
-            if abs(new) > 1e12:
-                continue
-            step = new - old
-            multipliers[i], free[i] = new, True
-            for j in range(d):
-                v[j] += step * rows[i, j]
-            gained += abs(step * ((right if step > 0 else left) - along / length))
-            square = max(square + step * (2 * along + step * squares[i]), floor)
-            length = sqrt(square)
-        if gained < gain and everyone:
+            step, multipliers[i] = new - old, new
+            v += step * row
+            gained += abs(step * ((right if step > 0 else left).item(i) - along / sqrt(square)))
+            square = max(square + step * (2 * along + step * row_square), floor)
+        if gained < gain:
             break
-        everyone = gained < gain
-    return v / length
+    return v / sqrt(square)
 
 
-@_compiled()
 def _reach(s: float, square: float, centre: float, across: float) -> float:
     """The multiplier at which a row of squared norm `square` has A·w = s. At `centre` it has A·w = 0."""
     if s * s >= square:

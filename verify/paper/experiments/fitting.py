@@ -1,4 +1,4 @@
-"""All five methods and the gap search on one sample. This loads SciPy and numba."""
+"""All five methods and the gap search on one sample. This loads SciPy."""
 
 from itertools import pairwise
 
