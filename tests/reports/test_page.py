@@ -212,7 +212,7 @@ def test_the_experiments_are_told_in_words(whole):
 
 
 def test_the_graph_has_a_legend(whole):
-    assert re.search("proved conditional (tested )?a cited theorem", part(whole, "rests-1", "figure"))
+    assert "proved conditional a cited theorem" in part(whole, "rests-1", "figure")
 
 
 ESTIMATED_LIMIT = """

@@ -37,4 +37,5 @@ def _woff(characters: frozenset[str]) -> str:
         table.cmap[ord("-")] = minus
     font.flavor, content = "woff", io.BytesIO()
     font.save(content)
+    font.close()
     return b64encode(content.getvalue()).decode()
