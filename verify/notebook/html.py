@@ -24,6 +24,7 @@ from verify.tables.model import Printed, Thresholds, Values
 
 # Each rule is for what is inside the outer element. Tints are translucent, to suit a light theme and a dark one.
 _RULES = {
+    "samp": "font: inherit",
     "": "line-height:1.6;overflow-wrap:anywhere",
     "math": "font-size:1.1em",
     ".scroll": "overflow-x:auto",

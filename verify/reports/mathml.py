@@ -4,7 +4,7 @@ The text of a number is what a program reads, such as -1.5e-7, so that it pastes
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
 
 from markupsafe import Markup
@@ -23,6 +23,15 @@ from verify.tables.appendix import phrases
 PHONE, PAPER = 14, 36  # the widest piece of a formula that is sure to fit, in em
 _NUMBER = re.compile(r"(?<![\w.])(-?\d+(?:\.\d*)?)(?:e\+?(-?)0*(\d+))?(?!\w)")
 _POWER_OF_TEN = re.compile(r"(?<![\d.])(?:(\d+(?:\.\d+)?)\\cdot )?10\^\{(-?\d+)\}")
+_SHORTER: dict[str, str | Callable[[re.Match[str]], str]] = {  # each is drawn the same
+    "0.16666667em": ".167em",
+    r'<mo rspace="0">,</mo><mspace width=".167em"/>': '<mo rspace=".167em">,</mo>',
+    r"<mrow><mspace/>(<mi[^>]*>[^<]*</mi>)</mrow>(?=</msu[bp]>)": r"\1",  # a script has no neighbour to keep away
+    r"(?<=<math>)<mrow><mspace/>(<mi[^>]*>[^<]*</mi>)</mrow>(?=</math>)": r"\1",
+    r"(?<=<math>)<mrow>((?:(?!<mrow>|</mrow>|</math>).)*)</mrow>(?=</math>)": r"\1",
+    r"<math>(?:</?(?:mi|mn|mo|mrow|mspace)\b[^>]*>[^<]*)*</math>": lambda low: low[0].replace(' stretchy="false"', ""),
+    r' (stretchy|[lr]space|mathvariant|accent)="([\w.]+)"(?=[ >])': r" \1=\2",
+}
 _STACKED = re.compile(r"(<m(frac|sup)><mn>[\d.]+</mn><mn>)")
 
 
@@ -35,7 +44,7 @@ def _converter() -> LatexToMathML:
 def math(paper: Paper, source: str, inline: bool = False) -> Markup:
     """A formula typeset, or as it was typed if it cannot be. `inline` divides with a slash.
 
-    One with a piece too wide for a phone comes with a second, hidden form, which breaks anywhere.
+    One with a piece too wide for a phone has a form that breaks anywhere: hidden, unless it is much the same.
     """
     try:
         formula = parse(source)
@@ -46,7 +55,8 @@ def math(paper: Paper, source: str, inline: bool = False) -> Markup:
     except (InputError, LatexError):
         return Markup("<code>{}</code>").format(source)
     both = Markup('<span class="wide">{}</span><span class="narrow" hidden>{}</span>')
-    return _joined(narrow) if widest > PAPER else both.format(_joined(usual), _joined(narrow))
+    is_flat = inline and not any("<mtable" in piece for piece in usual)
+    return _joined(narrow) if widest > PAPER or is_flat else both.format(_joined(usual), _joined(narrow))
 
 
 def _whole_numbers(typeset: str) -> str:
@@ -62,7 +72,8 @@ def _converted(cut: Iterable[str], *, tall: bool) -> list[str]:
 def _joined(converted: Iterable[str]) -> Markup:
     """A fraction or a power of two numbers gets an unseen sign, so that it does not paste as one number."""
     html = re.sub(r"(?<=<mtext>)[\d.]+e-?\d+(?=</mtext>)", lambda found: number(found[0]), "<wbr>".join(converted))
-    html = html.replace("0.16666667em", ".167em")
+    for long, short in _SHORTER.items():
+        html = re.sub(long, short, html)
     unseen = '{}<span style="font-size:0;opacity:0">{}</span>'
     return Markup(_STACKED.sub(lambda found: unseen.format(found[1], "/" if found[2] == "frac" else "^"), html))
 
@@ -77,7 +88,7 @@ def number(decimal: str) -> Markup:
 
     def one(found: re.Match[str]) -> str:
         if not found[3]:
-            return f'<span class="number">{found[1]}</span>'
+            return f"<samp>{found[1]}</samp>"
         kind = "ten" if found[1] == "1" else "times"
         sign = '<span class="e">1e</span>' if kind == "ten" else f'{found[1]}<span class="e">e</span>'
         return f'<span class="number {kind}">{sign}<span class="power">{found[2]}{found[3]}</span></span>'

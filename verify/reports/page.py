@@ -1,5 +1,6 @@
 """Certificates as one HTML page, which has no script and loads nothing."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -92,6 +93,7 @@ def _page(sources: Sequence[Source]) -> str:
         unstated={line: source for source in sources for line in source.certificate.unstated},
         notation=statements.notation(stated, paper),
     )
+    html = re.sub(r"\n +(?=<)", "\n", html)  # the templates' indentation
     return html.replace("</style>", f"{font_face(html)}\n</style>", 1)
 
 

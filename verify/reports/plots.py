@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -26,10 +26,13 @@ from verify.tables.model import Threshold, Thresholds
 CURVE_POINTS = 120
 SPAN = 20  # digits on the colour scale, from those asked for
 _PLAIN_NAME = re.compile(r"[A-Za-z]+(_[A-Za-z]+)*")  # which Matplotlib's mathematics can always set
-_SHORTER = {
+_SHORTER: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"<metadata>.*</metadata>|<title>.*?</title>|<!--.*?-->": "",
     r"(?<=<g) id='[^']*'": "",  # nothing refers to a group
     r" xmlns:xlink='[^']*'|xlink:|(?<=>) +|(?<=[:;]) ": "",
+    r"(<g clip-path='[^']*'>)((?:<use [^>]*/></g>\1)+)": lambda run: run[1] + run[2].replace(f"</g>{run[1]}", ""),
+    r"<g>(<(?:use|path) [^>]*/>)</g>": r"\1",
+    r"(?<=translate\()[^)]*|(?<= d=')[^']*": lambda numbers: re.sub(r"(\.\d\d\d)\d+", r"\1", numbers[0]),
     r"(\d\d\.\d\d)\d+": r"\1",  # coordinates, to 0.01 pt
 }
 
