@@ -4,7 +4,7 @@ The text of a number is what a program reads, such as -1.5e-7, so that it pastes
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 
 from markupsafe import Markup
@@ -23,13 +23,12 @@ from verify.tables.appendix import phrases
 PHONE, PAPER = 14, 36  # the widest piece of a formula that is sure to fit, in em
 _NUMBER = re.compile(r"(?<![\w.])(-?\d+(?:\.\d*)?)(?:e\+?(-?)0*(\d+))?(?!\w)")
 _POWER_OF_TEN = re.compile(r"(?<![\d.])(?:(\d+(?:\.\d+)?)\\cdot )?10\^\{(-?\d+)\}")
-_SHORTER: dict[str, str | Callable[[re.Match[str]], str]] = {  # each is drawn the same
+_SHORTER = {  # each is drawn the same
     "0.16666667em": ".167em",
     r'<mo rspace="0">,</mo><mspace width=".167em"/>': '<mo rspace=".167em">,</mo>',
     r"<mrow><mspace/>(<mi[^>]*>[^<]*</mi>)</mrow>(?=</msu[bp]>)": r"\1",  # a script has no neighbour to keep away
     r"(?<=<math>)<mrow><mspace/>(<mi[^>]*>[^<]*</mi>)</mrow>(?=</math>)": r"\1",
     r"(?<=<math>)<mrow>((?:(?!<mrow>|</mrow>|</math>).)*)</mrow>(?=</math>)": r"\1",
-    r"<math>(?:</?(?:mi|mn|mo|mrow|mspace)\b[^>]*>[^<]*)*</math>": lambda low: low[0].replace(' stretchy="false"', ""),
     r' (stretchy|[lr]space|mathvariant|accent)="([\w.]+)"(?=[ >])': r" \1=\2",
 }
 _STACKED = re.compile(r"(<m(frac|sup)><mn>[\d.]+</mn><mn>)")

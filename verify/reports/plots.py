@@ -33,6 +33,8 @@ _SHORTER: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"(<g clip-path='[^']*'>)((?:<use [^>]*/></g>\1)+)": lambda run: run[1] + run[2].replace(f"</g>{run[1]}", ""),
     r"<g>(<(?:use|path) [^>]*/>)</g>": r"\1",
     r"(?<=translate\()[^)]*|(?<= d=')[^']*": lambda numbers: re.sub(r"(\.\d\d\d)\d+", r"\1", numbers[0]),
+    r"(<use [\w:]+='[^']*') transform='translate\(([-\d.]+) ([-\d.]+)\)'": r"\1 x='\2' y='\3'",
+    r" y='0'(?=/>)": "",
     r"(\d\d\.\d\d)\d+": r"\1",  # coordinates, to 0.01 pt
 }
 
