@@ -88,9 +88,9 @@ def test_a_disk_that_fails_at_the_second_file(tex, monkeypatch, step, state, upd
     assert (Path("other.tex").read_text(), Path("paper.tex").read_text().count("0.0863")) == (STALE, updated)
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root may write any file")
-def test_a_read_only_file_is_refused(tex):
+def test_a_read_only_file_is_refused(tex, monkeypatch):
     Path(tex(STALE)).chmod(0o444)
+    monkeypatch.setattr(os, "access", lambda path, mode: bool(Path(path).stat().st_mode & mode << 6))  # even as root
     with pytest.raises(verify.InputError, match="read-only"):
         verify.update("paper.tex")
 
