@@ -3,7 +3,7 @@
 from msgspec import structs
 
 from verify.certificate.failed_checks import failed_checks
-from verify.certificate.model import OPEN, Result, Verdict
+from verify.certificate.model import ADVERSE, Result, Verdict
 from verify.claims.claim import Claim
 from verify.claims.paper import Paper
 from verify.errors import located
@@ -25,6 +25,6 @@ def with_checks(result: Result, claim: Claim, paper: Paper, *, seed: str, digits
 
 def undecided_if_check_failed(result: Result) -> Result:
     """If a check has failed, a claim that seemed to hold becomes undecided."""
-    if result.verdict not in {Verdict.REFUTED, *OPEN} and (doubt := next(failed_checks(result), "")):
+    if result.verdict not in ADVERSE and (doubt := next(failed_checks(result), "")):
         return structs.replace(result, verdict=Verdict.UNDECIDED, reason=doubt)
     return result

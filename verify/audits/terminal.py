@@ -5,7 +5,7 @@ from itertools import groupby
 
 from click import style
 
-from verify.certificate.model import MEANINGS, OPEN, Certificate, Result, Verdict
+from verify.certificate.model import ADVERSE, MEANINGS, OPEN, Certificate, Result, Verdict
 from verify.claims.evidence import Grid
 from verify.claims.paper import Paper
 from verify.kernel.record import Basis
@@ -52,7 +52,7 @@ def audit_lines(certificate: Certificate, paper: Paper, *, verbose: bool = False
             yield f"{verdict_label(verdict)} {MEANINGS[verdict]}"
     if certificate.unstated and not verbose:
         yield f"The source leaves {counted(len(certificate.unstated), 'convention')} unstated; --verbose lists each."
-    if not any(result.verdict is Verdict.REFUTED or result.verdict in OPEN for result in results):
+    if not any(result.verdict in ADVERSE for result in results):
         yield "Nothing is refuted."
     yield style(f"{counted(len(results), 'claim')}: {tally(results)}", bold=True)
 
@@ -98,7 +98,7 @@ def _warning(result: Result, paper: Paper) -> Iterator[str]:
     lines += ties(result) if result.verdict is Verdict.TESTED else ()
     if result.proof and result.proof.failure:
         lines.append(f"the proof is incomplete: {result.proof.failure}")
-    if lines or result.verdict is Verdict.REFUTED or result.verdict in OPEN:
+    if lines or result.verdict in ADVERSE:
         verdict = "only tested" if result.verdict is Verdict.TESTED else result.verdict
         heading = f"{result.id} is {verdict}" + (f": {result.title}" if result.title and not result.source else "")
         yield style(printable(heading), fg=_COLOURS.get(result.verdict), bold=True)

@@ -50,6 +50,7 @@ MEANINGS = {
     Verdict.UNDEFINED: "a formula has no value at an admissible point",
 }
 OPEN = frozenset({Verdict.UNDECIDED, Verdict.VACUOUS, Verdict.UNDEFINED})
+ADVERSE = OPEN | {Verdict.REFUTED}  # the verdicts that fail a run
 
 
 class Grids(Record, frozen=True, kw_only=True):

@@ -1,6 +1,6 @@
 """`rampcert eval`: correctly rounded values."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -39,24 +39,23 @@ def evaluate(
     >>> evaluate(["pi", "1/3"], digits=3)
     ['3.14', '0.333']
     """
-    formula = [*formula] if is_several(formula) else formula
-    formulas = formula_texts("formula", formula)
-    refuse_redefined(chosen_paper(paper=paper), set, formula)
-    values = evaluate_all(formulas, digits=digits, set=set, setting=setting, paper=paper)
+    values = evaluate_all(formula, digits=digits, set=set, setting=setting, paper=paper)
     return values if is_several(formula) else values[0]
 
 
 def evaluate_all(
-    formulas: Sequence[str],
+    given: Any,
     *,
     digits: int = 50,
     set: Mapping[str, object] | None = None,
     setting: str | None = None,
     paper: str | Path | None = None,
 ) -> list[str]:
-    """`evaluate` for a list of texts."""
-    values = []
+    """`evaluate` with a list of values, even for one formula."""
+    given = [*given] if is_several(given) else given
+    formulas, values = formula_texts("formula", given), []
     chosen, overrides = chosen_paper(paper=paper), overrides_of(set)
+    refuse_redefined(chosen, set, given)
     ready = quantities(chosen, formulas, overrides, setting=setting)
     for source, formula in zip(formulas, ready, strict=True):
         try:

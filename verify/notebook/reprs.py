@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from verify.certificate.diff import Diff
 from verify.certificate.export import Export
-from verify.certificate.model import OPEN, Certificate, Result, Verdict
+from verify.certificate.model import ADVERSE, Certificate, Result
 from verify.certificate.recheck.remarks import Recheck
 from verify.formula.parser import excerpt
 from verify.jobs.explain import Explanation
@@ -33,7 +33,7 @@ def summary(shown: object) -> str:
         case Certificate(command="table" | "sharp", results=(only,)):
             return summary(only)
         case Certificate(results=results):
-            wrong = [result.id for result in results if is_wrong(result)]
+            wrong = [result.id for result in results if result.verdict in ADVERSE]
             return (tally(results) or "no results") + (f"; see {_some(wrong)}" if wrong else "")
         case Result():
             return summary(shown.table) if shown.table else shown.verdict + _finding(shown)
@@ -54,10 +54,6 @@ def summary(shown: object) -> str:
         case Export(theorems=theorems, left_out=left_out):
             return f"{len(theorems):,} of {counted(len(theorems) + len(left_out), 'proved or conditional result')}"
     raise TypeError(type(shown))
-
-
-def is_wrong(result: Result) -> bool:
-    return result.verdict is Verdict.REFUTED or result.verdict in OPEN
 
 
 def _finding(result: Result) -> str:

@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 
 from verify.audits.terminal import evidence, ties
-from verify.certificate.model import MEANINGS, OPEN, Certificate, Result, Verdict
+from verify.certificate.model import ADVERSE, MEANINGS, OPEN, Certificate, Result, Verdict
 from verify.claims.claim import Statement
 from verify.claims.paper import Paper
 from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.notebook import markup
 from verify.notebook.markup import folded, joined, lines, math, number, point, tag
-from verify.notebook.reprs import is_wrong
 from verify.notebook.tables import table_html
 from verify.render.terminal import counted
 from verify.render.wording import approximately, cross_checks, separating_digits, tally, trust_lines
@@ -40,7 +39,7 @@ def _listing(results: Sequence[Result], paper: Paper) -> Markup:
     """A row for each. If there are too many, those that are not proved come first."""
     shown, more = results, Markup()
     if len(results) > MAX_RESULTS:
-        shown = sorted(results, key=lambda r: (not is_wrong(r), r.verdict is Verdict.PROVED))[:MAX_RESULTS]
+        shown = sorted(results, key=lambda r: (r.verdict not in ADVERSE, r.verdict is Verdict.PROVED))[:MAX_RESULTS]
         others = f"And {len(results) - MAX_RESULTS:,} more. to_pandas() and verify.report() have them all."
         more = tag("div", others, kind="note")
     rows = (
@@ -75,7 +74,7 @@ def _name(result: Result) -> Markup:
 
 def _verdict(result: Result) -> Markup:
     label = tag("span", result.verdict, kind=f"verdict {_KINDS.get(result.verdict, 'partial')}")
-    described = result.value is None and not is_wrong(result) and (result.grids or result.proof)
+    described = result.value is None and result.verdict not in ADVERSE and (result.grids or result.proof)
     return label + (tag("div", evidence(result), kind="note") if described else "")
 
 

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from pathlib import PureWindowsPath
 from urllib.parse import quote
 
-from verify.certificate.model import OPEN, Certificate, Result, Verdict
+from verify.certificate.model import ADVERSE, OPEN, Certificate, Result, Verdict
 from verify.claims.claim import Statement
 from verify.claims.files import listed
 from verify.claims.library import claims_in, selected
@@ -143,7 +143,7 @@ def place(result: Result) -> str:
 
 
 def is_fault(result: Result) -> bool:
-    return overall(result) in {Verdict.REFUTED, *OPEN}
+    return overall(result) in ADVERSE
 
 
 def groups(source: Source) -> Iterator[Group]:
