@@ -212,3 +212,17 @@ def test_a_huge_expression_is_refused():
 def test_sympy_is_loaded_only_by_the_user():
     code = "import sys, verify; verify.evaluate(['pi', 2], set={'m': 3}); print('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "False\n"
+
+
+def test_no_command_reads_sympys_function_in_set_as_the_users_own(tmp_path):
+    given, own, tex = {"m": sp.gamma(sp.Rational(7, 2), evaluate=False)}, {"Gamma(z)": "7"}, tmp_path / "paper.tex"
+    claim = {"id": "a", "real": "m", "define": own, "show": "m + Gamma(1) >= 1"}
+    for mark, values in ((r"\rampcert{m}{2.0}", given | own), (r"\rampcert[Gamma(z)=7]{m}{2.0}", given)):
+        tex.write_text(mark)
+        with pytest.raises(verify.InputError, match="which is redefined"):
+            verify.update(tex, set=values)
+        assert tex.read_text() == mark
+    with pytest.raises(verify.InputError, match="which is redefined"):
+        verify.sharp("a", claims=claim, set=given)
+    with pytest.raises(verify.InputError, match="which is redefined"):
+        verify.experiments(settings=[0], repetitions=1, set=given | own)

@@ -16,6 +16,7 @@ from verify.certificate.fits import Case, Experiment
 from verify.certificate.model import Certificate, Inputs
 from verify.certificate.storage import certify
 from verify.certificate.writing import FIT, TREES, is_stream, require_writable, write
+from verify.claims.redefined import refuse_redefined
 from verify.claims.setting import overrides_of
 from verify.errors import InputError
 from verify.paper import bundled
@@ -73,6 +74,7 @@ def experiments(
     fits wait in a folder beside it, and the same call resumes from them. Without `trees`, nothing is written.
     """
     started, overrides = time.monotonic(), overrides_of(set)
+    refuse_redefined(bundled(), set)
     seed = design().seed if seed is None else seed
     repetitions = design().repetitions if repetitions is None else repetitions
     if not 1 <= repetitions <= MAX_REPETITIONS:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from verify.claims.library import Library, library_of
 from verify.claims.paper import Paper, is_manuscript, read_paper
-from verify.claims.redefined import refuse_redefined, refuse_redefined_by
+from verify.claims.redefined import refuse_redefined, refuse_redefined_in
 from verify.claims.setting import overrides_of
 from verify.errors import InputError
 from verify.paper import bundled
@@ -69,6 +69,5 @@ def load(
         library = manuscript_library(read_manuscript(paths), chosen, overrides)
     else:
         library = library_of(chosen, overrides)
-    for claim in (*library.usable.values(), *library.claims.values()) if set else ():
-        refuse_redefined_by([*claim.statement.variables, *claim.statement.define], set)
+    refuse_redefined_in(library, set)
     return library

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from verify.certificate.model import Certificate, Result
+from verify.claims.library import library_of
+from verify.claims.redefined import refuse_redefined_in
 from verify.claims.setting import overrides_of
 from verify.jobs.papers import Claims, Files, chosen_paper
 from verify.parallel import Progress, silent
@@ -37,11 +39,13 @@ def sharp(
     >>> sharp("corollary-1", digits=4, factor_only=True).results[0].factor
     Enclosure(lower='1.224509', upper='1.224523')
     """
+    chosen, overrides = chosen_paper(files, paper, claims, set), overrides_of(set)
+    refuse_redefined_in(library_of(chosen, overrides), set)
     return run_sharp(
         id,
-        chosen_paper(files, paper, claims, set),
+        chosen,
         digits=digits,
-        overrides=overrides_of(set),
+        overrides=overrides,
         constant=constant,
         budget=budget,
         factor_only=factor_only,
