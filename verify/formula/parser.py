@@ -179,3 +179,15 @@ def _call(function: str, args: list[Node]) -> Node:
     if function in RESERVED and function in USAGE:
         raise InputError(f"write {USAGE[function]}")
     return node("call", *args, label=function)
+
+
+def split_at_commas(source: str, opening: str = "(", closing: str = ")") -> list[str]:
+    """The parts between the commas that stand outside all brackets."""
+    parts, depth = [""], 0
+    for piece in re.split(f"([,{re.escape(opening + closing)}])", source):
+        depth += (piece in {*opening}) - (piece in {*closing})
+        if piece == "," and not depth:
+            parts.append("")
+        else:
+            parts[-1] += piece
+    return parts

@@ -17,7 +17,7 @@ from verify.claims.scope import Scope, replaces_loss, signature
 from verify.claims.setting import Setting, assignments, require_parameters
 from verify.claims.typed_numbers import quoted
 from verify.errors import InputError, located, suggestion
-from verify.formula.parser import parse
+from verify.formula.parser import parse, split_at_commas
 from verify.formula.text import text
 from verify.manuscript.marks import Manuscript
 
@@ -81,13 +81,7 @@ def _formula(latex: str) -> str:
 
 def _options(latex: str) -> tuple[Rounding, dict[str, str]]:
     """The rounding, and the other NAME=FORMULA. A comma inside brackets does not end an option."""
-    options, depth = [""], 0
-    for character in _formula(latex):
-        depth += (character in "({") - (character in ")}")
-        if character == "," and not depth:
-            options.append("")
-        else:
-            options[-1] += character
+    options = split_at_commas(_formula(latex), "({", ")}")
     given = assignments((re.sub(r"=\s*\{(.*)\}\s*$", r"=\1", one) for one in options if one.strip()), flag="the option")
     rounding = given.pop("round", "nearest")
     if rounding not in get_args(Rounding):

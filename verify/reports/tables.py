@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from verify.claims.setting import Setting
+from verify.formula.parser import split_at_commas
 from verify.tables.model import Printed, Table, Values
 
 Kind = Literal["text", "prose", "number", "formula"]
@@ -36,11 +37,4 @@ def is_number(entry: str) -> bool:
 
 def formulas(entry: str) -> list[str]:
     """Those of a list with commas."""
-    found, depth = [""], 0
-    for character in entry:
-        depth += (character == "(") - (character == ")")
-        if character == "," and not depth:
-            found.append("")
-        else:
-            found[-1] += character
-    return [formula.strip() for formula in found if formula.strip()]
+    return [formula.strip() for formula in split_at_commas(entry) if formula.strip()]

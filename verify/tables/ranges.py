@@ -10,7 +10,7 @@ from flint import fmpq, fmpz
 from verify.errors import InputError, located
 from verify.formula.constants import folded
 from verify.formula.decimals import Rounded, scaled
-from verify.formula.parser import excerpt, parse
+from verify.formula.parser import excerpt, parse, split_at_commas
 from verify.formula.text import exact_text
 
 MAX_BITS = 200_000_000  # in all the values of one range
@@ -36,13 +36,7 @@ class Range:
 
 def split(values: str) -> list[str]:
     """At the commas outside brackets."""
-    parts, depth = [""], 0
-    for piece in re.split(r"([(),])", values):
-        depth += (piece == "(") - (piece == ")")
-        if piece == "," and not depth:
-            parts.append("")
-        else:
-            parts[-1] += piece
+    parts = split_at_commas(values)
     if padded := [part for part in parts[1:] if re.fullmatch(r"0\d+", part)]:
         raise InputError(f"in {excerpt(values)}, ',{padded[0]}' looks like part of a number; write 0.05 or 1000")
     return parts
