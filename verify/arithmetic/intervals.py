@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from verify.arithmetic.pointwise import is_identity
+from verify.arithmetic.many_points import ManyPoints, Mask
 from verify.enclosures import intervals, special_intervals
 from verify.enclosures.balls import Undefined, Unsettled, ball, precision
 from verify.enclosures.intervals import EXACT, UP, Interval, choose, constant, radius_sum
-from verify.formula.evaluator import ENCLOSED, RING, WINDOWS, Balls, Evaluator
-from verify.formula.tree import COMPARISONS, Closure, Node
+from verify.formula.evaluator import ENCLOSED, RING, WINDOWS, Balls
+from verify.formula.tree import Closure, Node
 
 
 def _operation(name: str | None) -> Any:
@@ -24,7 +24,7 @@ def _operation(name: str | None) -> Any:
     return getattr(intervals if hasattr(intervals, name) else special_intervals, name)
 
 
-class Intervals(Evaluator):
+class Intervals(ManyPoints):
     """Evaluation at many points; `point` maps each name to an Interval of arrays."""
 
     operations = {  # noqa: RUF012
@@ -38,67 +38,30 @@ class Intervals(Evaluator):
     }
 
     def special(self, formula: Node) -> Interval:
-        args = formula.args
+        """The value of a number, a closure, a `where` or an `if`."""
         if formula.op == "number":
             return _literal(formula)
-        if isinstance(formula.op, Closure):
-            return _closure(formula)
-        if formula.op == "where":
-            value: Interval = self.value(args[0])
-            return value.only(self.truth(args[1])[0])
-        yes, no = self.truth(args[0])
-        return choose(yes, self.value(args[1]), self.value(args[2])).only(yes | no)
+        return _closure(formula) if isinstance(formula.op, Closure) else super().special(formula)
 
-    def truth(self, condition: Node) -> tuple[Any, Any]:
-        """Where it certainly holds, and where it certainly fails. In both places it is defined."""
-        if condition not in self.values:
-            self.values[condition] = (self._compare if condition.op in COMPARISONS else self._connect)(condition)
-        found: tuple[Any, Any] = self.values[condition]
-        return found
+    def choose(self, where: Mask, x: Interval, y: Interval) -> Interval:
+        """x in these places, and y in the others."""
+        return choose(where, x, y)
 
-    def _connect(self, condition: Node) -> tuple[Any, Any]:
-        op, parts = condition.op, [self.truth(a) for a in condition.args]
-        if not parts:
-            return np.bool_(op == "True"), np.bool_(op == "False")
-        if op == "not":
-            return parts[0][::-1]
-        if op == "iff":
-            (a, not_a), (b, not_b) = parts
-            return (a & b) | (not_a & not_b), (a & not_b) | (not_a & b)
-        if op != "and":  # P or Q is not (not P and not Q)
-            parts = [part if op == "implies" and not index else part[::-1] for index, part in enumerate(parts)]
-        yes, no = parts[0]
-        for holds, fails in parts[1:]:
-            yes, no = yes & holds, no | (yes & fails)
-        return (yes, no) if op == "and" else (no, yes)
-
-    def _compare(self, comparison: Node) -> tuple[Any, Any]:
+    def order(self, comparison: Node) -> tuple[Mask, Mask, Mask, Mask]:
+        """Where the left side is certainly below the right, equal to it and above it; and where the two overlap."""
         x, y = map(self.value, comparison.args)
         if x.rad is y.rad is EXACT:
-            above, below = x.mid > y.mid, x.mid < y.mid
-            equal = (x.mid == y.mid) & np.isfinite(y.mid)
-        else:
-            above, below, equal = self._order(comparison, x, y)
-        cases = {-1: below, 0: equal, 1: above}
-        signs = COMPARISONS[comparison.op]
-        holds, fails = [cases[s] for s in signs], [cases[s] for s in cases if s not in signs]
-        return holds[0] | holds[-1], fails[0] | fails[-1]
-
-    def _order(self, comparison: Node, x: Interval, y: Interval) -> tuple[Any, Any, Any]:
-        """Where x is certainly above y, below it, and equal to it."""
+            return x.mid < y.mid, (x.mid == y.mid) & np.isfinite(y.mid), x.mid > y.mid, np.False_
         gap, spread = x.mid - y.mid, radius_sum(x.rad, y.rad) * UP
-        above, below = gap > spread, gap < -spread
-        equal = ~(above | below)
-        if equal.any():
-            equal = (gap == 0) & (spread == 0)
-            still_open = (abs(gap) <= spread) & ~equal
-            if 2 * np.count_nonzero(still_open) > gap.size and self._identical(comparison):
-                equal |= still_open & np.isfinite(spread)
-        return above, below, equal
+        below, above = gap < -spread, gap > spread
+        if np.all(below | above):
+            return below, np.False_, above, np.False_
+        equal = (gap == 0) & (spread == 0)
+        return below, equal, above, (abs(gap) <= spread) & np.isfinite(spread) & ~equal
 
-    def _identical(self, comparison: Node) -> bool:
-        positive = (word for word in comparison.names if np.all(self.point[word].mid > self.point[word].rad))
-        return is_identity(comparison, frozenset(positive))
+    def is_positive(self, word: str) -> bool:
+        """Whether the variable is certainly positive at every point."""
+        return bool(np.all(self.point[word].mid > self.point[word].rad))
 
 
 @lru_cache(maxsize=4096)

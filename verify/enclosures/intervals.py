@@ -56,7 +56,7 @@ class Interval:
         return self if np.all(where) else Interval(self.mid, np.where(where, self.rad, np.nan))
 
     def take(self, places: Any) -> "Interval":
-        return Interval(self.mid.take(places), self.rad.take(places) if np.ndim(self.rad) else self.rad)
+        return Interval(*(x.take(places) if np.ndim(x) else x for x in (self.mid, self.rad)))
 
 
 def radius_sum(x: Any, y: Any) -> Any:

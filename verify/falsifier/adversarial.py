@@ -1,12 +1,16 @@
-"""The adversarial grid: several variables at once on a bound, within 10⁻ᵏ of one, or far out."""
+"""The adversarial grid: several variables at once on a bound, within 10⁻ᵏ of one, or far out.
+
+Its points are exact rationals. They are grown and decided in columns, and those that stay open are visited one by one.
+"""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import islice, product
-from math import inf
+from dataclasses import dataclass, field
+from itertools import islice
 from random import Random
 
+import numpy as np
 from flint import fmpq
 
 from verify.arithmetic.binders.work import METER
@@ -15,58 +19,74 @@ from verify.claims.evidence import Outcome
 from verify.claims.problem import Problem
 from verify.enclosures.balls import Undefined, Unsettled, precision
 from verify.falsifier.bounds import Axis
-from verify.falsifier.placing import Coordinate, Placement, locate, placement
-from verify.falsifier.tally import Tally, Visit
+from verify.falsifier.coordinates import Coordinate, Recipe, recipe, vertices
+from verify.falsifier.gaps import least_gaps
+from verify.falsifier.growth import Grown, grow, points, widths
+from verify.falsifier.placing import locate, place
+from verify.falsifier.tally import Tally, Visit, visit
 from verify.formula.evaluator import Balls, Point
 from verify.formula.tree import Node
 
 GRID_WORK = 2_500_000
 ATTEMPTS = 8  # for each point that is wanted
-_DEPTHS, _WEIGHTS = [(1, 3), (3, 12), (12, 65), (65, 130)], [48, 35, 15, 2]
+BITS = 480  # of the columns: enough to place a point at the greatest depth from an irrational bound
+MAX_ROUND = 2500  # points that are grown together
+BISECTIONS = (200, 80, 80, 80, 10)  # the steps of each approach to the edge of a hypothesis
 
 
-def ordinary(rng: Random) -> Coordinate:
-    return Coordinate(rng.uniform(-0.7, 0.7), above=rng.random() < 0.5, digits=1 + int(3 * rng.random()))
+@dataclass
+class _Grid:
+    """The points of one grid so far."""
 
+    problem: Problem
+    count: int
+    digits: int
+    spent: float  # the reading of the meter at which it ends
+    tally: Tally = field(default_factory=Tally)
+    seen: set[int] = field(default_factory=set)
+    visits: deque[Visit] = field(default_factory=lambda: deque(maxlen=2000))
 
-def extreme(axis: Axis, rng: Random, exactly: float = 0.3) -> Coordinate:
-    depth, above = rng.uniform(*rng.choices(_DEPTHS, _WEIGHTS)[0]), rng.random() < 0.5
-    exact, digits = rng.random() < exactly, rng.choice((1, 2))
-    if axis.landmarks and rng.random() < 0.4:
-        return Coordinate(-depth if above else depth, exact, rng.randrange(len(axis.landmarks)), above, digits)
-    if axis.integer and rng.random() < 0.4:
-        return Coordinate(depth, snap=rng.choice((-1, 0, 1)))
-    return Coordinate(rng.choice((-depth, depth)), exact, None, above, digits)
+    @property
+    def wanted(self) -> int:
+        return 0 if self.tally.stopped or METER.done > self.spent else self.count - self.tally.admissible
 
+    def is_new(self, point: Point) -> bool:
+        """Whether it has not been seen. From now on it has."""
+        before = len(self.seen)
+        self.seen.add(hash(tuple([(x.p, x.q) for x in point.values()])))
+        return len(self.seen) > before
 
-def _drawn(
-    axes: Sequence[Axis], base: Sequence[Coordinate], indices: Iterable[int], rng: Random, *, hostile: bool
-) -> list[Coordinate]:
-    """`base`, with new coordinates at the indices."""
-    coordinates, count = list(base), max(len(axes), 1)
-    share = rng.choice((0.15, 0.35, 0.6)) * min(1, 12 / count) + 0.5 / count if hostile else 0
-    cornered = hostile and rng.random() < 0.25  # every variable that has two bounds goes to one, or to a landmark
-    for index in indices:
-        if cornered and axes[index].is_bounded:
-            coordinates[index] = extreme(axes[index], rng, exactly=0.7)
-        elif not hostile and axes[index].integer and axes[index].reach < inf:  # or a few values would be all
-            coordinates[index] = Coordinate(rng.uniform(0, axes[index].reach), above=rng.random() < 0.5)
-        else:
-            coordinates[index] = extreme(axes[index], rng) if rng.random() < share else ordinary(rng)
-    return coordinates
+    def add(self, candidates: Iterable[Point | None]) -> None:
+        """Visit new points, one by one, for as long as more are wanted."""
+        for point in candidates:
+            if not self.wanted:
+                break
+            if point is not None and self.is_new(point):
+                self._visit(point)
 
+    def add_grown(self, grown: Grown) -> None:
+        """Count the new points at which the columns show that the claim holds, and visit the rest."""
+        new = islice(
+            ((row, point) for row, point in enumerate(points(grown.columns)) if self.is_new(point)), self.wanted
+        )
+        if not (chosen := dict(new)):
+            return
+        rows, at = np.array([*chosen]), [*chosen.values()]
+        columns = grown.columns.taken(rows)
+        held = grown.met[rows] & columns.truth(self.problem.show)[0]
+        gaps = least_gaps(self.problem, columns)
+        visits = [Visit(at[row], Outcome.HELD, gaps[row]) for row in np.flatnonzero(held).tolist()]
+        self.visits += visits
+        if visits:
+            tightest = min(visits, key=lambda one: one.gap)
+            self.tally.add_held(len(visits), visit(self.problem, tightest.point, digits=self.digits))
+        for row in np.flatnonzero(~held):
+            if self.wanted:
+                self._visit(at[row])
 
-def _vertices(axes: Sequence[Axis], rng: Random) -> Iterator[list[Coordinate]]:
-    """The last four variables that have two bounds, in every combination of on a bound and on their first landmark.
-    Each comes once exactly, and once with one of them just off its place."""
-    bounded = [index for index, axis in enumerate(axes) if axis.is_bounded][-4:]
-    for choice in product((-1, 0, 1), repeat=len(bounded)) if bounded else ():
-        for loose in (None, rng.choice(bounded)):
-            coordinates = [ordinary(rng) for _ in axes]
-            for index, end in zip(bounded, choice, strict=True):
-                if end or axes[index].landmarks:
-                    coordinates[index] = Coordinate((end or -1) * 30, index != loose, None if end else 0)
-            yield coordinates
+    def _visit(self, point: Point) -> None:
+        if (found := self.tally.visit(self.problem, point, self.digits)).outcome is not Outcome.INADMISSIBLE:
+            self.visits.append(found)
 
 
 def exact_grid(
@@ -78,64 +98,61 @@ def exact_grid(
     *,
     hostile: bool,
     known: Sequence[Point] = (),
-    related: float = 0,
+    diversity: float = 1,
     work: float = GRID_WORK,
 ) -> tuple[Tally, list[Visit]]:
     """Up to `count` distinct admissible points, and the last 2,000 visits to them.
 
-    The more often fresh draws miss the hypotheses, the more points come from redrawing a few coordinates of one that
-    met them, or of one of the `known` points. A share of `related` draws keeps the first variables of the last
-    point, and so most of its work. It ends early once sums, integrals and roots have taken `work` operations.
+    The more often draws miss the hypotheses, the more points come from redrawing a few coordinates of one that met
+    them, or of one of the `known` points. The first half of the variables take a share `diversity` of distinct values.
+    It ends early once sums, integrals and roots have taken `work` operations.
     """
-    tally, seen, visits = Tally(), set[int](), deque[Visit](maxlen=2000)
-    last: Placement | None = None
-    spent = METER.done + work
-    pool = deque[tuple[Sequence[Coordinate], Point]](((locate(axes, point), point) for point in known), maxlen=2000)
-
-    def met(at: Point | Balls) -> bool:
-        point = at.point if isinstance(at, Balls) else at
-        if (
-            (key := hash(tuple((x.p, x.q) for x in point.values()))) in seen
-            or tally.admissible >= count
-            or tally.stopped
-            or METER.done > spent
-        ):
-            return False
-        seen.add(key)
-        found = tally.visit(problem, at, digits)
-        if found.outcome is not Outcome.INADMISSIBLE:
-            visits.append(found)
-        return found.outcome is not Outcome.INADMISSIBLE
-
+    grid = _Grid(problem, count, digits, METER.done + work)
+    grid.add(known if axes else [{}])
+    if hostile and axes:
+        _draw(grid, axes, list(islice(vertices(axes, rng), count // 10)), [0] * len(axes), rng)
     equations = [h for h in problem.hypotheses if h.op == "==" and h.args[0] is not h.args[1] and len(h.names) > 1]
-    for point in known:
-        met(point)
-    for coordinates in islice(_vertices(axes, rng), count // 10 if hostile else 0):
-        if vertex := placement(axes, coordinates):
-            met(vertex.balls)
-    fresh_met, fresh_drawn, bisections = 1, 1, [10, 80, 80, 80, 200] if hostile else []
-    for attempt in range(ATTEMPTS * count + 500 if axes else 1):
-        if tally.admissible >= count or tally.stopped or attempt > 2000 + 200 * tally.admissible or METER.done > spent:
-            break
-        fresh, everything = False, range(len(axes))
-        indices: Sequence[int]
-        if last and rng.random() < related:
-            base, indices = last.coordinates, rng.sample(everything[len(axes) // 2 :], 1 + len(axes) // 12)
-        elif pool and rng.random() > max(0.15, (fresh_met / fresh_drawn) ** 2):
-            base, indices = rng.choice(pool)[0], rng.sample(everything, (len(axes) + 3) // 4)
-        else:
-            base, indices, fresh = [Coordinate()] * len(axes), everything, True
-        fresh_drawn += fresh
-        if equations and pool and fresh_met < fresh_drawn / 4:
-            met(_across(rng.choice(equations), rng.choice(pool)[1], rng))
-        if (trial := placement(axes, _drawn(axes, base, indices, rng, hostile=hostile), last)) is None:
-            continue
-        if met(trial.balls):
-            pool.append((trial.coordinates, trial.balls.point))
-            last, fresh_met = trial, fresh_met + fresh
-        elif bisections and pool and trial.balls.values.get(problem.admissible) is False and rng.random() < 0.1:
-            met(_bisect(problem, rng.choice(pool)[1], trial.balls.point, bisections.pop()))
-    return tally, list(visits)
+    bisections, drawn, before = iter(BISECTIONS if hostile else ()), 0, grid.tally.admissible
+    while axes and grid.wanted and drawn < min(ATTEMPTS * count + 500, 2000 + 200 * grid.tally.admissible):
+        success = (grid.tally.admissible - before + 1) / (drawn + 1)
+        size = min(int(1.1 * grid.wanted / success) + 8, 20 if problem.costly else MAX_ROUND)
+        size = size if drawn else size * 9 // 10  # leave room for the bisections
+        met = [*known, *(one.point for one in grid.visits)]
+        sizes = widths(axes, size, 1 if problem.costly else diversity)
+        bases = _bases(axes, met if known or drawn else [], sizes[0], max(0.15, success**2) if drawn else 0.5, rng)
+        rejected = _draw(grid, axes, [recipe(base, rng, hostile=hostile) for base in bases], sizes, rng)
+        drawn += size
+        if equations and met and success < 0.25:
+            grid.add(_across(rng.choice(equations), rng.choice(met), rng) for _ in range(size))
+        for (hypothesis, outside), steps in zip(rejected if grid.visits else (), bisections, strict=False):
+            grid.add([_bisect(problem, hypothesis, rng.choice(grid.visits).point, outside, steps)])
+    return grid.tally, list(grid.visits)
+
+
+def _bases(
+    axes: Sequence[Axis], met: Sequence[Point], count: int, fresh: float, rng: Random
+) -> Iterable[Sequence[Coordinate | None]]:
+    """Coordinates to keep: none in a share `fresh` of the cases, and otherwise three in four of a point in `met`."""
+    located = [locate(axes, point) for point in rng.sample(met, min(len(met), 1 + count // 20))]
+    for _ in range(count):
+        base: list[Coordinate | None] = [None] * len(axes)
+        if located and rng.random() > fresh:
+            base = [*rng.choice(located)]
+            for index in rng.sample(range(len(axes)), (len(axes) + 3) // 4):
+                base[index] = None
+        yield base
+
+
+def _draw(
+    grid: _Grid, axes: Sequence[Axis], recipes: Sequence[Recipe], sizes: Sequence[int], rng: Random
+) -> list[tuple[Node, Point]]:
+    """Add the points of the recipes to the grid. Returns what `Grown.rejected` holds."""
+    if grid.problem.costly:  # columns leave sums, integrals and roots open
+        grid.add(place(axes, [one.coordinate(*pair, rng) for pair in enumerate(axes)]) for one in recipes)
+        return []
+    with precision(BITS):
+        grid.add_grown(grown := grow(grid.problem, axes, recipes, sizes, rng))
+    return grown.rejected
 
 
 def _across(equation: Node, point: Point, rng: Random) -> Point:
@@ -153,11 +170,12 @@ def _across(equation: Node, point: Point, rng: Random) -> Point:
     return point
 
 
-def _bisect(problem: Problem, inside: Point, outside: Point, steps: int) -> Point:
+def _bisect(problem: Problem, hypothesis: Node, inside: Point, outside: Point, steps: int) -> Point:
     """Approach the edge of a hypothesis that could not be solved for a variable."""
+    moving = hypothesis.names - problem.integers
     for _ in range(steps):
-        middle = {word: x if word in problem.integers else (x + outside[word]) / 2 for word, x in inside.items()}
-        if (met := decide(problem.admissible, middle, substitute=False)) not in (Truth.TRUE, Truth.FALSE):
+        middle = {**inside, **{word: (inside[word] + outside[word]) / 2 for word in moving}}
+        if (met := decide(hypothesis, middle, substitute=False)) not in (Truth.TRUE, Truth.FALSE):
             break
         inside, outside = (middle, outside) if met is Truth.TRUE else (inside, middle)
     return inside

@@ -73,10 +73,15 @@ class Axis:
         return len({bound.side for bound in self.bounds}) > 1
 
     @cached_property
+    def formulas(self) -> tuple[Node, ...]:
+        """Those of its bounds and landmarks, other than plain numbers."""
+        found = [*self.landmarks, *(part for bound in self.bounds for part in (bound.value, bound.side))]
+        return tuple(formula for formula in dict.fromkeys(found) if formula.op != "number")
+
+    @cached_property
     def needs(self) -> frozenset[str]:
-        """The variables that its bounds and landmarks mention. All come earlier."""
-        formulas = [*self.landmarks, *(part for bound in self.bounds for part in (bound.value, bound.side))]
-        return frozenset[str]().union(*(formula.names for formula in formulas))
+        """The variables that its formulas mention. All come earlier."""
+        return frozenset[str]().union(*(formula.names for formula in self.formulas))
 
 
 def axes(problem: Problem) -> tuple[Axis, ...]:

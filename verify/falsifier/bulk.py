@@ -13,7 +13,8 @@ from verify.claims.problem import Problem
 from verify.enclosures.intervals import Interval
 from verify.enclosures.taylor import Floats
 from verify.falsifier.bounds import Axis
-from verify.falsifier.tally import UNLIKE, Tally, sides, visit
+from verify.falsifier.gaps import UNLIKE, sides
+from verify.falsifier.tally import Tally, visit
 from verify.formula.evaluator import Point
 from verify.formula.tree import TRUE
 
@@ -57,22 +58,20 @@ def batch(
 ) -> Batch:
     """The admissible ones among `size` random points, up to `most` of them."""
     np.empty(4_000_000)  # once it has freed a block this large, glibc stops returning a chunk's memory to the system
-    point: dict[str, Interval] = {}
-    intervals = Intervals(point)
+    intervals = Intervals({}, size)
     with np.errstate(all="ignore"):
         for axis in axes:
-            point[axis.name] = Interval(_draw(axis, intervals, rng.random(size), spread))
+            intervals.point[axis.name] = Interval(_draw(axis, intervals, rng.random(size), spread))
             met = np.ones(size, bool)
             for hypothesis in problem.hypotheses:
-                if axis.name in hypothesis.names and hypothesis.names <= point.keys():
+                if axis.name in hypothesis.names and hypothesis.names <= intervals.point.keys():
                     met &= intervals.truth(hypothesis)[0]
             if np.count_nonzero(met) < 0.7 * size:  # go on with the points that are left
-                rows = np.flatnonzero(met)
-                point, size = {word: x.take(rows) for word, x in point.items()}, len(rows)
-                intervals = Intervals(point)
+                intervals = intervals.taken(np.flatnonzero(met))
+                size = intervals.size
         rows = np.flatnonzero(np.broadcast_to(intervals.truth(problem.admissible)[0], size))[:most]
         if len(rows) < 0.3 * size:
-            intervals = Intervals({word: x.take(rows) for word, x in point.items()})
+            intervals = intervals.taken(rows)
             rows = np.arange(size := len(rows))
         found = [np.broadcast_to(x, size) for x in (*intervals.truth(problem.show), _gaps(problem, intervals))]
     held, failed, gaps = found if len(rows) == size else (column.take(rows) for column in found)

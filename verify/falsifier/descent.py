@@ -9,9 +9,9 @@ from verify.arithmetic.binders.work import METER
 from verify.arithmetic.pointwise import starting_bits
 from verify.claims.evidence import Outcome
 from verify.claims.problem import Problem
-from verify.falsifier.adversarial import extreme, ordinary
 from verify.falsifier.bounds import Axis
-from verify.falsifier.placing import MAX_DEPTH, Coordinate, locate, place
+from verify.falsifier.coordinates import Coordinate, extreme, ordinary
+from verify.falsifier.placing import MAX_DEPTH, locate, place
 from verify.falsifier.tally import Visit, visit
 from verify.formula.evaluator import Point
 

@@ -10,11 +10,12 @@ import numpy as np
 from verify.arithmetic.rounding import simple_fraction
 from verify.claims.evidence import Outcome
 from verify.claims.problem import Problem
-from verify.falsifier.adversarial import GRID_WORK, exact_grid, ordinary
+from verify.falsifier.adversarial import GRID_WORK, exact_grid
 from verify.falsifier.bounds import Axis, axes
 from verify.falsifier.bulk import ORDINARY, Spread, batch, logarithmic
+from verify.falsifier.coordinates import Coordinate, ordinary
 from verify.falsifier.descent import Position, descend, position, start_at
-from verify.falsifier.placing import Coordinate, place
+from verify.falsifier.placing import place
 from verify.falsifier.tally import Visit, visit
 from verify.formula.domain import defined
 from verify.formula.evaluator import Point, decompiled

@@ -16,8 +16,8 @@ from verify.claims.roots import Root, RootPoint, judge_at_roots
 from verify.enclosures.balls import Undefined, Unsettled, ball, precision, sign
 from verify.enclosures.intervals import Interval
 from verify.errors import InputError
-from verify.falsifier.adversarial import extreme, ordinary
 from verify.falsifier.bounds import MAX_SIZE, axes, kinks
+from verify.falsifier.coordinates import extreme, ordinary
 from verify.falsifier.eliminants import factors, tangencies
 from verify.falsifier.placing import place
 from verify.formula.constants import folded

@@ -9,10 +9,11 @@ from verify.claims.crosschecks import Limits
 from verify.claims.evidence import Outcome, judge, point_text
 from verify.claims.problem import Problem
 from verify.errors import UndecidedError
-from verify.falsifier.adversarial import exact_grid, ordinary
+from verify.falsifier.adversarial import exact_grid
 from verify.falsifier.bounds import axes
+from verify.falsifier.coordinates import Coordinate, ordinary
 from verify.falsifier.hunt import admissible_points
-from verify.falsifier.placing import Coordinate, place
+from verify.falsifier.placing import place
 from verify.formula.evaluator import Point, compiled, decompiled
 from verify.formula.tree import (
     FALSE,

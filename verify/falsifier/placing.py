@@ -1,15 +1,16 @@
-"""Exact points from coordinates. A coordinate says where a variable lies between its bounds, on a logarithmic scale."""
+"""Exact points from coordinates: each variable is a short decimal between the bounds that the earlier ones set."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from math import copysign, floor, inf, log10
+from math import copysign, floor, log10
 from typing import NamedTuple
 
 from flint import arb, fmpq
 
 from verify.arithmetic.binders.work import METER, SEARCH_BUDGET
-from verify.enclosures.balls import ONE, ZERO, Undefined, Unsettled, ball, precision, sign
+from verify.enclosures.balls import ONE, ZERO, Undefined, Unsettled, Value, ball, precision, sign
 from verify.falsifier.bounds import Axis
+from verify.falsifier.coordinates import Coordinate
 from verify.formula.evaluator import Balls, Point
 from verify.formula.tree import Node
 
@@ -19,15 +20,7 @@ HUGE = arb((1, 4000))  # an irrational bound above this is dropped, and one belo
 HUGE_IF_FIXED = arb((1, 100_000))  # such a bound was typed, as in n > exp(5000), and is no accident of one point
 
 
-class Coordinate(NamedTuple):
-    """Between two ends, the distances to them are as 10^u to 1. With one end, the distance to it is 10^±u."""
-
-    u: float = 0.0
-    exact: bool = False  # on the end that u points to, if that is allowed
-    landmark: int | None = None  # takes the place of one end,
-    above: bool = True  # the lower one
-    digits: int = 3  # of the distance to the nearer end
-    snap: int | None = None  # an integer moves up to this far from a power of two
+Known = Callable[[Node], Value | None]  # the value of a bound or a landmark at one point, if it has one
 
 
 class End(NamedTuple):
@@ -52,18 +45,40 @@ def placement(
     for axis, new, old in zip(axes, coordinates, earlier.coordinates if earlier else coordinates, strict=True):
         if not earlier or new is not old or not axis.needs.isdisjoint(moved):
             moved[axis.name] = axis, new if abs(new.u) <= axis.reach else _within(axis.reach, new)
-    with precision(128 + int(4 * sum([abs(c.u) for c in coordinates if not c.exact]))):
-        balls = Balls(point)
+    with precision(128 + int(4 * sum([abs(c.u) for c in coordinates if not c.exact]))), METER.allowing(SEARCH_BUDGET):
+        known = _known(balls := Balls(point))
         if earlier:
             unmoved = frozenset(moved).isdisjoint
             balls.values = {part: value for part, value in earlier.balls.values.items() if unmoved(part.names)}
             balls.differences = dict(earlier.balls.differences)  # each is replaced when its comparison is decided anew
         for axis, coordinate in moved.values():
-            low, high = _ends(axis, balls) if axis.reach == inf else _costly_ends(axis, balls)
-            if low and high and low.value >= high.value and not (low == high and low.closed):
+            low, high = ends(axis, known)
+            if not has_room(low, high):
                 return None
-            point[axis.name] = _between(*_narrowed(axis, coordinate, low, high, balls), coordinate, axis.integer)
+            point[axis.name] = value_at(axis, coordinate, low, high, known)
     return Placement(coordinates, balls)
+
+
+def has_room(low: End | None, high: End | None) -> bool:
+    """Whether any value lies between the ends."""
+    return not (low and high and low.value >= high.value) or (low == high and low.closed)
+
+
+def value_at(axis: Axis, at: Coordinate, low: End | None, high: End | None, known: Known) -> fmpq:
+    """The variable's value at a coordinate, between ends that have room."""
+    if at.landmark is not None or not (low or high):
+        low, high = _narrowed(axis, at, low, high, known)
+    return _between(low, high, at, axis.integer)
+
+
+def _known(balls: Balls) -> Known:
+    def value(formula: Node) -> Value | None:
+        try:
+            return balls.value(formula)
+        except (Undefined, Unsettled):
+            return None
+
+    return value
 
 
 def _within(reach: float, at: Coordinate) -> Coordinate:
@@ -77,11 +92,11 @@ def place(axes: Sequence[Axis], coordinates: Sequence[Coordinate]) -> Point | No
 
 def locate(axes: Sequence[Axis], point: Point) -> list[Coordinate]:
     """Coordinates of a point, near enough to start a descent from."""
-    balls, found = Balls(point), []
+    known, found = _known(Balls(point)), []
     with precision(160 + 2 * max((x.height_bits() for x in point.values()), default=0)):
         for axis in axes:
-            x, ends = point[axis.name], _ends(axis, balls)
-            low, high = _narrowed(axis, Coordinate(above=x >= 0), *ends, balls)
+            x = point[axis.name]
+            low, high = _narrowed(axis, Coordinate(above=x >= 0), *ends(axis, known), known)
             below = x - low.value if low else _scale(high)
             over = high.value - x if high else _scale(low)
             if below <= 0 or over <= 0:
@@ -96,13 +111,11 @@ def _log10(x: fmpq) -> float:
     return log10(int(x.p)) - log10(int(x.q))
 
 
-def _end(formula: Node, balls: Balls, inward: int, *, strict: bool = False) -> End | None:
+def _end(formula: Node, known: Known, inward: int, *, strict: bool = False) -> End | None:
     """The value of a bound; if that is not rational, a rational just inside it."""
     if formula.op == "number":
         return _fixed_end(formula, strict)
-    try:
-        value = balls.value(formula)
-    except (Undefined, Unsettled):
+    if (value := known(formula)) is None:
         return None
     if type(value) is fmpq:
         return End(value, not strict)
@@ -123,12 +136,13 @@ def _power_of_ten(exponent: int) -> fmpq:
     return TEN**exponent
 
 
-def _ends(axis: Axis, balls: Balls) -> tuple[End | None, End | None]:
+def ends(axis: Axis, known: Known) -> tuple[End | None, End | None]:
+    """The tightest of the variable's lower bounds, and of its upper bounds."""
     low = high = None
     for bound in axis.bounds:
-        if not (side := bound.direction or ((found := _end(bound.side, balls, 0)) and sign(found.value))):
+        if not (side := bound.direction or ((found := _end(bound.side, known, 0)) and sign(found.value))):
             continue
-        if not (end := _end(bound.value, balls, side, strict=bound.strict)):
+        if not (end := _end(bound.value, known, side, strict=bound.strict)):
             continue
         if axis.integer:
             nearest = fmpq(end.value.ceil() if side > 0 else end.value.floor())
@@ -140,16 +154,11 @@ def _ends(axis: Axis, balls: Balls) -> tuple[End | None, End | None]:
     return low, high
 
 
-def _costly_ends(axis: Axis, balls: Balls) -> tuple[End | None, End | None]:
-    with METER.allowing(SEARCH_BUDGET):
-        return _ends(axis, balls)
-
-
 def _narrowed(
-    axis: Axis, at: Coordinate, low: End | None, high: End | None, balls: Balls
+    axis: Axis, at: Coordinate, low: End | None, high: End | None, known: Known
 ) -> tuple[End | None, End | None]:
     """Let the coordinate's landmark replace an end. A variable with no bound at all starts from 0."""
-    mark = None if at.landmark is None else _end(axis.landmarks[at.landmark], balls, 0)
+    mark = None if at.landmark is None else _end(axis.landmarks[at.landmark], known, 0)
     if mark is None or (low and mark.value <= low.value) or (high and mark.value >= high.value):
         if low or high:
             return low, high

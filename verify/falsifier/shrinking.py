@@ -8,7 +8,8 @@ from verify.arithmetic.rounding import simple_fraction
 from verify.claims.evidence import Outcome, assess
 from verify.claims.problem import Problem
 from verify.falsifier.bounds import Axis
-from verify.falsifier.placing import Coordinate, locate, place
+from verify.falsifier.coordinates import Coordinate
+from verify.falsifier.placing import locate, place
 from verify.formula.evaluator import Point
 from verify.formula.text import exact_text
 

@@ -17,7 +17,7 @@ from verify.formula.evaluator import Point
 from verify.formula.tree import TRUE
 
 BLOCK = 100_000  # points of a random grid in one task
-RELATED = {True: 0.2, False: 0.8}  # by `hunt`: the grid of a proved claim may share more work between its points
+DIVERSITY = {True: 0.8, False: 0.2}  # by `hunt`: the grid of a proved claim may share more work between its points
 MAX_RATIONAL = 5000  # points of a random grid that has to be drawn in rationals
 
 
@@ -53,7 +53,7 @@ def survey(problem: Problem, seed: str, *, digits: int = 50, hunt: bool = True) 
         ).held.size
     )
     known = admissible_points(problem, order, rng, min(count, 40)) if thin else []
-    tally, visits = exact_grid(problem, order, count, rng, digits, hostile=True, known=known, related=RELATED[hunt])
+    tally, visits = exact_grid(problem, order, count, rng, digits, hostile=True, known=known, diversity=DIVERSITY[hunt])
     beyond: dict[Outcome, Point] = {}
     if hunt and order and not tally.counts[Outcome.FAILED]:
         if problem.rigorous and problem.show.names and (point := falsify(problem, order, visits, rng)):

@@ -3,19 +3,15 @@
 from collections import Counter
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from functools import lru_cache, reduce
 from math import inf
-from operator import add
 from typing import NamedTuple
 
 from verify.arithmetic.binders.work import METER, SEARCH_BUDGET
 from verify.claims.evidence import Grid, Outcome, assess, sample
 from verify.claims.problem import Part, Problem
-from verify.enclosures.balls import Undefined, Unsettled, ball, sign
+from verify.falsifier.gaps import gap
 from verify.formula.evaluator import Balls, Point
-from verify.formula.tree import ZERO, Node
 
-UNLIKE = 1000.0  # added to the gap of two sides that differ in sign
 MAX_UNDECIDED = 10  # such points are slow, so a grid ends at this many,
 MAX_TIED = 2000  # or this many ties
 SUBSTITUTIONS = 10  # and the normal form is no longer tried at single points once it has left this many tied
@@ -24,43 +20,10 @@ SUBSTITUTIONS = 10  # and the normal form is no longer tried at single points on
 class Visit(NamedTuple):
     point: Point
     outcome: Outcome
-    gap: float = inf  # log |log(left/right)|, an estimate; infinite at a tie, which no search can improve
+    gap: float = inf  # see gaps.py
     part: Part | None = None
     met: int = 0  # at an inadmissible point, how many hypotheses held; the gap is that of the next
     left_out: bool = False  # it counts as inadmissible, since a value there is too costly
-
-
-@lru_cache(maxsize=1024)
-def sides(comparison: Node) -> tuple[Node, Node]:
-    """The two sides, or for a comparison with 0, the positive and the negative terms."""
-    left, right = comparison.args
-    if ZERO not in comparison.args:
-        return left, right
-    terms: dict[bool, list[Node]] = {True: [], False: []}
-    pending = [(left if right is ZERO else right, True)]
-    while pending:
-        part, plus = pending.pop()
-        if part.op in ("+", "-"):
-            pending += [(part.args[0], plus), (part.args[1], plus == (part.op == "+"))]
-        else:
-            terms[plus].append(part)
-    return (reduce(add, terms[True]), reduce(add, terms[False])) if terms[False] else (left, right)
-
-
-def gap(balls: Balls, comparison: Node) -> float:
-    """How far a comparison that `balls` has decided is from flipping."""
-    try:
-        difference = balls.differences.get(comparison)
-        if difference is None or not sign(difference):
-            return inf
-        left, right = (ball(balls.value(side)) for side in sides(comparison))
-    except (Undefined, Unsettled):
-        return inf
-    distance, ratio = abs(ball(difference).mid()), left.mid() / right.mid()
-    if not ratio > 0:
-        return UNLIKE + float(abs(distance.log()).log1p()) * (1 if distance > 1 else -1)
-    relative = distance / min(abs(left.mid()), abs(right.mid()))
-    return max(-1e300, float(relative.log1p().log()))
 
 
 def visit(
@@ -108,6 +71,12 @@ class Tally:
             self.counts[found.outcome] += 1
             self.note(found)
         return found
+
+    def add_held(self, count: int, tightest: Visit) -> None:
+        """Count points at which the claim was shown to hold in bulk. Only the one that was visited is kept."""
+        self.counts[Outcome.HELD] += count
+        if tightest.outcome is not Outcome.INADMISSIBLE:
+            self.note(tightest)
 
     def note(self, found: Visit) -> None:
         self.first.setdefault(found.outcome, found.point)

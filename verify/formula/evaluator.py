@@ -126,6 +126,22 @@ def _shown(value: Value) -> Node:
     return number(value) if type(value) is fmpq else name(ball(value).str(6, radius=False))
 
 
+def same_operations(left: Node, right: Node, value: Callable[[Node], Value | None]) -> bool:
+    """Whether both apply the same operations to equal exact numbers, which no precision could show."""
+    if left is right:
+        return True
+    x, y = value(left), value(right)
+    if type(x) is fmpq and type(y) is fmpq:
+        return bool(x == y)
+    for chooser, result, other in ((left, x, right), (right, y, left)):
+        if chooser.op in _CHOOSERS and result is not None:
+            chosen = [a for a in chooser.args if value(a) is result]
+            if chosen:
+                return same_operations(chosen[0], other, value)
+    alike = left.op == right.op and len(left.args) == len(right.args) > 0
+    return alike and all(same_operations(a, b, value) for a, b in zip(left.args, right.args, strict=True))
+
+
 class Balls(Evaluator):
     """Evaluation at one point, at the current precision. A condition is True, False, or None if it is defined but open.
 
@@ -181,20 +197,7 @@ class Balls(Evaluator):
         found = x - y
         if type(found) is fmpq or (type(found) is arb and not found.contains(0)):
             return found
-        return ZERO if x is y or (type(x) is type(y) and self._same(left, right)) else found
-
-    def _same(self, left: Node, right: Node) -> bool:
-        """Whether both apply the same operations to equal exact numbers, which no precision could show."""
-        x, y = self.values.get(left), self.values.get(right)
-        if left is right or (type(x) is fmpq and type(y) is fmpq):
-            return left is right or bool(x == y)
-        for chooser, other in ((left, right), (right, left)):
-            if chooser.op in _CHOOSERS and (value := self.values.get(chooser)) is not None:
-                chosen = [a for a in chooser.args if self.values.get(a) is value]
-                if chosen:
-                    return self._same(chosen[0], other)
-        alike = left.op == right.op and len(left.args) == len(right.args) > 0
-        return alike and all(map(self._same, left.args, right.args))
+        return ZERO if x is y or (type(x) is type(y) and same_operations(left, right, values.get)) else found
 
     def certain(self, condition: Node) -> bool:
         if (found := self.truth(condition)) is None:

@@ -1,6 +1,6 @@
 """The ramp, F, p and ∂F/∂v at many points at once."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,10 @@ class Window(NamedTuple):
     s: Interval
     start: Interval
     end: Interval
+
+    def take(self, places: Any) -> "Window":
+        """The window at these points."""
+        return Window(*(x.take(places) for x in self))
 
 
 def window(gamma: Interval, nu: Interval, v: Interval) -> Window:
