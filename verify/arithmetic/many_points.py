@@ -1,6 +1,7 @@
 """What every evaluation at many points shares: truth with a third value, and work that passes to a choice of points."""
 
-from collections.abc import Mapping
+from bisect import insort
+from collections.abc import Collection, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -23,27 +24,29 @@ class ManyPoints(Evaluator):
         super().__init__(point)
         self.point: dict[str, Any] = dict(point)
         self.size = size
-        self.earlier: list[tuple[Self, Rows]] = []  # those that it was taken from, with the rows of its points there
+        # Those that it was taken from, the smallest first: the rows of its points there, and the variables that agree.
+        self.earlier: list[tuple[Self, Rows, frozenset[str]]] = []
 
-    def taken(self, rows: Rows) -> Self:
+    def taken(self, rows: Rows, without: Collection[str] = ()) -> Self:
         """The evaluation at these rows, which may repeat. It uses this one's work, and may be given more variables."""
-        chosen = type(self)({word: x.take(rows) for word, x in self.point.items()}, len(rows))
-        chosen.earlier = [*((before, its.take(rows)) for before, its in self.earlier), (self, rows)]
-        chosen.earlier.sort(key=lambda pair: pair[0].size)
+        kept = frozenset(self.point).difference(without)
+        chosen = type(self)({word: x.take(rows) for word, x in self.point.items() if word in kept}, len(rows))
+        chosen.earlier = [(before, its.take(rows), names & kept) for before, its, names in self.earlier]
+        insort(chosen.earlier, (self, rows, kept), key=lambda entry: entry[0].size)
         return chosen
 
     def fewest(self, names: frozenset[str]) -> tuple[Self, Rows]:
         """The evaluation with the fewest points that has these variables, and the rows of our points in it."""
-        smaller = (pair for pair in self.earlier if pair[0].size < self.size and names <= pair[0].point.keys())
+        smaller = ((one, rows) for one, rows, kept in self.earlier if one.size < self.size and names <= kept)
         return next(smaller, None) or (self, np.arange(self.size))
 
     def value(self, formula: Node) -> Any:
-        """It comes from an earlier evaluation, if that has it or can compute it at fewer points."""
+        """It comes from an earlier evaluation, if one has it or can compute it at fewer points."""
         if formula.args and formula.names and formula not in self.values:
-            for before, rows in self.earlier:
-                if formula in before.values or (before.size < self.size and formula.names <= before.point.keys()):
-                    self.values[formula] = before.value(formula).take(rows)
-                    break
+            usable = [(one, rows) for one, rows, kept in self.earlier if formula.names <= kept]
+            ready = [(one, rows) for one, rows in usable if formula in one.values]
+            for one, rows in ready[:1] or [(one, rows) for one, rows in usable[:1] if one.size < self.size]:
+                self.values[formula] = one.value(formula).take(rows)
         return super().value(formula)
 
     def special(self, formula: Node) -> Any:

@@ -6,10 +6,10 @@ An operation raises `Undefined` if it certainly has no value, and `Unsettled` if
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz
+from msgspec import Struct
 
 MAX_EXACT_BITS = 1 << 19  # a longer rational becomes a ball
 Value = Any  # fmpq, arb or Split
@@ -37,8 +37,7 @@ class TooCostly(Unsettled):
     """Its value would take more than a fixed amount of work, at any precision."""
 
 
-@dataclass(slots=True, eq=False)
-class Split:
+class Split(Struct, frozen=True, eq=False, gc=False):
     """exact + rest, kept apart because the rest may be too small for any precision, as in 1 − Q(10³⁰)."""
 
     exact: fmpq

@@ -1,14 +1,18 @@
 """Φ and φ in ball arithmetic, stable in the far tails. Q is 1 − Φ."""
 
-from functools import cache
+from functools import cache, lru_cache
+from itertools import accumulate
+from math import log2
+from operator import mul
 
-from flint import arb, ctx
+from flint import arb, arb_poly, ctx
 from msgspec import Struct
 
 from verify.enclosures import balls
-from verify.enclosures.balls import HALF, ONE, ZERO, Split, Value, ball
+from verify.enclosures.balls import HALF, ONE, ZERO, Split, Value, ball, precision
 
 FAR = 6  # standard deviations, past which a tail is kept apart from the exact part
+ASYMPTOTIC = 1400  # and past which it is summed by its asymptotic series
 
 
 class Tail(Struct, frozen=True, gc=False):
@@ -22,19 +26,32 @@ class Tail(Struct, frozen=True, gc=False):
 
 
 @cache
-def _scales(precision: int) -> tuple[arb, arb, arb]:
+def _scales(bits: int) -> tuple[arb, arb, arb]:
     """1/√2, 1/√(2π) and 1/2."""
     return arb(2).rsqrt(), (2 * arb.pi()).rsqrt(), arb(0.5)
 
 
+@lru_cache(maxsize=256)
+def _mills(terms: int) -> arb_poly:
+    """xQ(x)/φ(x) as a polynomial in 1/x². For x > 0 the series is off by less than the first term left out."""
+    sizes = list(accumulate(range(1, 2 * terms, 2), mul, initial=1))
+    with precision(sizes[-1].bit_length() + 2):  # which keeps them exact
+        return arb_poly([*(arb(size * (-1) ** k) for k, size in enumerate(sizes[:-1])), arb(0, sizes[-1])])
+
+
 def tail_at(z: arb) -> Tail:
+    """The density and the smaller tail at z, each to its relative accuracy."""
     rough = float(z)  # it only chooses among formulas that are all valid
-    x = z if rough > 0 else -z
-    root_half, peak, half = _scales(ctx.prec)
-    y = x * root_half
-    # Far out, Arb's erfc needs an exact argument. |erfc′/erfc| ≤ 2(|y| + 1) bounds what the radius adds.
-    mass = y.erfc() if abs(rough) < 1400 else y.mid().erfc() * arb(0, 2 * y.rad() * (y.abs_upper() + 1)).exp()
-    return Tail(rough > 0, abs(rough) > FAR, x, (-y * y).exp() * peak, mass * half)
+    x, size, bits = z if rough > 0 else -z, abs(rough), ctx.prec
+    root_half, peak, half = _scales(bits)
+    square = x * x
+    density = (-square * half).exp() * peak
+    if size > ASYMPTOTIC and x > half:  # Arb's erfc is slower here, and loses all accuracy on an inexact argument
+        gain = max(1, log2(min(size, 1e150) ** 2 / bits))  # in bits, of each term
+        mass = density / x * _mills(1 + int(bits / gain))(1 / square)
+    else:
+        mass = (x * root_half).erfc() * half
+    return Tail(rough > 0, size > FAR, x, density, mass)
 
 
 def cdf(tail: Tail) -> Value:

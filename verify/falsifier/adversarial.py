@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, takewhile
 from random import Random
 
 import numpy as np
@@ -21,7 +21,7 @@ from verify.enclosures.balls import Undefined, Unsettled, precision
 from verify.falsifier.bounds import Axis
 from verify.falsifier.coordinates import Coordinate, Recipe, recipe, vertices
 from verify.falsifier.gaps import least_gaps
-from verify.falsifier.growth import Grown, grow, points, widths
+from verify.falsifier.growth import Grown, grow, points
 from verify.falsifier.placing import locate, place
 from verify.falsifier.tally import Tally, Visit, visit
 from verify.formula.evaluator import Balls, Point
@@ -29,7 +29,7 @@ from verify.formula.tree import Node
 
 GRID_WORK = 2_500_000
 ATTEMPTS = 8  # for each point that is wanted
-BITS = 480  # of the columns: enough to place a point at the greatest depth from an irrational bound
+BITS = 448  # of the columns: enough to place a point at the greatest depth from an irrational bound
 MAX_ROUND = 2500  # points that are grown together
 BISECTIONS = (200, 80, 80, 80, 10)  # the steps of each approach to the edge of a hypothesis
 
@@ -80,9 +80,8 @@ class _Grid:
         if visits:
             tightest = min(visits, key=lambda one: one.gap)
             self.tally.add_held(len(visits), visit(self.problem, tightest.point, digits=self.digits))
-        for row in np.flatnonzero(~held):
-            if self.wanted:
-                self._visit(at[row])
+        for row in takewhile(lambda _: self.wanted, np.flatnonzero(~held)):
+            self._visit(at[row])
 
     def _visit(self, point: Point) -> None:
         if (found := self.tally.visit(self.problem, point, self.digits)).outcome is not Outcome.INADMISSIBLE:
@@ -104,28 +103,28 @@ def exact_grid(
     """Up to `count` distinct admissible points, and the last 2,000 visits to them.
 
     The more often draws miss the hypotheses, the more points come from redrawing a few coordinates of one that met
-    them, or of one of the `known` points. The first half of the variables take a share `diversity` of distinct values.
-    It ends early once sums, integrals and roots have taken `work` operations.
+    them, or of one of the `known` points. About a share `diversity` of the points are drawn whole; the others vary
+    the last variables of those, and so share most of their work. It ends early once sums, integrals and roots have taken `work` operations.
     """
     grid = _Grid(problem, count, digits, METER.done + work)
     grid.add(known if axes else [{}])
     if hostile and axes:
-        _draw(grid, axes, list(islice(vertices(axes, rng), count // 10)), [0] * len(axes), rng)
+        _draw(grid, axes, list(islice(vertices(axes, rng), count // 10)), rng)
     equations = [h for h in problem.hypotheses if h.op == "==" and h.args[0] is not h.args[1] and len(h.names) > 1]
-    bisections, drawn, before = iter(BISECTIONS if hostile else ()), 0, grid.tally.admissible
+    bisections, drawn, hits = iter(BISECTIONS if hostile else ()), 0, 0
     while axes and grid.wanted and drawn < min(ATTEMPTS * count + 500, 2000 + 200 * grid.tally.admissible):
-        success = (grid.tally.admissible - before + 1) / (drawn + 1)
-        size = min(int(1.1 * grid.wanted / success) + 8, 20 if problem.costly else MAX_ROUND)
-        size = size if drawn else size * 9 // 10  # leave room for the bisections
-        met = [*known, *(one.point for one in grid.visits)]
-        sizes = widths(axes, size, 1 if problem.costly else diversity)
-        bases = _bases(axes, met if known or drawn else [], sizes[0], max(0.15, success**2) if drawn else 0.5, rng)
-        rejected = _draw(grid, axes, [recipe(base, rng, hostile=hostile) for base in bases], sizes, rng)
-        drawn += size
+        success, before = (hits + 1) / (drawn + 1), grid.tally.admissible
+        size = min(int(diversity * grid.wanted / success) + 8, 20 if problem.costly else MAX_ROUND)
+        met = [*known, *(one.point for one in grid.visits if drawn)]
+        bases = _bases(axes, met, size, max(0.15, success**2) if drawn else 0.5, rng)
+        grown = _draw(grid, axes, [recipe(base, rng, hostile=hostile) for base in bases], rng)
+        drawn, hits = drawn + size, hits + grid.tally.admissible - before
         if equations and met and success < 0.25:
             grid.add(_across(rng.choice(equations), rng.choice(met), rng) for _ in range(size))
-        for (hypothesis, outside), steps in zip(rejected if grid.visits else (), bisections, strict=False):
-            grid.add([_bisect(problem, hypothesis, rng.choice(grid.visits).point, outside, steps)])
+        if grown and grid.visits:
+            edges = zip(grown.rejected, bisections, strict=False)
+            grid.add(_bisect(problem, *edge, rng.choice(grid.visits).point, steps) for edge, steps in edges)
+            _vary_last(grid, axes, grown, 3 * (1 / diversity - 1), rng, hostile=hostile)
     return grid.tally, list(grid.visits)
 
 
@@ -143,16 +142,27 @@ def _bases(
         yield base
 
 
-def _draw(
-    grid: _Grid, axes: Sequence[Axis], recipes: Sequence[Recipe], sizes: Sequence[int], rng: Random
-) -> list[tuple[Node, Point]]:
-    """Add the points of the recipes to the grid. Returns what `Grown.rejected` holds."""
+def _draw(grid: _Grid, axes: Sequence[Axis], recipes: Sequence[Recipe], rng: Random) -> Grown | None:
+    """Add the points of the recipes to the grid."""
     if grid.problem.costly:  # columns leave sums, integrals and roots open
         grid.add(place(axes, [one.coordinate(*pair, rng) for pair in enumerate(axes)]) for one in recipes)
-        return []
+        return None
     with precision(BITS):
-        grid.add_grown(grown := grow(grid.problem, axes, recipes, sizes, rng))
-    return grown.rejected
+        grid.add_grown(grown := grow(grid.problem, axes, recipes, rng))
+    return grown
+
+
+def _vary_last(grid: _Grid, axes: Sequence[Axis], grown: Grown, most: float, rng: Random, *, hostile: bool) -> None:
+    """Add up to `most` relatives of each admissible point: they differ from it in the last variables alone."""
+    admissible = np.flatnonzero(grown.met)
+    kinds = [recipe([None] * len(axes), rng, hostile=hostile) for _ in range(32)]
+    for done, depth in enumerate((max(3, len(axes) // 3), 2, 1)):
+        size = min(int(most * len(admissible) / 3), int(1.1 * grid.wanted / (3 - done)))
+        if size:
+            rows = admissible[np.arange(size) * len(admissible) // size]
+            start = grown.columns.taken(rows, without=[axis.name for axis in axes[-depth:]])
+            with precision(BITS):
+                grid.add_grown(grow(grid.problem, axes, rng.choices(kinds, k=size), rng, start))
 
 
 def _across(equation: Node, point: Point, rng: Random) -> Point:
@@ -170,7 +180,7 @@ def _across(equation: Node, point: Point, rng: Random) -> Point:
     return point
 
 
-def _bisect(problem: Problem, hypothesis: Node, inside: Point, outside: Point, steps: int) -> Point:
+def _bisect(problem: Problem, hypothesis: Node, outside: Point, inside: Point, steps: int) -> Point:
     """Approach the edge of a hypothesis that could not be solved for a variable."""
     moving = hypothesis.names - problem.integers
     for _ in range(steps):

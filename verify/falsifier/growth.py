@@ -1,13 +1,14 @@
 """Many exact points at once, grown one variable after another.
 
-After each variable, the points that break a hypothesis are dropped, and the rest are repeated to fill the next width.
+After each variable, the points that break a hypothesis are dropped, and the rest are repeated to take their places.
 Points that agree in their first variables share all the work that depends on those alone.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -32,31 +33,27 @@ class Grown:
     rejected: list[tuple[Node, Point]]  # some hypotheses that failed, each with the first variables of such a point
 
 
-def widths(axes: Sequence[Axis], count: int, diversity: float) -> list[int]:
-    """How many points to hold at each variable: that share of `count` for the first half, and then more, up to all."""
-    last = len(axes) - 1
-    return [round(count * diversity ** min(1, 2 * (last - index) / len(axes))) or 1 for index in range(len(axes))]
-
-
-def grow(problem: Problem, axes: Sequence[Axis], recipes: Sequence[Recipe], sizes: Sequence[int], rng: Random) -> Grown:
-    """Start a point from each recipe, and hold about `sizes` of them at each variable."""
-    columns, rejected = BallColumns({}, len(recipes)), list[tuple[Node, Point]]()
+def grow(
+    problem: Problem, axes: Sequence[Axis], recipes: Sequence[Recipe], rng: Random, start: BallColumns | None = None
+) -> Grown:
+    """Up to one point for each recipe. `start` may hold their first variables, which meet their hypotheses."""
+    columns, rejected = start or BallColumns({}, len(recipes)), list[tuple[Node, Point]]()
     origins, met = np.arange(len(recipes)), np.ones(len(recipes), bool)
-    waiting = list(problem.hypotheses)
-    for index, (axis, size) in enumerate(zip(axes, sizes, strict=True)):
-        rooms = _rooms(axis, columns)
-        rows = _repeated(np.flatnonzero([has_room(low, high) for low, high, _ in rooms]), size)
+    waiting = [h for h in problem.hypotheses if not (columns.point and h.names <= columns.point.keys())]
+    for index, axis in list(enumerate(axes))[len(columns.point) :]:
+        rooms, homes = _rooms(axis, columns)
+        rows = _repeated(np.flatnonzero(np.array([has_room(*room[:2]) for room in rooms], bool)[homes]), len(recipes))
         columns, origins, met = columns.taken(rows), origins[rows], met[rows]
         columns.point[axis.name] = column(
-            value_at(axis, recipes[origin].coordinate(index, axis, rng), *rooms[row])
-            for origin, row in zip(origins.tolist(), rows.tolist(), strict=True)
+            value_at(axis, recipes[origin].coordinate(index, axis, rng), *rooms[home])
+            for origin, home in zip(origins.tolist(), homes[rows].tolist(), strict=True)
         )
         for hypothesis in [h for h in waiting if h.names <= columns.point.keys()]:
             waiting.remove(hypothesis)
             holds, fails = columns.truth(hypothesis)
             met, out = met & holds, met & fails  # after one that is open, it may be a point with no value
             if out.any():
-                rejected.append((hypothesis, next(points(columns.taken(np.flatnonzero(out)[:1])))))
+                rejected.append((hypothesis, {word: x.values[out.argmax()] for word, x in columns.point.items()}))
                 rows = np.flatnonzero(~out)
                 columns, origins, met = columns.taken(rows), origins[rows], met[rows]
     return Grown(columns, met, rejected)
@@ -64,25 +61,22 @@ def grow(problem: Problem, axes: Sequence[Axis], recipes: Sequence[Recipe], size
 
 def points(columns: BallColumns) -> Iterator[Point]:
     """Each point by itself."""
-    return (dict(zip(columns.point, row, strict=True)) for row in _rows(columns.point.values()))  # type: ignore[arg-type]
+    return (dict(zip(columns.point, row, strict=True)) for row in _rows(columns.point.values()))
 
 
-def _rows(columns: Sequence[Column]) -> Iterator[tuple[object, ...]]:
+def _rows(columns: Iterable[Column]) -> Iterator[tuple[Any, ...]]:
     return zip(*(one.values.tolist() for one in columns), strict=True)
 
 
-def _rooms(axis: Axis, columns: BallColumns) -> list[tuple[End | None, End | None, Known]]:
-    """At each point, the ends of the next variable, and the values of the formulas of its axis."""
-    if not columns.size:
-        return []
-    fewest, rows = columns.fewest(axis.needs)
-    values = _rows([fewest.value(formula) for formula in axis.formulas]) if axis.formulas else repeat((), fewest.size)
+def _rooms(axis: Axis, columns: BallColumns) -> tuple[list[tuple[End | None, End | None, Known]], Rows]:
+    """Cases of the next variable's ends, each with the values of the formulas of its axis; and each point's case."""
+    fewest, homes = columns.fewest(axis.needs) if axis.needs else (BallColumns({}, 1), np.zeros(columns.size, int))
+    values = _rows(map(fewest.value, axis.formulas)) if axis.formulas else repeat((), fewest.size)
     known = (dict(zip(axis.formulas, row, strict=True)).get for row in values)
-    rooms = [(*ends(axis, value), value) for value in known]
-    return [rooms[row] for row in rows.tolist()]
+    return [(*ends(axis, value), value) for value in known], homes
 
 
 def _repeated(rows: Rows, size: int) -> Rows:
-    """The rows in their order, repeated evenly to about `size`. None is left out."""
-    count = max(len(rows), min(size, MAX_COPIES * len(rows)))
+    """The rows in their order, repeated evenly to about `size`."""
+    count = min(size, MAX_COPIES * len(rows))
     return rows[np.arange(count) * len(rows) // max(count, 1)]

@@ -6,6 +6,7 @@ from math import copysign, floor, log10
 from typing import NamedTuple
 
 from flint import arb, fmpq
+from msgspec import Struct
 
 from verify.arithmetic.binders.work import METER, SEARCH_BUDGET
 from verify.enclosures.balls import ONE, ZERO, Undefined, Unsettled, Value, ball, precision, sign
@@ -23,7 +24,9 @@ HUGE_IF_FIXED = arb((1, 100_000))  # such a bound was typed, as in n > exp(5000)
 Known = Callable[[Node], Value | None]  # the value of a bound or a landmark at one point, if it has one
 
 
-class End(NamedTuple):
+class End(Struct, frozen=True, order=True, gc=False):
+    """One end of the room that a variable has."""
+
     value: fmpq
     closed: bool
 
