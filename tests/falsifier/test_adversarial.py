@@ -5,10 +5,11 @@ import pytest
 from verify.arithmetic.pointwise import Truth, decide
 from verify.claims.problem import problem
 from verify.enclosures.balls import ball, precision
-from verify.falsifier.adversarial import exact_grid, ordinary
+from verify.falsifier.adversarial import exact_grid
 from verify.falsifier.bounds import axes
+from verify.falsifier.coordinates import ordinary
 from verify.falsifier.placing import placement
-from verify.falsifier.survey import RELATED
+from verify.falsifier.survey import DIVERSITY
 from verify.formula.evaluator import Balls, compiled
 from verify.formula.tree import substitute
 from verify.paper import bundled_library
@@ -39,7 +40,7 @@ def test_the_grid_reaches_the_corners_of_the_claim(id):
     statement = bundled_library().claim(id).statement
     task = problem(statement)
     _, visits = exact_grid(
-        task, axes(task), 2000, Random(f"0 {id} adversarial"), 50, hostile=True, related=RELATED[False]
+        task, axes(task), 2000, Random(f"0 {id} adversarial"), 50, hostile=True, diversity=DIVERSITY[False]
     )
     assert len({str(visit.point) for visit in visits}) == 2000
     for corner in CORNERS[id]:

@@ -1,7 +1,7 @@
 """Exact rationals and Arb balls at many points at once: each operation of `Balls` runs down a column of values."""
 
 import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial, reduce
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from verify.arithmetic.many_points import ManyPoints, Mask, Rows
 from verify.enclosures.balls import ZERO, Undefined, Unsettled, Value, sign
 from verify.enclosures.taylor import Floats
-from verify.formula.evaluator import Balls, same_operations
+from verify.formula.evaluator import Balls, Point, same_operations
 from verify.formula.tree import Closure, Node, is_costly
 
 
@@ -37,6 +37,11 @@ def column(values: Iterable[Any]) -> Column:
     """A column in which every value is known."""
     array = np.fromiter(values, object)
     return Column(array, np.ones(len(array), bool))
+
+
+def rows_of(columns: Iterable[Column]) -> Iterator[tuple[Any, ...]]:
+    """The values of the columns, point by point."""
+    return zip(*(one.values.tolist() for one in columns), strict=True)
 
 
 def down(operation: Callable[..., Any], *columns: Column) -> Column:
@@ -70,6 +75,10 @@ class BallColumns(ManyPoints):
     def __init__(self, point: Mapping[str, Column], size: int) -> None:
         super().__init__(point, size)
         self.differences: dict[tuple[Node, Node], tuple[Column, Floats]] = {}
+
+    def points(self) -> Iterator[Point]:
+        """Each point by itself."""
+        return (dict(zip(self.point, row, strict=True)) for row in rows_of(self.point.values()))
 
     def special(self, formula: Node) -> Column:
         """The value of a constant, a difference, a `where` or an `if`."""

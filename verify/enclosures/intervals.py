@@ -45,7 +45,7 @@ class Interval:
         mid = self.mid / other.mid
         if other.rad is EXACT:
             return _rounded(mid, self.rad / abs(other.mid) + TINY)
-        gap = np.maximum(abs(other.mid) - other.rad, 0)
+        gap = np.clip(abs(other.mid) - other.rad, 0, np.inf)
         return _rounded(mid, (self.rad + (abs(mid) + TINY) * other.rad + TINY) / gap + TINY)
 
     @property

@@ -64,14 +64,14 @@ class TaylorTable:
         """f(mid), and its error within rad of mid, not yet rounded up. The error is NaN outside the table."""
         steps = np.rint(mid * CELLS_PER_UNIT)
         offset = mid - steps * (1 / CELLS_PER_UNIT)  # exact
-        cell = (steps - self.first).astype(np.intp)
-        value = self.coefficients[DEGREE].take(cell, mode="clip")
+        cell = (steps - self.first).astype(np.intp).clip(0, len(self.error) - 1)
+        value = self.coefficients[DEGREE].take(cell, mode="wrap")  # nothing wraps, but this mode is the fastest
         for row in self.coefficients[DEGREE - 1 :: -1]:
             value *= offset
-            value += row.take(cell, mode="clip")
-        error = self.error.take(cell, mode="clip")
+            value += row.take(cell, mode="wrap")
+        error = self.error.take(cell, mode="wrap")
         if np.ndim(rad) or rad:
-            error = error + self.slope.take(cell, mode="clip") * rad
+            error = error + self.slope.take(cell, mode="wrap") * rad
             if not np.max(rad, initial=0) <= 0.5 / CELLS_PER_UNIT:
                 error = np.where(rad <= 0.5 / CELLS_PER_UNIT, error, np.nan)
         return value, error

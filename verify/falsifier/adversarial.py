@@ -7,12 +7,13 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice, takewhile
+from itertools import islice
 from random import Random
 
 import numpy as np
 from flint import fmpq
 
+from verify.arithmetic.ball_columns import rows_of
 from verify.arithmetic.binders.work import METER
 from verify.arithmetic.pointwise import Truth, decide
 from verify.claims.evidence import Outcome
@@ -20,10 +21,9 @@ from verify.claims.problem import Problem
 from verify.enclosures.balls import Undefined, Unsettled, precision
 from verify.falsifier.bounds import Axis
 from verify.falsifier.coordinates import Coordinate, Recipe, recipe, vertices
-from verify.falsifier.gaps import least_gaps
-from verify.falsifier.growth import Grown, grow, points
+from verify.falsifier.growth import Grown, grow
 from verify.falsifier.placing import locate, place
-from verify.falsifier.tally import Tally, Visit, visit
+from verify.falsifier.tally import Tally, Visit
 from verify.formula.evaluator import Balls, Point
 from verify.formula.tree import Node
 
@@ -50,10 +50,10 @@ class _Grid:
     def wanted(self) -> int:
         return 0 if self.tally.stopped or METER.done > self.spent else self.count - self.tally.admissible
 
-    def is_new(self, point: Point) -> bool:
-        """Whether it has not been seen. From now on it has."""
+    def is_new(self, values: Iterable[fmpq]) -> bool:
+        """Whether the point with these values has not been seen. From now on it has."""
         before = len(self.seen)
-        self.seen.add(hash(tuple([(x.p, x.q) for x in point.values()])))
+        self.seen.add(hash(tuple([(x.p, x.q) for x in values])))
         return len(self.seen) > before
 
     def add(self, candidates: Iterable[Point | None]) -> None:
@@ -61,31 +61,15 @@ class _Grid:
         for point in candidates:
             if not self.wanted:
                 break
-            if point is not None and self.is_new(point):
-                self._visit(point)
+            if point is not None and self.is_new(point.values()):
+                found = self.tally.visit(self.problem, point, self.digits)
+                self.visits += [found] * (found.outcome is not Outcome.INADMISSIBLE)
 
     def add_grown(self, grown: Grown) -> None:
-        """Count the new points at which the columns show that the claim holds, and visit the rest."""
-        new = islice(
-            ((row, point) for row, point in enumerate(points(grown.columns)) if self.is_new(point)), self.wanted
-        )
-        if not (chosen := dict(new)):
-            return
-        rows, at = np.array([*chosen]), [*chosen.values()]
-        columns = grown.columns.taken(rows)
-        held = grown.met[rows] & columns.truth(self.problem.show)[0]
-        gaps = least_gaps(self.problem, columns)
-        visits = [Visit(at[row], Outcome.HELD, gaps[row]) for row in np.flatnonzero(held).tolist()]
-        self.visits += visits
-        if visits:
-            tightest = min(visits, key=lambda one: one.gap)
-            self.tally.add_held(len(visits), visit(self.problem, tightest.point, digits=self.digits))
-        for row in takewhile(lambda _: self.wanted, np.flatnonzero(~held)):
-            self._visit(at[row])
-
-    def _visit(self, point: Point) -> None:
-        if (found := self.tally.visit(self.problem, point, self.digits)).outcome is not Outcome.INADMISSIBLE:
-            self.visits.append(found)
+        """Count as many of the new points as are wanted."""
+        new = (row for row, values in enumerate(rows_of(grown.columns.point.values())) if self.is_new(values))
+        if len(rows := np.fromiter(islice(new, self.wanted), int)):
+            self.visits += self.tally.visit_all(self.problem, grown.columns.taken(rows), grown.met[rows], self.digits)
 
 
 def exact_grid(
@@ -103,8 +87,9 @@ def exact_grid(
     """Up to `count` distinct admissible points, and the last 2,000 visits to them.
 
     The more often draws miss the hypotheses, the more points come from redrawing a few coordinates of one that met
-    them, or of one of the `known` points. About a share `diversity` of the points are drawn whole; the others vary
-    the last variables of those, and so share most of their work. It ends early once sums, integrals and roots have taken `work` operations.
+    them, or of one of the `known` points. About a share `diversity` of the points are drawn whole; the others vary the
+    last variables of those, and so share most of their work. It ends early once sums, integrals and roots have taken
+    `work` operations.
     """
     grid = _Grid(problem, count, digits, METER.done + work)
     grid.add(known if axes else [{}])

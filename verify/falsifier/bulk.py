@@ -7,9 +7,12 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
+from verify.arithmetic.ball_columns import BallColumns, column
 from verify.arithmetic.intervals import Intervals
+from verify.arithmetic.many_points import Mask, Rows
 from verify.claims.evidence import Outcome
 from verify.claims.problem import Problem
+from verify.enclosures.balls import precision
 from verify.enclosures.intervals import Interval
 from verify.enclosures.taylor import Floats
 from verify.falsifier.bounds import Axis
@@ -19,14 +22,17 @@ from verify.formula.evaluator import Point
 from verify.formula.tree import TRUE
 
 CHUNK = 16_384
+MAX_COPIES = 8  # points that share their first variables
+BITS = 192  # for the points that intervals leave open
 ATTEMPTS = 100  # for each point that is wanted
+_NO_LOW, _NO_HIGH = -np.inf, np.inf
 
 Spread = Callable[[Floats], Floats]  # from uniform numbers in [0, 1) to distances from a bound
 
 
 def logarithmic(factor: float) -> Spread:
     """Between 1/factor and factor."""
-    return lambda t: np.exp((t - 0.5) * 2 * np.log(factor), dtype=np.float32).astype(np.float64)
+    return lambda t: np.exp((t - 0.5) * (2 * np.log(factor)), dtype=np.float32).astype(np.float64)
 
 
 ORDINARY, WHOLE = logarithmic(3), logarithmic(100)
@@ -37,15 +43,20 @@ class Batch:
     """Points that certainly meet the hypotheses, and what intervals say of the conclusion there."""
 
     columns: Mapping[str, Floats]
-    rows: Any  # of the columns, one for each point
-    held: Any
-    failed: Any
-    gaps: Floats  # estimates, in the order of `tally.gap`
+    rows: Rows  # of the columns, one for each point
+    held: Mask
+    failed: Mask
+    gaps: Floats  # estimates, in the order of gaps.py
+
+    def exactly(self, indices: Rows) -> BallColumns:
+        """Some of the points, as rationals."""
+        doubles = {word: values[self.rows[indices]].tolist() for word, values in self.columns.items()}
+        exact = {word: column(fmpq(*x.as_integer_ratio()) for x in values) for word, values in doubles.items()}
+        return BallColumns(exact, len(indices))
 
     def point(self, index: int) -> Point:
-        return {
-            word: fmpq(*float(column[self.rows[index]]).as_integer_ratio()) for word, column in self.columns.items()
-        }
+        """One of the points."""
+        return next(self.exactly([index]).points())
 
 
 def batch(
@@ -56,9 +67,12 @@ def batch(
     size: int = CHUNK,
     most: int = CHUNK,
 ) -> Batch:
-    """The admissible ones among `size` random points, up to `most` of them."""
+    """The admissible ones among `size` random points, up to `most` of them.
+
+    Where a hypothesis rejects most draws of the first variables, each of the rest is continued in several ways.
+    """
     np.empty(4_000_000)  # once it has freed a block this large, glibc stops returning a chunk's memory to the system
-    intervals = Intervals({}, size)
+    intervals, width, copies = Intervals({}, size), size, 1
     with np.errstate(all="ignore"):
         for axis in axes:
             intervals.point[axis.name] = Interval(_draw(axis, intervals, rng.random(size), spread))
@@ -66,36 +80,41 @@ def batch(
             for hypothesis in problem.hypotheses:
                 if axis.name in hypothesis.names and hypothesis.names <= intervals.point.keys():
                     met &= intervals.truth(hypothesis)[0]
-            if np.count_nonzero(met) < 0.7 * size:  # go on with the points that are left
-                intervals = intervals.taken(np.flatnonzero(met))
-                size = intervals.size
+            if (left := np.count_nonzero(met)) < 0.7 * size:  # go on with the points that are left
+                intervals, size = intervals.taken(np.flatnonzero(met)), left
+                more = min(width // max(left, 1), MAX_COPIES // copies)
+                if more > 1 and not problem.integers.issuperset(later.name for later in axes[len(intervals.point) :]):
+                    intervals = intervals.taken(np.arange(left).repeat(more))
+                    size, copies = left * more, copies * more
         rows = np.flatnonzero(np.broadcast_to(intervals.truth(problem.admissible)[0], size))[:most]
         if len(rows) < 0.3 * size:
             intervals = intervals.taken(rows)
             rows = np.arange(size := len(rows))
         found = [np.broadcast_to(x, size) for x in (*intervals.truth(problem.show), _gaps(problem, intervals))]
-    held, failed, gaps = found if len(rows) == size else (column.take(rows) for column in found)
+    held, failed, gaps = found if len(rows) == size else (values.take(rows) for values in found)
     gaps = gaps if held.all() else np.where(held, gaps, np.inf)
     return Batch({word: x.mid for word, x in intervals.point.items()}, rows, held, failed, gaps)
 
 
 def _draw(axis: Axis, intervals: Intervals, t: Floats, spread: Spread) -> Any:
-    low: Any = -np.inf
-    high: Any = np.inf
+    low: Any = _NO_LOW
+    high: Any = _NO_HIGH
     for bound in axis.bounds:
         side, value = intervals.value(bound.side).mid, intervals.value(bound.value).mid
         if side.ndim:
             low, high = np.fmax(low, np.where(side > 0, value, low)), np.fmin(high, np.where(side < 0, value, high))
-        elif side:
-            low, high = (np.fmax(low, value), high) if side > 0 else (low, np.fmin(high, value))
+        elif side > 0:
+            low = np.fmax(low, value) if low is not _NO_LOW else value
+        elif side < 0:
+            high = np.fmin(high, value) if high is not _NO_HIGH else value
     if axis.integer:
         low, high = np.ceil(low), np.floor(high) + 1
         spread = (lambda t: 100 * WHOLE(t) - 1) if spread is ORDINARY else spread
     has_low, has_high = np.isfinite(low), np.isfinite(high)
     cases: list[tuple[Any, Callable[[], Any]]] = [
         (has_low & has_high, lambda: low + t * (high - low)),
-        (has_low & ~has_high, lambda: low + np.maximum(1, abs(low)) * spread(t)),
-        (~has_low & has_high, lambda: high - np.maximum(1, abs(high)) * spread(t)),
+        (has_low & ~has_high, lambda: low + abs(low).clip(1, np.inf) * spread(t)),
+        (~has_low & has_high, lambda: high - abs(high).clip(1, np.inf) * spread(t)),
         (~has_low & ~has_high, lambda: np.copysign(spread(abs(2 * t - 1)) - spread(0 * t[:1]), t - 0.5)),
     ]
     value = t
@@ -124,21 +143,23 @@ def _gaps(problem: Problem, intervals: Intervals) -> Any:
 
 def random_grid(problem: Problem, axes: Sequence[Axis], count: int, rng: np.random.Generator, digits: int) -> Tally:
     """`count` admissible points of ordinary size; fewer if under one draw in a hundred is certainly admissible."""
-    tally, tightest, least = Tally(), None, np.inf
+    tally, tightest, least, drawn = Tally(), None, np.inf, 0
     conclusion = replace(problem, hypotheses=())  # intervals have decided the hypotheses
-    size = min(CHUNK, 2 * count + 64)
-    for attempt in range(ATTEMPTS * count // size + 8):
-        wanted = count - tally.admissible
-        if not wanted or tally.stopped or (attempt >= 8 and not tally.admissible):
+    patience = 8 * min(CHUNK, 2 * count + 64)  # draws, before the first admissible point
+    while (wanted := count - tally.admissible) and not tally.stopped:
+        if drawn >= patience + (ATTEMPTS * count if tally.admissible else 0):
             break
-        found = batch(problem, axes, rng, size=size, most=wanted)
+        size = min(CHUNK, wanted * (drawn + 1) // (tally.admissible + 1) + 64)
+        found, drawn = batch(problem, axes, rng, size=size, most=wanted), drawn + size
         held, gaps = found.held, found.gaps
         tally.counts[Outcome.HELD] += int(np.count_nonzero(held))
         if held.any() and (tightest is None or gaps.min() < least):
             least, tightest = gaps.min(), found.point(int(gaps.argmin() if gaps.min() < np.inf else held.argmax()))
-        for index in sorted(np.flatnonzero(~held), key=lambda i: not found.failed[i]):
-            if not tally.stopped:
-                tally.visit(conclusion, found.point(int(index)), digits)
+        if found.failed.any():
+            tally.visit(conclusion, found.point(int(found.failed.argmax())), digits)
+        if len(still_open := np.flatnonzero(~held)) and not tally.stopped:
+            with precision(BITS):
+                tally.visit_all(conclusion, found.exactly(still_open), np.True_, digits)
     if tightest is not None:
         tally.note(visit(problem, tightest, digits=digits))
     return tally

@@ -11,7 +11,7 @@ from verify.claims.evidence import Outcome
 from verify.claims.problem import Problem
 from verify.falsifier.bounds import Axis
 from verify.falsifier.coordinates import Coordinate, extreme, ordinary
-from verify.falsifier.placing import MAX_DEPTH, locate, place
+from verify.falsifier.placing import MAX_DEPTH, Placement, locate, placement
 from verify.falsifier.tally import Visit, visit
 from verify.formula.evaluator import Point
 
@@ -24,6 +24,7 @@ class Position:
     coordinates: Sequence[Coordinate]
     visit: Visit | None
     cost: float = 1.0  # of the evaluation, in units of one at an ordinary point
+    placed: Placement | None = None
 
     @property
     def score(self) -> tuple[int, int, float]:
@@ -37,14 +38,17 @@ class Position:
         return self.visit is not None and self.visit.outcome is Outcome.FAILED
 
 
-def position(problem: Problem, axes: Sequence[Axis], coordinates: Sequence[Coordinate]) -> Position:
+def position(
+    problem: Problem, axes: Sequence[Axis], coordinates: Sequence[Coordinate], near: Position | None = None
+) -> Position:
+    """Place and visit a point. The work that it shares with the position `near` is not done again."""
     before = METER.done
-    if (point := place(axes, coordinates)) is None:
+    if (placed := placement(axes, coordinates, near and near.placed)) is None:
         return Position(coordinates, None, 0.3 + (METER.done - before) / ORDINARY_WORK)
-    bits = starting_bits(point) + 64
-    found = visit(problem, point, start=None if problem.costly else bits, substitute=False)
+    bits = starting_bits(placed.balls.point) + 64
+    found = visit(problem, placed.balls, start=None if problem.costly else bits, substitute=False)
     cost = 30 if found.outcome in (Outcome.TIED, Outcome.UNDECIDED) else 1 + bits / 800
-    return Position(coordinates, found, cost + (METER.done - before) / ORDINARY_WORK)
+    return Position(coordinates, found, cost + (METER.done - before) / ORDINARY_WORK, placed)
 
 
 def start_at(problem: Problem, axes: Sequence[Axis], point: Point) -> Position:
@@ -71,7 +75,7 @@ def descend(problem: Problem, axes: Sequence[Axis], best: Position, rng: Random,
             for i, step in stride.items():
                 u = max(-MAX_DEPTH, min(MAX_DEPTH, trial[i].u + step))
                 trial[i] = trial[i]._replace(u=u, exact=False, digits=min(15, max(9, 3 - int(log10(abs(step))))))
-        found = position(problem, axes, trial)
+        found = position(problem, axes, trial, best)
         budget -= found.cost
         if found.score < best.score:
             scale = max(map(abs, stride.values()), default=scale)

@@ -4,15 +4,14 @@ After each variable, the points that break a hypothesis are dropped, and the res
 Points that agree in their first variables share all the work that depends on those alone.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import repeat
 from random import Random
-from typing import Any
 
 import numpy as np
 
-from verify.arithmetic.ball_columns import BallColumns, Column, column
+from verify.arithmetic.ball_columns import BallColumns, column, rows_of
 from verify.arithmetic.many_points import Mask, Rows
 from verify.claims.problem import Problem
 from verify.falsifier.bounds import Axis
@@ -59,19 +58,10 @@ def grow(
     return Grown(columns, met, rejected)
 
 
-def points(columns: BallColumns) -> Iterator[Point]:
-    """Each point by itself."""
-    return (dict(zip(columns.point, row, strict=True)) for row in _rows(columns.point.values()))
-
-
-def _rows(columns: Iterable[Column]) -> Iterator[tuple[Any, ...]]:
-    return zip(*(one.values.tolist() for one in columns), strict=True)
-
-
 def _rooms(axis: Axis, columns: BallColumns) -> tuple[list[tuple[End | None, End | None, Known]], Rows]:
     """Cases of the next variable's ends, each with the values of the formulas of its axis; and each point's case."""
     fewest, homes = columns.fewest(axis.needs) if axis.needs else (BallColumns({}, 1), np.zeros(columns.size, int))
-    values = _rows(map(fewest.value, axis.formulas)) if axis.formulas else repeat((), fewest.size)
+    values = rows_of(map(fewest.value, axis.formulas)) if axis.formulas else repeat((), fewest.size)
     known = (dict(zip(axis.formulas, row, strict=True)).get for row in values)
     return [(*ends(axis, value), value) for value in known], homes
 

@@ -41,14 +41,17 @@ def placement(
 ) -> Placement | None:
     """The point with these coordinates, or None if some variable has no room.
 
-    Where a coordinate and all that its bounds depend on are as in an `earlier` placement, its work is used again.
+    Where a coordinate and all that its bounds depend on are as in an `earlier` placement, its work is used again,
+    unless that was done at a lower precision.
     """
+    bits = 128 * (2 + int(sum([abs(c.u) for c in coordinates if not c.exact]) / 32))  # 4 bits a decade, and a margin
+    earlier = earlier if earlier and earlier.balls.bits >= bits else None
     point = dict(earlier.balls.point) if earlier else {}
     moved = dict[str, tuple[Axis, Coordinate]]()
     for axis, new, old in zip(axes, coordinates, earlier.coordinates if earlier else coordinates, strict=True):
         if not earlier or new is not old or not axis.needs.isdisjoint(moved):
             moved[axis.name] = axis, new if abs(new.u) <= axis.reach else _within(axis.reach, new)
-    with precision(128 + int(4 * sum([abs(c.u) for c in coordinates if not c.exact]))), METER.allowing(SEARCH_BUDGET):
+    with precision(bits), METER.allowing(SEARCH_BUDGET):
         known = _known(balls := Balls(point))
         if earlier:
             unmoved = frozenset(moved).isdisjoint

@@ -4,12 +4,17 @@ from collections import Counter
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from math import inf
+from operator import attrgetter
 from typing import NamedTuple
 
+import numpy as np
+
+from verify.arithmetic.ball_columns import BallColumns
 from verify.arithmetic.binders.work import METER, SEARCH_BUDGET
+from verify.arithmetic.many_points import Mask
 from verify.claims.evidence import Grid, Outcome, assess, sample
 from verify.claims.problem import Part, Problem
-from verify.falsifier.gaps import gap
+from verify.falsifier.gaps import gap, least_gaps
 from verify.formula.evaluator import Balls, Point
 
 MAX_UNDECIDED = 10  # such points are slow, so a grid ends at this many,
@@ -62,8 +67,9 @@ class Tally:
             counts[Outcome.FAILED] > 0 or counts[Outcome.UNDECIDED] >= MAX_UNDECIDED or counts[Outcome.TIED] >= MAX_TIED
         )
 
-    def visit(self, problem: Problem, at: Point | Balls, digits: int) -> Visit:
-        found = visit(problem, at, digits=digits, substitute=self.counts[Outcome.TIED] < SUBSTITUTIONS)
+    def visit(self, problem: Problem, point: Point, digits: int) -> Visit:
+        """Decide one point, and count it if it is admissible."""
+        found = visit(problem, point, digits=digits, substitute=self.counts[Outcome.TIED] < SUBSTITUTIONS)
         if found.outcome is Outcome.UNDECIDED and self.counts[Outcome.TIED] >= SUBSTITUTIONS:
             found = visit(problem, found.point, digits=digits)
         self.left_out += [found.point] * found.left_out
@@ -72,14 +78,25 @@ class Tally:
             self.note(found)
         return found
 
-    def add_held(self, count: int, tightest: Visit) -> None:
-        """Count points at which the claim was shown to hold in bulk. Only the one that was visited is kept."""
-        self.counts[Outcome.HELD] += count
-        if tightest.outcome is not Outcome.INADMISSIBLE:
-            self.note(tightest)
+    def visit_all(self, problem: Problem, columns: BallColumns, met: Mask, digits: int) -> list[Visit]:
+        """Count the points of the columns, and return the visits to the admissible ones.
+
+        `met` marks those known to meet the hypotheses. Where the columns do not show that it holds, `visit` decides.
+        """
+        held, at = met & columns.truth(problem.show)[0], list(columns.points())
+        gaps = least_gaps(problem, columns)
+        visits = [Visit(at[row], Outcome.HELD, gaps[row]) for row in np.flatnonzero(held).tolist()]
+        self.counts[Outcome.HELD] += len(visits)
+        tightest = min(visits, key=attrgetter("gap"), default=None)
+        if tightest and (not self.tightest or tightest.gap < self.tightest.gap):
+            self.note(visit(problem, tightest.point, digits=digits))
+        rest = (self.visit(problem, at[row], digits) for row in np.flatnonzero(~held) if not self.stopped)
+        return visits + [found for found in rest if found.outcome is not Outcome.INADMISSIBLE]
 
     def note(self, found: Visit) -> None:
-        self.first.setdefault(found.outcome, found.point)
+        """Keep the visit if it is the first with its outcome, or the tightest so far."""
+        if found.outcome is not Outcome.INADMISSIBLE:
+            self.first.setdefault(found.outcome, found.point)
         if found.outcome in (Outcome.HELD, Outcome.TIED) and (not self.tightest or found.gap < self.tightest.gap):
             self.tightest = found
 

@@ -25,7 +25,7 @@ def window(gamma: Interval, nu: Interval, v: Interval) -> Window:
 
 def F(w: Window) -> Interval:
     def Psi(z: Interval) -> Interval:  # z₊ + L(|z|), and z₊ has slope at most 1
-        return Interval(np.maximum(z.mid, 0), z.rad * (z.mid > -z.rad)) + normal_tail("loss", z)
+        return Interval(np.clip(z.mid, 0, np.inf), z.rad * (z.mid > -z.rad)) + normal_tail("loss", z)
 
     return w.s / w.gamma * (Psi(w.end) - Psi(w.start))
 
