@@ -1,27 +1,116 @@
-"""Ball arithmetic at many points at once: each operation of `Balls` runs down a column of values."""
+"""Ball arithmetic at many points at once: each operation runs down a column of values, with little Python between.
+
+It is the quick first attempt at a table. Its balls are rigorous, but they may be wider than those of `Balls`, as it
+uses closed forms and does not keep tiny tails apart. It gives up on all the points if they differ in a condition.
+"""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 
-from verify.enclosures.balls import Unsettled, Value
-from verify.formula.evaluator import Balls, Evaluator, Point
-from verify.formula.tree import Node
+from flint import arb, fmpq
+
+from verify.arithmetic import normal_polynomials
+from verify.enclosures.balls import Unsettled, Value, ball, sign
+from verify.formula.domain import written_out
+from verify.formula.evaluator import Balls, Evaluator, compiled, decompiled
+from verify.formula.tree import COMPARISONS, ZERO, Node, node
+
+Column = list[Value]
+Operation = Callable[..., Column]
 
 
-def _down(operation: Callable[..., Value]) -> Callable[..., list[Value]]:
-    return lambda *columns: list(map(operation, *columns))
+def column_values(formulas: Sequence[Node], columns: Mapping[str, Sequence[fmpq]], count: int) -> list[Column]:
+    """The values of each compiled formula at `count` points, at the current precision.
+
+    Raises Undefined or Unsettled if any one point needs `Balls`.
+    """
+    return [*map(_Columns(columns, count).value, map(_in_closed_form, formulas))]
 
 
-class Columns(Evaluator):
-    """It raises if any one point does. A formula with a condition is `Unsettled`, and is left to `Balls`."""
+@lru_cache(maxsize=1024)
+def _in_closed_form(formula: Node) -> Node:
+    """Without the functions that share a window, whose enclosures are Python code to be run for each point."""
+    return compiled(written_out(decompiled(formula), lambda f: bool(f.enclosures and f.enclosures.window)))
 
-    operations = {op: _down(f) for op, f in {**Balls.operations, "-": operator.sub}.items() if op != "pi"}  # noqa: RUF012
 
-    def __init__(self, points: Sequence[Point]) -> None:
-        super().__init__({name: [point[name] for point in points] for name in points[0]})
-        self.count = len(points)
+def _down(operation: Callable[..., Value]) -> Operation:
+    return lambda *columns: [*map(operation, *columns)]
 
-    def special(self, formula: Node) -> list[Value]:
-        if formula.args:
-            raise Unsettled
-        return [Balls({}).value(formula)] * self.count
+
+def _finite(column: Column) -> Column:
+    if [x for x in column if type(x) is arb and not x.is_finite()]:
+        raise Unsettled
+    return column
+
+
+def _divide(above: Column, below: Column) -> Column:
+    try:
+        return _finite([*map(operator.truediv, above, below)])
+    except (TypeError, ZeroDivisionError):  # a Split, or an exact zero
+        return [*map(Balls.operations["/"], above, below)]
+
+
+def _function(op: str, of_balls: Callable[[Column], Column], may_be_exact: Callable[[fmpq], bool]) -> Operation:
+    """A function down a column. Only a Split, or a rational at which it `may_be_exact`, takes the way of `Balls`."""
+
+    def apply(column: Column) -> Column:
+        if {*map(type, column)} == {arb}:
+            return _finite(of_balls(column))
+        found = of_balls([*map(ball, column)])
+        for index, x in enumerate(column):
+            if may_be_exact(x) if type(x) is fmpq else type(x) is not arb:
+                found[index] = Balls.operations[op](x)
+        return _finite(found)
+
+    return apply
+
+
+class _Columns(Evaluator):
+    operations = {  # noqa: RUF012
+        **{op: _down(operation) for op, operation in Balls.operations.items()},
+        "-": _down(operator.sub),
+        "/": _divide,
+        "sqrt": _function("sqrt", _down(arb.sqrt), lambda x: x.p.is_square()),
+        "log": _function("log", _down(arb.log), lambda x: x == 1),
+        "exp": _function("exp", _down(arb.exp), operator.not_),
+        "Phi": _function("Phi", normal_polynomials.Phi, operator.not_),
+        "phi": _function("phi", normal_polynomials.phi, operator.not_),
+    }
+
+    def __init__(self, columns: Mapping[str, Sequence[fmpq]], count: int) -> None:
+        super().__init__(columns)
+        self.count, self.constants = count, Balls({})
+        self.signs: dict[Node, set[int | None]] = {}
+
+    def value(self, formula: Node) -> Column:
+        column: Column = super().value(formula) if formula.names else [self.constants.value(formula)] * self.count
+        return column
+
+    def special(self, formula: Node) -> Column:
+        args = formula.args
+        if formula.op == "if":
+            return self.value(args[1] if self.holds(args[0]) else args[2])
+        if formula.op == "where" and self.holds(args[1]):
+            return self.value(args[0])
+        raise Unsettled
+
+    def holds(self, condition: Node) -> bool:
+        """The truth that a condition has at every point. Raises Unsettled if it has no single one."""
+        match condition.op, condition.args:
+            case "and", parts:
+                return all(map(self.holds, parts))
+            case "or", parts:
+                return any(map(self.holds, parts))
+            case "not", (part,):
+                return not self.holds(part)
+            case "implies", (premise, conclusion):
+                return not self.holds(premise) or self.holds(conclusion)
+            case op, (left, right) if op in COMPARISONS:
+                difference = left if right is ZERO else node("-", left, right)
+                if difference not in self.signs:
+                    self.signs[difference] = {*map(sign, self.value(difference))}
+                signs = self.signs[difference]
+                if None not in signs and len(truths := {found in COMPARISONS[op] for found in signs}) == 1:
+                    return truths.pop()
+        raise Unsettled

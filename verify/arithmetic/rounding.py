@@ -17,7 +17,6 @@ from verify.formula.tree import Node, is_costly, number, walk
 
 MAX_DIGITS = 100_000
 TEN = fmpz(10)
-_NEXT = {"": "1", **{str(digit): str(digit + 1) for digit in range(9)}}
 _RANGE = "an exponent is past the limit of 1,000 digits"
 
 
@@ -52,7 +51,7 @@ def rounded(value: Value, digits: int) -> Rounded | None:
     negative, size = middle < 0, abs(middle)
     if size <= radius:
         return None if radius else Rounded(False, "0", 0)
-    low, high = (_round_integer(negative, end, power, digits) for end in (size - radius, size + radius))
+    low, high = (round_integer(negative, end, power, digits) for end in (size - radius, size + radius))
     if low == high:
         return low
     # The ball may hold one tie, on whose side the value lies by a margin too small for any precision.
@@ -64,7 +63,7 @@ def rounded(value: Value, digits: int) -> Rounded | None:
     return None
 
 
-def _round_integer(negative: bool, size: fmpz, power: fmpz | int, digits: int) -> Rounded:
+def round_integer(negative: bool, size: fmpz, power: fmpz | int, digits: int) -> Rounded:
     """Round size × 10^power."""
     full = str(size)
     head, tail = full[:digits], full[digits:].rstrip("0")
@@ -80,32 +79,9 @@ def _round_exact(value: fmpq, digits: int) -> Rounded:
         return Rounded(False, "0", 0)
     shift = digits + 3 + max(0, (value.q.bit_length() - value.p.bit_length()) * 31 // 100)
     whole, remainder = divmod(abs(value.p) * TEN**shift, value.q)
-    return _round_integer(
+    return round_integer(
         value < 0, 10 * whole + bool(remainder), -shift - 1, digits
     )  # the last digit breaks false ties
-
-
-def clearly_rounded(value: Value, digits: int) -> tuple[str, Enclosure] | None:
-    """The quick case: the digits and the bounds of a ball that four more digits show to be clear of any tie."""
-    if type(value) is fmpq:
-        return None
-    middle, radius, power = _decimal_ball(value, digits + 4)
-    spelt = str(middle)
-    minus, size = ("-", spelt[1:]) if spelt[0] == "-" else ("", spelt)
-    if radius.bit_length() > 3 * (len(size) - digits - 4) or power.bit_length() > 60:
-        return None
-    # The radius is less than a unit of the guard's last place, so guard − 1 and guard + 2 bound the value.
-    head, guard, exponent = size[:digits], int(size[digits : digits + 4]), int(power) + len(size) - 1
-    if not 0 < guard < 9998 or 4998 <= guard <= 5001:
-        return None
-    stem, scale = f"{minus}{head[0]}.{head[1:]}", f"e{exponent}"
-    near, far = f"{stem}{str(guard - 1).zfill(4)}{scale}", f"{stem}{str(guard + 2).zfill(4)}{scale}"
-    if guard > 5000:
-        kept = head.rstrip("9")
-        head = (kept[:-1] + _NEXT[kept[-1:]]).ljust(digits, "0")
-        exponent += not kept
-    bounds = Enclosure(far, near) if minus else Enclosure(near, far)
-    return Rounded(bool(minus), head, exponent).text(), bounds
 
 
 def correctly_rounded(formula: Node, point: Point, digits: int, *, start: int = 0) -> tuple[Rounded, Value]:

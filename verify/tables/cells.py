@@ -1,17 +1,20 @@
 """Formulas over rows of parameters. Each cell is correctly rounded, or marked with the reason why it has no digits."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
-from functools import lru_cache
-from itertools import islice
+from functools import lru_cache, partial
+from itertools import repeat
 from math import isinf
 from numbers import Rational
+from typing import Any
 
-from flint import fmpq
+from flint import arb, fmpq
 from msgspec import Struct
 
-from verify.arithmetic.columns import Columns
-from verify.arithmetic.rounding import Real, bits_for, clearly_rounded, correctly_rounded, enclose
+from verify.arithmetic.columns import column_values
+from verify.arithmetic.quick_rounding import clearly_rounded
+from verify.arithmetic.rounding import Real, bits_for, correctly_rounded, enclose, rounded
 from verify.claims.quantities import compiled_in
 from verify.claims.setting import Setting
 from verify.enclosures.balls import OutsideHypotheses, Undefined, Unsettled, Value, ball, precision
@@ -21,8 +24,11 @@ from verify.formula.evaluator import Balls, Point
 from verify.formula.parser import MAX_EXPONENT, excerpt, numeral, parse, rational
 from verify.formula.tree import Node
 
-BATCH = 128  # rows that go through each stage together, which keeps its code in the processor's cache
+BATCH = 512  # rows that go through each stage together
 Given = tuple[str, ...]  # the text in each column of one row
+_Compiler = Callable[..., list[Node]]  # from a row's pairs of a column and a formula, to the table's compiled formulas
+_SHORT_DECIMALS = re.compile(r"-?\d{1,40}+(?:\.\d{0,40}+)?+(?: -?\d{1,40}+(?:\.\d{0,40}+)?+)*+", re.ASCII)
+_UNITS = [fmpq(1, 10**places) for places in range(41)]
 
 
 class Mark(StrEnum):
@@ -111,52 +117,79 @@ def _known_digits(value: Value, digits: int) -> int:
 
 
 def cells(plan: Plan, rows: Sequence[Given], digits: int) -> list[tuple[Cell, ...]]:
-    """The cells of each row. One evaluation serves all the formulas of a row, and nearly always settles them."""
-    table, compiled_rows = [], instances(plan, rows)
+    """The cells of each row.
+
+    Each is tried in three ways, from the quickest: in columns, with its row alone, and at a rising precision.
+    """
+    table: list[tuple[Cell, ...]] = []
+    compile_with = _compiler(plan)
     with precision(bits_for(digits)):
-        while batch := list(islice(compiled_rows, BATCH)):
-            values = _in_columns(batch) or [_values(formulas, point) for formulas, point in batch]
-            clear = [[None if x is None else clearly_rounded(x, digits) for x in row] for row in values]
-            for (formulas, point), row in zip(batch, clear, strict=True):
-                settled = [Cell(*x) if x else cell(f, point, digits) for f, x in zip(formulas, row, strict=True)]
-                table.append(tuple(settled))
+        for start in range(0, len(rows), BATCH):
+            batch = rows[start : start + BATCH]
+            for given, found in zip(batch, _in_columns(plan, compile_with, batch, digits), strict=True):
+                table.append(found if all(found) else _row(*_instance(plan, compile_with, given), digits))
     return table
 
 
-def _in_columns(batch: list[tuple[list[Node], Point]]) -> list[Sequence[Value]] | None:
-    """The values of all the rows at once, if they share their formulas and none needs a closer look."""
-    formulas = batch[0][0]
-    if any(other is not formulas for other, _ in batch):
-        return None
+def _in_columns(plan: Plan, compile_with: _Compiler, batch: Sequence[Given], digits: int) -> Iterable[tuple[Any, ...]]:
+    """The cells of all the rows at once, with None for each that needs a closer look."""
+    entries = dict(zip(plan.columns, zip(*batch, strict=True), strict=True))
     try:
-        return list(zip(*map(Columns([point for _, point in batch]).value, formulas), strict=True))
-    except (Undefined, Unsettled):
-        return None
+        numbers = {column: _numbers(entries[column]) for column in plan.inputs}
+        values = column_values(compile_with(), numbers, len(batch))
+    except (InputError, Undefined, Unsettled):
+        return [(None,)] * len(batch)
+    return zip(*(_quick_cells(column, digits) for column in values), strict=True)
 
 
-def _values(formulas: list[Node], point: Point) -> list[Value]:
-    """At the current precision, with None for a value that needs a closer look."""
-    evaluate, values = Balls(point).value, []
+def are_short_decimals(entries: Sequence[str]) -> bool:
+    """Whether all are like -12.5, as in most columns. One match for the whole column is much quicker than one each."""
+    return bool(_SHORT_DECIMALS.fullmatch(joined := " ".join(entries))) and joined.count(" ") < len(entries)
+
+
+def _numbers(entries: Sequence[str]) -> list[fmpq]:
+    """`rational` for each entry, and quicker where all are short decimals."""
+    if not are_short_decimals(entries):
+        return [*map(rational, entries)]
+    return [_UNITS[len(places)] * int(whole + places) for whole, _, places in map(str.partition, entries, repeat("."))]
+
+
+def _row(formulas: list[Node], point: Point, digits: int) -> tuple[Cell, ...]:
+    """The cells of one row. One evaluation serves all its formulas, and nearly always settles them."""
+    balls, values = Balls(point), list[Value]()
     for formula in formulas:
         try:
-            values.append(evaluate(formula))
+            values.append(balls.value(formula))
         except (Undefined, Unsettled):
-            values.append(None)
-    return values
+            values.append(arb.nan())
+    quick = _quick_cells(values, digits)
+    return tuple(found or cell(formula, point, digits) for formula, found in zip(formulas, quick, strict=True))
+
+
+def _quick_cells(values: Sequence[Value], digits: int) -> list[Cell | None]:
+    """The cell of each value that is rational or clearly rounded, and None for any other."""
+    found = clearly_rounded(values, digits, Cell)
+    for index in () if all(found) else range(len(values)):
+        if type(value := values[index]) is fmpq:
+            found[index] = Cell(str(rounded(value, digits)), enclose(value, digits + 100))
+    return found
 
 
 def instances(plan: Plan, rows: Sequence[Given]) -> Iterator[tuple[list[Node], Point]]:
     """For each row, the compiled formulas and the point. An entry that is no plain number acts as --set does."""
-    inputs = [(index, column) for index, column in enumerate(plan.columns) if column not in plan.labels]
-    compile_with = _compiler(plan, [column for _, column in inputs])
-    for row in rows:
-        point, replaced = {}, []
-        for index, column in inputs:
-            if (value := _number(row[index])) is None:
-                replaced.append((column, row[index]))
-            else:
-                point[column] = value
-        yield compile_with(*replaced), point
+    return map(partial(_instance, plan, _compiler(plan)), rows)
+
+
+def _instance(plan: Plan, compile_with: _Compiler, row: Given) -> tuple[list[Node], Point]:
+    point, replaced = {}, []
+    for column, entry in zip(plan.columns, row, strict=True):
+        if column in plan.labels:
+            continue
+        if (value := _number(entry)) is None:
+            replaced.append((column, entry))
+        else:
+            point[column] = value
+    return compile_with(*replaced), point
 
 
 def _number(entry: str) -> fmpq | None:
@@ -167,11 +200,11 @@ def _number(entry: str) -> fmpq | None:
         return constant.label if constant.op == "number" else None
 
 
-def _compiler(plan: Plan, columns: Sequence[str]) -> Callable[..., list[Node]]:
+def _compiler(plan: Plan) -> _Compiler:
     @lru_cache(maxsize=1024)
     def compile_with(*replaced: tuple[str, str]) -> list[Node]:
         overrides = dict(replaced)
-        inputs = [column for column in columns if column not in overrides]
+        inputs = [column for column in plan.inputs if column not in overrides]
         if not overrides:
             return compiled_in(plan.setting, plan.formulas, plan.set, inputs=inputs)
         with located("the row with " + ", ".join(f"{key} = {excerpt(entry)}" for key, entry in replaced)):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
+from operator import itemgetter
 
 from msgspec import structs
 
@@ -13,7 +14,7 @@ from verify.claims.setting import Setting
 from verify.errors import InputError, located, suggestion
 from verify.formula.parser import excerpt, parse
 from verify.formula.tree import walk
-from verify.tables.cells import Given, Plan, instances
+from verify.tables.cells import Given, Plan, are_short_decimals, instances
 from verify.tables.headers import same_name, similar_name
 from verify.tables.rows import Rows
 
@@ -81,25 +82,31 @@ def plan_and_rows(
     next(instances(plan, given))  # a fault in a formula shows now, and not in a worker
     refuse_ambiguous_formulas(setting, sources, overrides, inputs)
     for column in inputs:  # an entry that is a formula acts as --set does
-        for entry in sorted({*entries[column]} & {*sources}):
+        for entry in sorted({*sources}.intersection(entries[column])):
             refuse_ambiguous_formulas(
                 setting, formulas, {**overrides, column: entry}, [c for c in inputs if c != column]
             )
     return structs.replace(plan, namesakes=namesakes(plan, given)), given
 
 
-def formulas_in(plan: Plan, given: Iterable[Given]) -> Iterator[str]:
+def formulas_in(plan: Plan, given: Sequence[Given]) -> Iterator[str]:
     """The entries of the inputs that are no plain numbers."""
-    positions = [plan.columns.index(column) for column in plan.inputs]
-    return (row[i] for row in given for i in positions if not PLAIN.fullmatch(row[i]))
+    for column in plan.inputs:
+        entries = [*map(itemgetter(plan.columns.index(column)), given)]
+        yield from (entries[index] for index in _not_plain(entries))
 
 
-def names_used(plan: Plan, given: Iterable[Given]) -> set[str]:
+def _not_plain(entries: Sequence[str]) -> list[int]:
+    """The positions of the entries that are no plain numbers."""
+    return [] if are_short_decimals(entries) else [i for i, entry in enumerate(entries) if not PLAIN.fullmatch(entry)]
+
+
+def names_used(plan: Plan, given: Sequence[Given]) -> set[str]:
     """The names on which a table's cells rest, through its formulas and through those in its rows."""
     return needed(plan.setting, [*plan.formulas, *set(formulas_in(plan, given))], plan.set, plan.inputs)
 
 
-def namesakes(plan: Plan, given: Iterable[Given]) -> tuple[str, ...]:
+def namesakes(plan: Plan, given: Sequence[Given]) -> tuple[str, ...]:
     """The labels that a reader could take for inputs."""
     used = names_used(plan, given) if plan.labels else set()
     return tuple(label for label in plan.labels if one_line(label) in used)
@@ -168,7 +175,7 @@ def _refuse_spills(inputs: Collection[str], declared: Collection[str], rows: Row
 
 def _read_column(column: str, entries: list[str], rows: Rows, known: set[str]) -> list[str]:
     """Give the entries decimal points and ASCII signs, in place, and return those that are formulas."""
-    unusual = [index for index, entry in enumerate(entries) if not PLAIN.fullmatch(entry)]
+    unusual = _not_plain(entries)
     has_commas = any(_COMMA.fullmatch(entries[i]) and not _THOUSANDS.fullmatch(entries[i]) for i in unusual)
     formulas = {}
     for index in unusual:
@@ -206,7 +213,8 @@ def _read_entry(entry: str, has_commas: bool) -> str:
 def _refuse_thousands(inputs: Sequence[str], integers: Collection[str], rows: Rows) -> None:
     """The point in 8.192 may separate thousands: beside a decimal comma, or in a count between semicolons or tabs."""
     positions = [rows.columns.index(column) for column in inputs]
-    if not any("," in row[i] and "(" not in row[i] for row in rows.entries for i in positions):
+    columns = ([*map(itemgetter(i), rows.entries)] for i in positions)
+    if not any("," in entry and "(" not in entry for column in columns if "," in "".join(column) for entry in column):
         positions = [i for i in positions if rows.delimiter in (";", "\t") and rows.columns[i] in integers]
     for i in positions:
         for index, row in enumerate(rows.entries):

@@ -125,7 +125,7 @@ def _lines(content: str, delimiter: str) -> Iterator[Line]:
     reader = csv.reader(io.StringIO(content), delimiter=delimiter, skipinitialspace=True)
     try:
         for row in reader:
-            if any(stripped := [entry.strip() for entry in row]):
+            if any(stripped := [*map(str.strip, row)]):
                 yield reader.line_num, stripped
     except csv.Error as error:
         raise InputError(f"line {reader.line_num} is not CSV: {error}") from None
@@ -144,19 +144,24 @@ def _candidates(content: str, wanted: Collection[str]) -> Iterator[tuple[tuple[i
 
 
 def _aligned(header: list[str], body: list[Line], delimiter: str, *, spills: bool) -> Rows:
-    """With `spills`, a number split at its decimal comma could push its row into a label that was left blank."""
+    """The rows at the header's width, without the columns that are empty.
+
+    With `spills`, a number split at its decimal comma could push its row into a label that was left blank.
+    """
     width = len(header)
     blank = [index for index, column in enumerate(header) if not column and any(header[:index])]
-    for number, row in body:
-        if "\n" in (text := "".join(row)) and text.partition("\n")[2].count(delimiter) >= max(1, width - 1):
+    numbers, rows = zip(*body, strict=True)
+    is_regular = {*map(len, rows)} == {width} and not blank and "\n" not in "".join(chain.from_iterable(rows))
+    for number, row in () if is_regular else body:
+        if "".join(row).partition("\n")[2].count(delimiter) >= max(1, width - 1):
             raise InputError(f"the entry that ends on line {number} holds whole rows; close the quote that opens it")
         row += [""] * (width - len(row))
-        if (len(row) > width and (spills or any(row[width:]))) or (blank and any(row[index] for index in blank)):
+        if (len(row) > width and (spills or any(row[width:]))) or any(row[index] for index in blank):
             raise InputError(
                 f"line {number} has more entries than the header has names. "
                 "If a number has a decimal comma, write 0.5 for 0,5; otherwise name every column"
             )
-    kept = [index for index, column in enumerate(header) if column or any(row[index] for _, row in body)]
-    columns = tuple(header[index] or f"column {index + 1}" for index in kept)
-    entries = [tuple([row[index] for index in kept]) for _, row in body]
-    return Rows(columns, entries, [number for number, _ in body], delimiter)
+    columns = zip(header, zip(*rows, strict=False), strict=False)
+    kept = [(name or f"column {i}", entries) for i, (name, entries) in enumerate(columns, 1) if name or any(entries)]
+    names, entries = zip(*kept, strict=True)
+    return Rows(names, list(zip(*entries, strict=True)), numbers, delimiter)

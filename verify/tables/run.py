@@ -29,7 +29,6 @@ from verify.tables.model import Printed, PrintedNumber, Row, Table, Thresholds, 
 from verify.tables.plans import formulas_in, names_of, one_line, plan_and_rows
 from verify.tables.rows import Rows, crossed, from_python, read_rows, spelt_out
 from verify.tables.sweep import sweep_of
-from verify.tables.thresholds import threshold
 
 TASK_DIGITS = 500_000  # of the cells in one task, which then takes about as long as starting a worker
 MAX_N = 10**15  # every reader of JSON keeps such an integer exact
@@ -229,6 +228,8 @@ def _printed(paper: Paper, patterns: Sequence[str], digits: int) -> Iterable[Pri
 
 
 def _thresholds(entry: TableEntry, caption: str, model: Setting, fixed: dict[str, str]) -> Thresholds:
+    from verify.tables.thresholds import threshold  # the box search, which other tables need not load
+
     low, high = rational(entry.n_from), rational(entry.n_to)
     if low.q != 1 or high.q != 1 or not 1 <= low <= high <= MAX_N:
         raise InputError(f"n_from and n_to must be integers with 1 <= n_from <= n_to <= {MAX_N:.0e}")

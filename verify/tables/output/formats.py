@@ -95,13 +95,13 @@ def _csv(tables: Tables) -> str:
         writer.writerow(("table", "given", "quantity", "value", "printed"))
         writer.writerows((id, *line) for id, table in tables.items() for line in _long(table))
         return output.getvalue()
-    columns, labels = table.plan.columns, table.plan.labels
+    columns = table.plan.columns
+    labels = [index for index, column in enumerate(columns) if column in table.plan.labels]
     writer.writerow([*map(_inert, columns), *table.plan.formulas])
     for row in table.rows:
-        given = (
-            [_inert(x) if c in labels else x for c, x in zip(columns, row.given, strict=True)] if labels else row.given
-        )
-        line = [*given, *map(_spelt, row.cells)]
+        line = [*row.given, *[cell.rounded or _spelt(cell) for cell in row.cells]]
+        for index in labels:
+            line[index] = _inert(line[index])
         plain = ",".join(line)
         if plain.count(",") < len(line) and '"' not in plain:  # nothing to quote, and csv reads every digit to find out
             output.write(plain + "\n")

@@ -1,16 +1,24 @@
+from random import Random
+
+import pytest
 from flint import arb, fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from verify.arithmetic.rounding import clearly_rounded, rounded
+from verify.arithmetic import quick_rounding
+from verify.arithmetic.rounding import read, rounded
 from verify.enclosures.balls import precision
 from verify.formula.parser import rational
+
+
+def clearly_rounded(value, digits):
+    return quick_rounding.clearly_rounded([value], digits, lambda *parts: parts)[0]
 
 
 @settings(derandomize=True, max_examples=600, deadline=None, database=None)
 @given(
     head=st.text("0459", min_size=1, max_size=14).filter(lambda digits: digits.strip("0")),
-    power=st.integers(-30, 30),
+    power=st.integers(-30, 30) | st.integers(-400, 400),
     sign=st.sampled_from([1, -1]),
     digits=st.integers(1, 6),
     width=st.integers(0, 20),
@@ -33,3 +41,17 @@ def test_the_quick_case_takes_an_ordinary_ball_and_leaves_a_tie():
         assert clearly_rounded(arb(fmpq(99996, 10**5)) + arb.pi() / 10**7, 4)[0] == "1.000"
         assert clearly_rounded(arb(fmpq(15, 100)), 1) is None
         assert clearly_rounded(arb(0, 1), 1) is None
+        assert clearly_rounded(arb(1, 3), 1) is clearly_rounded(arb.nan(), 5) is clearly_rounded(fmpq(1, 3), 5) is None
+
+
+@pytest.mark.parametrize("digits", [1, 3, 4, 5, 8, 50])
+def test_a_column_of_every_size_and_sign_is_spelt_as_the_general_way_spells_it(digits):
+    rng = Random(digits)
+    powers = [*range(-12, 56), *range(-312, -296), *range(296, 312), -5000, 5000, 10**9] * 4
+    with precision(300):
+        values = [rng.choice([1, -1]) * arb(rng.uniform(1, 100)).sqrt() * arb(10) ** power for power in powers]
+        found = quick_rounding.clearly_rounded(values, digits, lambda *parts: parts)
+        assert found.count(None) <= 2
+        for value, (spelt, bounds) in ((value, parts) for value, parts in zip(values, found, strict=True) if parts):
+            assert spelt == str(rounded(value, digits))
+            assert read(bounds.lower) < value < read(bounds.upper)
