@@ -24,12 +24,14 @@ LOSSES = {  # as a formula, as a function, and its kinks
 
 
 def ours(loss, mean, spread):
+    """The digits that `expect` gives for the mean of a loss."""
     values = {"loss(t)": loss[0], "m": mean, "s": spread}
     return verify.evaluate("expect(loss(m + s*Z), Z)", digits=DIGITS, setting="none", set=values)
 
 
 @mpmath.workdps(DIGITS)
 def plain(loss, mean, spread):
+    """The estimate that `mpmath.quad` gives for the same mean."""
     m, s = mpmath.mpf(mean), mpmath.mpf(spread)
     ends = [-mpmath.inf, *((kink - m) / s for kink in loss[2] or [m]), mpmath.inf]
     return mpmath.quad(lambda z: loss[1](m + s * z) * mpmath.npdf(z), ends)

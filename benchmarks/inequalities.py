@@ -21,6 +21,7 @@ import cvc5
 import psutil
 import z3
 
+from verify.arithmetic.binders.pieces import AS_CASES
 from verify.claims.claim import Claim, Statement
 from verify.claims.library import Library
 from verify.formula.constants import folded
@@ -62,7 +63,6 @@ def formulas(statement: Statement, native: set[str]) -> list[Node]:
 SMT = {"neg": "-", "==": "=", "!=": "distinct", "implies": "=>", "iff": "=", "if": "ite"}
 SMT |= {op: op for op in ("+", "-", "*", "/", "<", "<=", ">=", ">", "and", "or", "not")}
 TRANSCENDENTAL = {"exp": "exp", "sin": "sin", "cos": "cos", "tan": "tan", "atan": "arctan", "pi": "real.pi"}
-KINKS = {"abs": "x if x >= 0 else -x", "min": "x if x <= y else y", "max": "x if x >= y else y"}
 KNOWN = {
     "sqrt": "implies(x >= 0, f >= 0 and f^2 == x)",
     "log": "implies(x > 0, exp(f) == x)",
@@ -83,8 +83,8 @@ def smt(statement: Statement, operators: dict[str, str]) -> str:
         return rewrite(substitute(parse(template), dict(zip("xy", call.args, strict=False), f=f)), named)
 
     def named(part: Node) -> Node:
-        if part.op in KINKS:
-            return stated(KINKS[part.op], part)
+        if part.op in AS_CASES:
+            return stated(AS_CASES[part.op], part)
         if part.op not in KNOWN or (part.op == "^" and is_whole(part.args[1])):
             return part
         if part not in unknowns:
@@ -110,7 +110,7 @@ def smt(statement: Statement, operators: dict[str, str]) -> str:
             raise UnsupportedError
         return f"({operators[part.op]} {' '.join(args)})" if args else operators[part.op]
 
-    *given, show = (rewrite(formula, named) for formula in formulas(statement, {*operators, *KINKS, *KNOWN}))
+    *given, show = (rewrite(formula, named) for formula in formulas(statement, {*operators, *AS_CASES, *KNOWN}))
     for first, second in permutations(unknowns, 2):
         if first.op == second.op and first.op in INCREASING:
             facts.append(
@@ -126,6 +126,7 @@ def smt(statement: Statement, operators: dict[str, str]) -> str:
 
 
 def by_cvc5(claim: Claim, library: Library) -> Attempt:
+    """Prepare the claim for cvc5, with its transcendental functions."""
     problem = smt(claim.statement, SMT | TRANSCENDENTAL)
 
     def attempt() -> bool:
@@ -141,6 +142,7 @@ def by_cvc5(claim: Claim, library: Library) -> Attempt:
 
 
 def by_z3(claim: Claim, library: Library) -> Attempt:
+    """Prepare the claim for z3, in nonlinear real arithmetic."""
     problem, engine = smt(claim.statement, SMT), z3.SolverFor("QF_NRA")
 
     def attempt() -> bool:
@@ -158,6 +160,7 @@ PREAMBLE = "From Coq Require Import Reals.\nFrom Interval Require Import Tactic.
 
 
 def in_coq(part: Node, args: list[str]) -> str:
+    """One operation in Coq's syntax, from the text of its arguments."""
     match part.op:
         case "name":
             return f"v_{part.label}"
@@ -171,18 +174,19 @@ def in_coq(part: Node, args: list[str]) -> str:
 
 
 def ascending(condition: Node) -> Node:
+    """The comparison turned so that its lesser side comes first."""
     return node(condition.op.replace(">", "<"), *reversed(condition.args)) if ">" in condition.op else condition
 
 
 def coq_hypotheses(given: list[Node]) -> Iterator[str]:
-    """Those that the tactic can use."""
+    """The hypotheses that the tactic can use, in Coq's syntax."""
     for part in (ascending(part) for hypothesis in given for part in conjuncts(hypothesis)):
         with suppress(UnsupportedError):
             yield fold(node("<=", *part.args) if part.op == "<" else part, in_coq)
 
 
 def coq_goal(part: Node) -> str:
-    """With a constant on one side."""
+    """A comparison in Coq's syntax, with a constant on one side."""
     if part.op not in COMPARISONS:
         raise UnsupportedError
     left, right = (part := ascending(part)).args
@@ -190,6 +194,7 @@ def coq_goal(part: Node) -> str:
 
 
 def coqc(source: str) -> bool:
+    """Whether Coq accepts the source."""
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "Claim.v")).write_text(PREAMBLE + source, encoding="utf-8")
         run = subprocess.run(["coqc", path.name], cwd=folder, capture_output=True, text=True)
@@ -199,6 +204,7 @@ def coqc(source: str) -> bool:
 
 
 def by_coq(claim: Claim, library: Library) -> Attempt:
+    """Prepare the claim for CoqInterval, which tries several settings in turn."""
     *given, show = formulas(claim.statement, {*COQ})
     words = [f"v_{word}" for word in claim.statement.variables]
     cuts = ", ".join(f"i_bisect {word}" for word in words)
@@ -212,6 +218,7 @@ def by_coq(claim: Claim, library: Library) -> Attempt:
 
 
 def by_rampcert(claim: Claim, library: Library) -> Attempt:
+    """Prepare the claim for our prover, with z3 started and the standard inequalities read."""
     standard_claims()
     solver("z3").service.ask("0 1 (assert true)")
     return lambda: prove(claim, library).failure is None
@@ -221,6 +228,7 @@ TOOLS = {"rampcert": by_rampcert, "cvc5": by_cvc5, "z3": by_z3, "CoqInterval": b
 
 
 def processor_time(process: psutil.Process) -> float:
+    """The seconds that a process and all its children have used."""
     total = 0.0
     for member in (process, *process.children(recursive=True)):
         with suppress(psutil.NoSuchProcess):
@@ -273,6 +281,7 @@ def start_up(tool: str) -> float:
 
 
 def main(tools: list[str]) -> None:
+    """Print, for each tool, how many claims it can state and how many it proves."""
     libraries = [load([FOLDER / file]) for file in FILES]
     claims = [(claim, library) for library in libraries for claim in library.claims.values()]
     single = {claim.id for claim, _ in claims if len(claim.statement.variables) == 1}

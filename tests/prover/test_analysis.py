@@ -1,6 +1,7 @@
 """The automatic prover alone, with no falsifier: it proves the true inequalities, and none of their false variants."""
 
 import tomllib
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -12,13 +13,13 @@ import verify
 from verify.arithmetic.pointwise import Truth, decide
 from verify.claims.problem import problem
 from verify.errors import InputError, UndecidedError
-from verify.formula.parser import rational
+from verify.formula.parser import parse, rational
 from verify.jobs.papers import load
 from verify.kernel.record import Proof
 from verify.kernel.replay import replay
 from verify.prover import automatic
-from verify.prover.analysis.goals import Board, Goal
-from verify.prover.analysis.work import BUDGET, Work
+from verify.prover.analysis.goals import Goal, GoalPool
+from verify.prover.budget import BUDGET, Work
 from verify.prover.prover import prove
 
 FOLDER = Path(__file__).parents[1] / "data" / "inequalities"
@@ -87,8 +88,8 @@ def proof_of(claim_file):
 def without_samples(monkeypatch):
     """The search takes every goal for true, so only the kernel can refuse one."""
     monkeypatch.setattr(Goal, "plausible", True)
-    monkeypatch.setattr(automatic, "Board", lambda theorems, _: Board(theorems, Work(BUDGET // 8)))
-    monkeypatch.setattr(automatic, "_automatic", automatic._automatic.__wrapped__)
+    monkeypatch.setattr(automatic, "GoalPool", lambda theorems, _: GoalPool(theorems, Work(BUDGET // 8)))
+    monkeypatch.setattr(automatic, "_find_script", automatic._find_script.__wrapped__)
 
 
 @pytest.mark.parametrize("id", cases([id for id in FILE_OF if id not in OPEN], QUICK))
@@ -244,3 +245,38 @@ def test_a_true_step_that_fails_gets_no_point(proof_of):
 
 def test_giving_up_says_how_far_the_search_got(proof_of):
     assert proof_of("log(1 + x) < 2400000", "x >= 0").failure.message == "proved on [0, 40]; open as x → ∞, from 40"
+
+
+@pytest.mark.parametrize(
+    ("show", "assume", "is_proved"),
+    [
+        ("log(log(x)) < 20", "3 <= x <= exp(1e40)", False),
+        ("sin(1/x) < 0.5", "exp(-1e40) <= x <= 1", False),
+        ("lambertw(x) <= log(x)", "x >= exp(1e40)", True),
+        ("exp(x) >= 1 + x + exp(-1e40)*x^2", "0 <= x <= exp(-1e30)", True),
+    ],
+)
+def test_an_end_may_be_too_long_for_a_rational(proof_of, show, assume, is_proved):
+    assert (proof_of(show, assume).failure is None) == is_proved
+
+
+def test_a_limit_is_searched_for_once_and_the_kernel_judges_it(monkeypatch):
+    searches, approach = [], automatic._approach
+
+    def off_by_one(*args):
+
+        return replace(approach(*args), limit=parse("3"))
+
+    monkeypatch.setattr(automatic, "_approach", lambda *args: searches.append(args) or approach(*args))
+    assert (verify.evaluate("limit(2 + 1/y, y)", digits=2), len(searches)) == ("2.0", 1)
+    monkeypatch.setattr(automatic, "_approach", off_by_one)
+    monkeypatch.setattr(automatic.Search, "completed", lambda self, statement, steps: steps)
+    with pytest.raises(UndecidedError):
+        verify.evaluate("limit(2 + 1/y, y)", digits=2)
+
+
+def test_found_lemmas_are_simplified_and_distinct():
+    lemmas = verify.explain("standard.hoeffding").proof.lemmas.values()
+    shows = [lemma.statement.show for lemma in lemmas]
+    assert "x/4 + q - q*exp(x)/(1 + q*exp(x) - q) >= 0" in shows
+    assert shows.count("(q*exp(x) + q - 1)^2/(4*(q*exp(x) + 1 - q)^2) >= 0") == 1

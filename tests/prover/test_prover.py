@@ -62,7 +62,7 @@ def test_short_proofs_are_found(data, file):
 
 
 def test_no_proof_is_found_for_a_constant_a_little_too_large(claim_file, monkeypatch):
-    monkeypatch.setattr("verify.prover.finder.SHORTLIST", 2)  # Theorem 3.1 comes first
+    monkeypatch.setattr("verify.prover.instances.SHORTLIST", 2)  # Theorem 3.1 comes first
     assert proof_in(claim_file(DELETION("(1 + 1e-30)"))).failure
 
 

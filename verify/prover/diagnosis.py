@@ -21,7 +21,7 @@ MAX_SHOWN, MAX_SEARCHED = 400, 2000  # operations in a derivative, and in a step
 
 
 def diagnosed(failure: Failure, lemma: Lemma, theorems: Theorems) -> Failure:
-    """The failure of one of the lemma's own steps, with what can be added."""
+    """The failure of one of the lemma's steps, with the step's derivative and a counterexample if those are found."""
     with suppress(InputError, StopIteration):
         unmet = next(o for o in obligations(lemma.statement, lemma.steps, theorems) if not solver("z3").confirms(o))
         shown = text(folded(unmet.slope)) if unmet.slope and unmet.slope.size <= MAX_SHOWN else ""
@@ -30,7 +30,7 @@ def diagnosed(failure: Failure, lemma: Lemma, theorems: Theorems) -> Failure:
 
 
 def _false_at(unmet: Obligation, statement: Statement) -> dict[str, str]:
-    """A certified point of the hypotheses in force."""
+    """A certified point at which the obligation's hypotheses hold and its goal fails. Empty if none is found."""
     formulas = (*unmet.context, unmet.goal)
     words = frozenset().union(*(formula.names for formula in formulas))
     with suppress(InputError):

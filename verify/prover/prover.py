@@ -14,24 +14,26 @@ from verify.claims.problem import Problem
 from verify.claims.script import Script, Step, every_step
 from verify.errors import InputError, suggestion
 from verify.formula.parser import excerpt, in_ascii
-from verify.formula.text import text
-from verify.formula.tree import Node, node
+from verify.formula.tree import Node
 from verify.kernel.cite import cited_in, failure_given_cited, on_side, side_conditions
 from verify.kernel.facts import NAMED
 from verify.kernel.record import Failure, Lemma, Proof
 from verify.kernel.replay import Replay, used
 from verify.kernel.solvers import solver
-from verify.prover.automatic import automatic, completed, limit_value
+from verify.prover.automatic import find_limit, find_script, supplement
 from verify.prover.diagnosis import diagnosed
 from verify.prover.exact.proofs import replay_for
-from verify.prover.finder import direct_scripts, scripts
+from verify.prover.instances import direct_scripts, scripts_from_theorems
 from verify.prover.standard import STANDARD, STANDARD_PAPER, standard_claims
 
 PAPER = "paper:"  # before an id, the paper's claim even if a user's file has one with that id
 
 
 def attempt(claim: Claim, task: Problem, library: Library) -> Proof | None:
-    """The proof to show: a written one even if it fails, a found one if it is complete or got part of the way."""
+    """The proof to report for a claim, or None if it needs none or the search has nothing to show.
+
+    A written proof is returned even if it fails; so is a failed search, unless the claim is probabilistic.
+    """
     if claim.cited or not (claim.proof or task.show.names or task.limits):
         return None  # taken on trust; or about fixed numbers, so that ball arithmetic decides
     proof = prove(claim, library)
@@ -41,18 +43,22 @@ def attempt(claim: Claim, task: Problem, library: Library) -> Proof | None:
 
 def certified(limit: Node) -> Node | None:
     """The value of a limit without free names, if the kernel accepts a proof of it."""
-    library = claims_in(STANDARD_PAPER, {})
-    if (value := limit_value(limit, {id: claim.statement for id, claim in library.usable.items()})) is None:
+    outcome = find_limit(limit, {id: claim.statement for id, claim in standard_claims().items()})
+    if outcome is None:
         return None
-    statement = Statement(variables=(), show=text(node("==", limit, value)))
-    return value if is_outright(prove(Claim(id="", statement=statement, find_proof=True), library)) else None
+    value, statement, found = outcome
+    usable = UsableClaims(claims_in(STANDARD_PAPER, {}), lemmas=dict(found.lemmas))
+    with suppress(InputError):
+        if usable.accepts(Lemma(statement=statement, steps=found.steps or ())):
+            return value
+    return None
 
 
 def prove(claim: Claim, library: Library) -> Proof:
-    """The claim's script, replayed; or one that is found for it. The proof is complete if its `failure` is None.
+    """Replay the claim's script, or search for one. The proof is complete if its `failure` is None.
 
-    A complete proof says nothing of whether any point meets the hypotheses, and it may rest on cited claims.
-    For a probabilistic claim it covers the side conditions of the citations too.
+    A complete proof says nothing of whether any point meets the hypotheses, and it may rest on cited claims. For a
+    probabilistic claim it covers the side conditions of the citations too.
     """
     proof = _prove_statement(claim, library)
     if proof.failure or not claim.statement.chance:
@@ -66,7 +72,7 @@ def prove(claim: Claim, library: Library) -> Proof:
 
 
 def is_outright(proof: Proof | None) -> bool:
-    """Whether it is complete, and uses no cited claim."""
+    """Whether the proof is complete, and uses no cited claim."""
     return proof is not None and proof.failure is None and not cited_in(proof.steps + proof.side, proof.lemmas)
 
 
@@ -76,8 +82,8 @@ def _prove_statement(claim: Claim, library: Library) -> Proof:
         lemma = usable.lemma(claim)
         lemmas = usable.closure(lemma.steps)
     except InputError as error:
-        if usable.reach and not claim.proof:
-            return Proof(automatic=True, failure=Failure(message=usable.reach))
+        if usable.proved_part and not claim.proof:
+            return Proof(automatic=True, failure=Failure(message=usable.proved_part))
         return Proof(steps=claim.proof, failure=Failure(message=str(error)))
     failure = failure_given_cited(replay_for(library.paper), lemma.statement, lemma.steps, lemmas)
     if failure and claim.proof and not failure.lemma:
@@ -90,12 +96,13 @@ class UsableClaims:
     """The claims that a script may use, each under the name that it has in a certificate."""
 
     library: Library
-    reach: str = ""  # how far the search got with the first claim, if it gave up
-    _lemmas: dict[str, Lemma] = field(default_factory=dict)
+    proved_part: str = ""  # how far the search got with the first claim, if it gave up
+    lemmas: dict[str, Lemma] = field(default_factory=dict)  # those whose scripts are settled
     _searching: set[str] = field(default_factory=set)
 
     @cached_property
     def claims(self) -> dict[str, Claim]:
+        """By name: the standard inequalities, the paper's claims and the user's own."""
         own = self.library.usable
         lent = {} if all(claim.of_paper for claim in own.values()) else self._paper_claims
         return standard_claims() | {PAPER + id if id in own else id: claim for id, claim in lent.items()} | own
@@ -109,7 +116,7 @@ class UsableClaims:
         return claims_in(self.library.paper.root, self.library.overrides).usable
 
     def lemma(self, claim: Claim) -> Lemma:
-        """The claim with its script and the lemmas that this needs, or with the first script found that works."""
+        """The claim with its own script, supplemented if need be; or with a found one. Raises InputError if none is."""
         if claim.cited or claim.id in self._searching or not (claim.proof or claim.find_proof):
             return self._written(claim, self._resolved(claim.proof, claim))
         self._searching.add(claim.id)
@@ -117,44 +124,49 @@ class UsableClaims:
             return self._completed(claim, self._written(claim, self._resolved(claim.proof, claim)))
         for steps in self._scripts(claim):
             with suppress(InputError):
-                found = self._written(claim, steps)
-                if not failure_given_cited(self._replay, found.statement, found.steps, self.closure(found.steps)):
+                if self.accepts(found := self._written(claim, steps)):
                     return found
         raise InputError(f"no proof of {excerpt(claim.id)} was found; it needs a script")
 
+    def accepts(self, lemma: Lemma) -> bool:
+        """Whether the kernel accepts the lemma's script and those of all that it uses, cited claims apart."""
+        return not failure_given_cited(self._replay, lemma.statement, lemma.steps, self.closure(lemma.steps))
+
     def _completed(self, claim: Claim, lemma: Lemma) -> Lemma:
+        """The lemma, with found lemmas for those of its steps that the solver does not confirm."""
         theorems = {key: self.claims[key].statement.pruned() for key in used(lemma.steps)}
         if not self._replay.own(lemma, theorems):
             return lemma
-        found = completed(lemma.statement, lemma.steps, theorems, self._standard(claim))
-        self._lemmas |= found.lemmas
+        found = supplement(lemma.statement, lemma.steps, theorems, self._standard(claim))
+        self.lemmas |= found.lemmas
         return structs.replace(lemma, steps=found.steps or lemma.steps)
 
     def _scripts(self, claim: Claim) -> Iterator[Script]:
-        """A claim in a setting is likely to follow from its paper's theorems, and any other from analysis."""
+        """Candidate scripts. A claim in a setting tries its paper's theorems first, and any other tries analysis."""
         yield from direct_scripts(claim.statement, solver("z3"))
         searches = self._by_analysis(claim), self._from_theorems(claim)
         yield from chain(*(reversed(searches) if claim.statement.ranges else searches))
 
     def _by_analysis(self, claim: Claim) -> Iterator[Script]:
-        found = automatic(claim.statement.pruned(), self._standard(claim))
-        self._lemmas |= found.lemmas
-        self.reach = self.reach or found.reach
-        yield from [] if found.steps is None else [found.steps]
+        found = find_script(claim.statement.pruned(), self._standard(claim))
+        self.lemmas |= found.lemmas
+        self.proved_part = self.proved_part or found.proved_part
+        if found.steps is not None:
+            yield found.steps
 
     def _from_theorems(self, claim: Claim) -> Iterator[Script]:
-        """The standard inequalities are tried after the others, and cited claims last."""
+        """Scripts from claims that are proved outright; then from the standard inequalities; then from cited ones."""
         known = {key: c for key, c in self.claims.items() if (c.proof or c.cited) and not c.statement.chance}
         known = {key: c for key, c in known.items() if not key.startswith(STANDARD)}
         written = {key: Lemma(statement=c.statement, steps=c.proof, cited=c.cited) for key, c in known.items()}
         outright = {key: c for key, c in known.items() if not cited_in((Step(use=key),), written)}
         standard = {key: self.claims[key] for key in self._standard(claim)}
         has_integral = claim.statement.has_integral
-        for tried in (outright, standard, *[known] * (len(outright) < len(known))):
+        for tried in (outright, standard, known) if len(outright) < len(known) else (outright, standard):
             theorems = {key: c.statement for key, c in tried.items()}
             briefly = tried is standard or has_integral
             background = [key for key, c in tried.items() if c.background]
-            yield from scripts(claim.statement, theorems, background, solver("z3"), briefly=briefly)
+            yield from scripts_from_theorems(claim.statement, theorems, background, solver("z3"), briefly=briefly)
 
     def _standard(self, claim: Claim) -> dict[str, Statement]:
         """The standard inequalities; for one of them, those before it."""
@@ -162,16 +174,17 @@ class UsableClaims:
         return {key: self.library.usable.get(key, standard_claims()[key]).statement for key in keys}
 
     def closure(self, steps: Script) -> dict[str, Lemma]:
+        """All lemmas that the steps use, directly or through others, by name. Raises InputError if one has no proof."""
         found: dict[str, Lemma] = {}
         pending = used(steps)
         while pending:
             if (key := pending.pop()) not in found:
-                found[key] = self._lemmas[key] = self._lemmas.get(key) or self.lemma(self.claims[key])
+                found[key] = self.lemmas[key] = self.lemmas.get(key) or self.lemma(self.claims[key])
                 pending += used(found[key].steps)
         return dict(sorted(found.items()))
 
     def _written(self, claim: Claim, steps: Script) -> Lemma:
-        """The statement has no definition that it does not need. Those that only the proof needs open the script."""
+        """The claim as a lemma. Definitions that only the proof needs move from its statement to a first `let` step."""
         statement = claim.statement.pruned()
         needed = claim.statement.pruned(*self._formulas(steps)).define
         extra = {key: body for key, body in needed.items() if key not in statement.define}
@@ -183,6 +196,7 @@ class UsableClaims:
         )
 
     def _resolved(self, steps: Script, user: Claim) -> Script:
+        """The steps, with each id replaced by its name among the usable claims."""
         return tuple(
             structs.replace(
                 step,
@@ -194,7 +208,7 @@ class UsableClaims:
         )
 
     def _key(self, id: str, user: Claim) -> str:
-        """In the paper's scripts, and in a claim that bears the id itself, an id means the paper's claim."""
+        """The name for an id in this claim's script. A claim of the paper, or with that very id, means the paper's."""
         plain = id.removeprefix(PAPER)
         if (id != plain or id == user.id or user.of_paper) and PAPER + plain in self.claims:
             return PAPER + plain
@@ -206,8 +220,9 @@ class UsableClaims:
         return plain
 
     def _formulas(self, steps: Script) -> Iterator[str]:
+        """The formulas of the steps, and the variables of used theorems that keep their names."""
         for step in every_step(steps):
             yield from step.formulas
             if step.use:
-                theorem = NAMED.get(step.use) or (self._lemmas.get(step.use) or self.claims[step.use]).statement
+                theorem = NAMED.get(step.use) or (self.lemmas.get(step.use) or self.claims[step.use]).statement
                 yield from (word for word in theorem.variables if word not in map(in_ascii, step.at))

@@ -1,4 +1,8 @@
-"""The standard inequalities: a small paper whose claims any proof may use."""
+"""The standard inequalities: a small paper whose claims any proof may use.
+
+A new one goes in standard.toml, after any that it needs. One in `x` alone, with a function alone on one side, is also
+tried as a bound on that function, in the file's order.
+"""
 
 from pathlib import Path
 
@@ -11,5 +15,5 @@ STANDARD_PAPER = Paper((("standard.toml", Path(__file__).with_name("standard.tom
 
 
 def standard_claims() -> dict[str, Claim]:
-    """Each may rest on those before it. Most have no script, and are proved afresh by the search when they are used."""
+    """The standard inequalities by id. Most have no script, and the search proves them whenever they are used."""
     return claims_in(STANDARD_PAPER, {}).usable

@@ -11,8 +11,8 @@ from hypothesis import given, settings
 
 import verify
 from verify.arithmetic.binders import pieces
-from verify.arithmetic.binders.envelopes import Beyond
-from verify.arithmetic.binders.tails import Stretch
+from verify.arithmetic.binders.envelopes import EnvelopeArithmetic
+from verify.arithmetic.binders.tails import TailEnvelopes
 from verify.arithmetic.binders.work import METER
 from verify.claims.scope import Scope
 from verify.enclosures.balls import Undefined, Unsettled, ball, precision
@@ -188,7 +188,7 @@ def test_an_envelope_holds_the_formula(formula, y):
     for end, side in ((None, 1), (None, -1), (y, 1), (fmpq(0), -1)):
         with precision(200):
             try:
-                low, high = Stretch({"y": y}, end, side, Beyond(arb(5))).of(formula)
+                low, high = TailEnvelopes({"y": y}, end, side, EnvelopeArithmetic(arb(5))).of(formula)
             except Unsettled:
                 continue
             for u in map(fmpq, (5, 6, 40, 3000)):
@@ -196,7 +196,7 @@ def test_an_envelope_holds_the_formula(formula, y):
                     found = Balls({"y": y, DUMMY: side * u if end is None else end + side / u}).value(compiled(formula))
                 except Unsettled:
                     continue
-                least, most = (term.c * Beyond(arb(u)).at_start(term.shape) for term in (low, high))
+                least, most = (term.c * EnvelopeArithmetic(arb(u)).at_start(term.shape) for term in (low, high))
                 assert not (ball(found) < least or ball(found) > most)
 
 

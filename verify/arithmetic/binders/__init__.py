@@ -1,1 +1,1 @@
-"""Enclosures of sums, integrals and roots that have no closed form."""
+"""Enclosures of sums, integrals and roots that have no closed form. `values.py` is the way in."""

@@ -16,13 +16,14 @@ from verify.enclosures.ranges import NIL, UNIT, Range
 
 
 class Shape(NamedTuple):
-    """Tuples compare as the functions do in the end."""
+    """The function exp(a·u² + b·u)·u^k. Shapes compare as these functions do for large u."""
 
     a: fmpq = ZERO
     b: fmpq = ZERO
     k: fmpq = ZERO
 
     def times(self, other: "Shape", power: int = 1) -> "Shape":
+        """The product with a power of another shape."""
         return Shape(self.a + power * other.a, self.b + power * other.b, self.k + power * other.k)
 
 
@@ -31,6 +32,8 @@ FLAT, LINEAR, SQUARE = Shape(), Shape(k=ONE), Shape(k=TWO)
 
 @dataclass(frozen=True, slots=True)
 class Term:
+    """A constant times a shape. An envelope is a lower term and an upper one."""
+
     c: arb  # exact, as the end of an envelope
     shape: Shape = FLAT
 
@@ -43,11 +46,13 @@ NOTHING = Term(NIL)
 
 
 def constant(value: Value, shape: Shape = FLAT) -> Envelope:
+    """The envelope of a value times a shape."""
     x = finite(ball(value))
     return Term(x.lower(), shape), Term(x.upper(), shape)
 
 
 def neg(x: Envelope) -> Envelope:
+    """The envelope of −x."""
     return -x[1], -x[0]
 
 
@@ -60,12 +65,13 @@ def _exponent(x: arb, direction: int = 1) -> fmpq:
 
 
 @dataclass(frozen=True)
-class Beyond:
+class EnvelopeArithmetic:
     """The operations, for u ≥ start. The start is exact, and at least 4."""
 
     start: arb
 
     def at_start(self, shape: Shape) -> arb:
+        """The value of a shape at the start."""
         u = self.start
         return UNIT if shape == FLAT else ((u * shape.a + shape.b) * u + u.log() * shape.k).exp()
 
@@ -74,15 +80,17 @@ class Beyond:
         return 2 * self.start * shape.a + shape.b + max(shape.k, ZERO) / self.start
 
     def falls(self, shape: Shape) -> bool:
+        """Whether the shape certainly never rises after the start."""
         return bool(shape.a <= 0 and self.rate(shape) <= 0)
 
     def ratio(self, shape: Shape, greater: Shape) -> arb:
-        """The most that their quotient can be."""
+        """The most that shape/greater can be."""
         if not self.falls(quotient := shape.times(greater, -1)):
             raise Unsettled
         return self.at_start(quotient)
 
     def extent(self, x: Envelope) -> Range:
+        """The range of all values within an envelope."""
         return -self._most(-x[0]), self._most(x[1])
 
     def _most(self, term: Term) -> arb:
@@ -108,30 +116,36 @@ class Beyond:
         return Term(max(finite(t.c / self.ratio(shape, t.shape)).upper() for t in terms), shape)
 
     def hull(self, *parts: Envelope) -> Envelope:
+        """An envelope that holds all of these."""
         return -self._greatest([-x[0] for x in parts]), self._greatest([x[1] for x in parts])
 
     def add(self, x: Envelope, y: Envelope) -> Envelope:
+        """The envelope of x + y."""
         return -self._total(-x[0], -y[0]), self._total(x[1], y[1])
 
     def multiply(self, x: Envelope, y: Envelope) -> Envelope:
+        """The envelope of x·y."""
         return self.hull(*(constant(p.c * q.c, p.shape.times(q.shape)) for p in x for q in y))
 
     def reciprocal(self, x: Envelope) -> Envelope:
+        """The envelope of 1/x, if x has one strict sign."""
         if not (x[0].c > 0 or x[1].c < 0):
             raise Unsettled
         low, high = (constant(1 / term.c, FLAT.times(term.shape, -1)) for term in reversed(x))
         return low[0], high[1]
 
     def maximum(self, x: Envelope, y: Envelope) -> Envelope:
+        """The envelope of max(x, y)."""
         positive = [term for term in (x[0], y[0]) if term.c > 0]
         low = max(positive, key=lambda term: term.shape) if positive else max(x[0], y[0], key=lambda term: term.c)
         return low, self._greatest([x[1], y[1]])
 
     def absolute(self, x: Envelope) -> Envelope:
+        """The envelope of |x|."""
         return x if x[0].c >= 0 else neg(x) if x[1].c <= 0 else (NOTHING, self._greatest([-x[0], x[1]]))
 
     def power(self, x: Envelope, y: Value) -> Envelope:
-        """For an exponent that does not depend on u."""
+        """The envelope of x^y, for an exponent that does not depend on u."""
         if type(y) is fmpq and y.q == 1 and y < 0:
             return self.reciprocal(self.power(x, -y))
         if type(y) is fmpq and y.q == 1 and x[0].c < 0:
@@ -154,6 +168,7 @@ class Beyond:
         return Term(low.c, below), Term(high.c, above)
 
     def exp(self, x: Envelope) -> Envelope:
+        """The envelope of exp(x)."""
         try:
             low = self.reciprocal((above := self._exp_above(-x[0]), above))[0]
         except Unsettled:
@@ -161,7 +176,7 @@ class Beyond:
         return low, self._exp_above(x[1])
 
     def _exp_above(self, term: Term) -> Term:
-        """The term is bounded by a multiple of u², of u or of log u, or by a constant."""
+        """An upper bound on exp(term), from one on the term: a multiple of u², of u or of log u, or a constant."""
         value, shape, negative = term.c * self.at_start(term.shape), term.shape, term.c < 0
         if not negative and (most := self._most(term)).is_finite():
             return constant(most.exp())[1]
@@ -175,6 +190,7 @@ class Beyond:
         return constant(self._most(term).exp())[1]
 
     def log(self, x: Envelope) -> Envelope:
+        """The envelope of log(x), if x is positive."""
         if not x[0].c > 0:
             raise Unsettled
         least = self.start.log()
@@ -189,7 +205,7 @@ class Beyond:
         return of(x[0])[0], of(x[1])[1]
 
     def integral(self, x: Envelope) -> arb:
-        """From the start to infinity."""
+        """Enclose the integral from the start to infinity. Raises Undefined if it certainly diverges."""
         if any(term.c > 0 and term.shape >= Shape(k=-ONE) for term in (x[0], -x[1])):
             raise Undefined("an integral diverges")
         return self._integral(x[0]).union(self._integral(x[1]))

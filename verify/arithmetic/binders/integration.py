@@ -1,7 +1,11 @@
 """Rigorous integrals of piecewise analytic formulas.
 
-Arb integrates each analytic piece. A sliver around a kink is bounded by the integrand's range, and the stretch
-before an infinite or singular end by an envelope.
+The interval is split at singular points (singularities.py), and the integrand is cut at its kinks and jumps, which are
+isolated rigorously (pieces.py). Arb integrates each analytic piece, so no peak is missed. A sliver around a kink is
+bounded by the integrand's range, and the stretch before an infinite or singular end by an envelope (tails.py).
+
+Towards a singular end, or along a tail that decays only as a power, Arb halves its steps about once for each bit. So
+there the work grows at least as the square of the precision.
 """
 
 from collections.abc import Mapping, Sequence
@@ -29,7 +33,7 @@ MAX_CUTS, MAX_EXTENSIONS = 14, 10  # places that are tried for the start of a ta
 
 
 def integral(formula: Node, point: Mapping[str, Value], ends: Sequence[Value], infinite: Sequence[int]) -> Value:
-    """An end for which `infinite` has a sign is that infinity."""
+    """Enclose the integral of a formula in the dummy. An end for which `infinite` has a sign is that infinity."""
     direction = infinite[1] or -infinite[0] or known_sign(ends[1] - ends[0])
     if not direction:
         return ZERO
@@ -42,6 +46,8 @@ def integral(formula: Node, point: Mapping[str, Value], ends: Sequence[Value], i
 
 
 class _Integral:
+    """One integral between two stops, to a relative tolerance."""
+
     def __init__(self, formula: Node, point: Mapping[str, Value], tolerance: arb) -> None:
         self.formula, self.point, self.tolerance = formula, point, tolerance
         self.fixed, self.curve = Balls(point), Curve(formula, point)
@@ -49,7 +55,7 @@ class _Integral:
         self.blur = arb(0)  # the error at its finite ends, beside which far smaller ones do not matter
 
     def between(self, start: Value | None, end: Value | None) -> arb:
-        """Upwards. None is an infinite end."""
+        """Enclose the integral from start up to end. None is an infinite end."""
         sizes = [ball(x).abs_upper() for x in (start, end) if x is not None]
         reach = max([arb(int((1.4 * ctx.prec) ** 0.5) + 2), *(2 * size for size in sizes)]).mid()
         width = ball(end - start) if start is not None and end is not None else arb(1)
@@ -73,7 +79,7 @@ class _Integral:
         return cut, rest + self._range(edge.lower(), edge.upper()) * abs(cut - edge)
 
     def _cut(self, side: int, reach: arb, enough: arb | None = None) -> tuple[arb, arb]:
-        """A point at least this far out whose tail has a bound, with a radius below `enough` if possible."""
+        """A point at least this far out, and the integral beyond it, with a radius below `enough` if possible."""
         found, factor = None, arb(1.5)
         for _ in range(MAX_CUTS):
             with suppress(Unsettled):
@@ -99,6 +105,7 @@ class _Integral:
         return total + rest
 
     def _over(self, low: arb, high: arb) -> arb:
+        """The integral between two exact points, piece by piece."""
         if not low < high:
             raise Unsettled
         found = list(pieces(self.formula, self.fixed, low, high))
@@ -113,6 +120,7 @@ class _Integral:
                 self.curve.at(low + (high - low) * arb(share, self.tolerance))
 
     def _sample(self, piece: Piece) -> None:
+        """Raise the estimate of the size from a few values of the piece."""
         if piece.formula:
             integrand, width = holomorphic(piece.formula, self.fixed)[0], piece.high - piece.low
             values = [integrand(acb(piece.low + width * share), False) for share in SAMPLES]
@@ -156,7 +164,7 @@ class _Integral:
         return found
 
     def _range(self, low: arb, high: arb) -> arb:
-        """Of the integrand, where it has a value almost everywhere."""
+        """Enclose the integrand between two points. Raises Unsettled unless it has a value almost everywhere there."""
         box = self.curve.box(low, high)
 
         def fails_at_most_once(part: Node) -> bool:

@@ -41,6 +41,8 @@ AS_CASES = {"abs": "x if x >= 0 else -x", "min": "x if x <= y else y", "max": "x
 
 
 class Piece(NamedTuple):
+    """An interval with exact ends, and the analytic formula that the integrand equals on it."""
+
     low: arb
     high: arb
     formula: Node | None  # None for a sliver around a kink
@@ -53,7 +55,10 @@ class _OpenSignError(Exception):
 def pieces(
     formula: Node, fixed: Balls, low: arb, high: arb, signs: Mapping[Node, int] | None = None
 ) -> Iterator[Piece]:
-    """From left to right, between exact ends. `fixed` has the captured values, and `signs` hold all the way."""
+    """Cut a formula into pieces between exact ends, from left to right.
+
+    `fixed` has the captured values, and `signs` are those of formulas that keep them all the way.
+    """
     signs = signs or {}
     try:
         yield Piece(low, high, _Branches(fixed, low, high, signs).taken(formula))
@@ -74,7 +79,7 @@ def pieces(
 
 @lru_cache(maxsize=1024)
 def _of_the_same_sign(gap: Node, positive: frozenset[str]) -> Node:
-    """Two densities are far easier to compare by their logarithms."""
+    """A formula with the sign of the gap: for two densities, the gap of their logarithms, which is far easier."""
     left, right = gap.args
     if ZERO in (left, right) and (other := right if left is ZERO else left).op == "-":
         left, right = reversed(other.args) if left is ZERO else other.args
@@ -88,6 +93,8 @@ def _of_the_same_sign(gap: Node, positive: frozenset[str]) -> Node:
 
 
 class _Branches:
+    """Chooses the branch of each kink on an interval. Raises _OpenSignError where `signs` do not settle one."""
+
     def __init__(self, fixed: Balls, low: arb, high: arb, signs: Mapping[Node, int]) -> None:
         self.fixed, self.low, self.high, self.signs = fixed, low, high, signs
         self.known: dict[Node, Node] = {}
@@ -136,7 +143,7 @@ class _Branches:
 
 
 def written_sum(formula: Node, fixed: Balls) -> Node | None:
-    """A short sum, term by term, if its ends do not depend on the dummy."""
+    """A short sum written out term by term, if its ends do not depend on the dummy. None for anything else."""
     op, ends = formula.op, formula.args[:2]
     if not isinstance(op, Closure) or op.kind != "sum" or any(DUMMY in end.names for end in ends):
         return None

@@ -9,7 +9,16 @@ from functools import lru_cache
 
 from flint import arb
 
-from verify.arithmetic.binders.envelopes import LINEAR, NOTHING, Beyond, Envelope, Shape, Term, constant, neg
+from verify.arithmetic.binders.envelopes import (
+    LINEAR,
+    NOTHING,
+    Envelope,
+    EnvelopeArithmetic,
+    Shape,
+    Term,
+    constant,
+    neg,
+)
 from verify.arithmetic.binders.pieces import written_sum
 from verify.arithmetic.binders.work import METER, RANGE_COST
 from verify.arithmetic.ranges import Ranges, for_ranges
@@ -31,29 +40,32 @@ _simplified = lru_cache(maxsize=256)(simplified)
 
 
 def tail(formula: Node, point: Mapping[str, Value], end: Value | None, side: int, start: arb) -> arb:
-    """∫ formula over side·t ≥ start, or else over 0 < side·(t − end) ≤ 1/start."""
-    stretch = Stretch(point, end, side, Beyond(start))
-    found = stretch.of(formula)
+    """Enclose ∫ formula over side·t ≥ start if `end` is None, and otherwise over 0 < side·(t − end) ≤ 1/start."""
+    envelopes = TailEnvelopes(point, end, side, EnvelopeArithmetic(start))
+    found = envelopes.of(formula)
     if end is not None:
-        return stretch.beyond.integral(stretch.beyond.multiply(found, constant(ONE, Shape(k=-TWO))))
+        return envelopes.arithmetic.integral(envelopes.arithmetic.multiply(found, constant(ONE, Shape(k=-TWO))))
     try:
-        return stretch.beyond.integral(found)
+        return envelopes.arithmetic.integral(found)
     except Unsettled:  # its terms may cancel, as in 1 − tanh(t). The first envelope has shown that it has a value
-        return stretch.beyond.integral(stretch.of(_simplified(formula)))
+        return envelopes.arithmetic.integral(envelopes.of(_simplified(formula)))
 
 
-class Stretch:
+class TailEnvelopes:
     """The envelopes of formulas on one such stretch."""
 
-    def __init__(self, point: Mapping[str, Value], end: Value | None, side: int, beyond: Beyond) -> None:
-        self.end, self.side, self.beyond = end, side, beyond
+    def __init__(
+        self, point: Mapping[str, Value], end: Value | None, side: int, arithmetic: EnvelopeArithmetic
+    ) -> None:
+        self.end, self.side, self.arithmetic = end, side, arithmetic
         self.at_end = Balls({**point, DUMMY: end})  # and all that has no dummy
         step = constant(arb(side), LINEAR if end is None else Shape(k=-ONE))
-        self.known = {tree.name(DUMMY): step if end is None else beyond.add(constant(end), step)}
+        self.known = {tree.name(DUMMY): step if end is None else arithmetic.add(constant(end), step)}
         fixed = {word: ranges.around(value) for word, value in point.items()}
-        self.box = Ranges({**fixed, DUMMY: beyond.extent(self.known[tree.name(DUMMY)])})
+        self.box = Ranges({**fixed, DUMMY: arithmetic.extent(self.known[tree.name(DUMMY)])})
 
     def of(self, formula: Node, order: int = 0) -> Envelope:
+        """The envelope of a formula, which also shows that it has a value. `order` counts the derivatives taken."""
         if formula not in self.known:
             METER.spend(4 * RANGE_COST)
             if DUMMY not in formula.names:
@@ -69,7 +81,7 @@ class Stretch:
             raise Unsettled from None
 
     def _vanishing(self, formula: Node, order: int) -> Envelope | None:
-        """A sum or a function that is 0 at the end is the integral of its slope from there."""
+        """The envelope of a sum or a function that is 0 at a finite end, as the integral of its slope; or None."""
         if self.end is None or order == MAX_ORDER or formula.op in ("*", "/", "^", "sqrt", "neg"):
             return None
         with suppress(Undefined, Unsettled, InputError):
@@ -81,57 +93,58 @@ class Stretch:
 
     @staticmethod
     def _from_end(term: Term) -> Envelope:
+        """The envelope of a term's integral in t from the end."""
         a, b, k = term.shape
         if a or b or k >= 1:
             raise Unsettled
         return constant(term.c / (1 - k), Shape(k=k - 1))
 
     def _from_parts(self, formula: Node) -> Envelope:
-        beyond, of = self.beyond, self.of
+        arithmetic, of = self.arithmetic, self.of
         match formula.op, formula.args:
             case "+", (x, y):
-                return beyond.add(of(x), of(y))
+                return arithmetic.add(of(x), of(y))
             case "-", (tree.ONE, y) if y.op == "Phi":
                 return of(node("Phi", -y.args[0]))
             case "-", (tree.ONE, y) if y.op == "chi2_cdf" and self._grows(y.args[0]):  # Chernoff's bound
                 of(y)
                 return NOTHING, of(node("exp", y.args[1] / tree.TWO - y.args[0] / number(4)))[1]
             case "-", (x, y):
-                return beyond.add(of(x), neg(of(y)))
+                return arithmetic.add(of(x), neg(of(y)))
             case "neg", (x,):
                 return neg(of(x))
             case "*", (x, y):
-                return beyond.multiply(of(x), of(y))
+                return arithmetic.multiply(of(x), of(y))
             case "/", (x, y):
-                return beyond.multiply(of(x), beyond.reciprocal(of(y)))
+                return arithmetic.multiply(of(x), arithmetic.reciprocal(of(y)))
             case "^", (x, y) if DUMMY in y.names:
                 return of(node("exp", y * node("log", x)))
             case "^", (x, y):
-                return beyond.power(of(x), self._fixed(y))
+                return arithmetic.power(of(x), self._fixed(y))
             case "sqrt", (x,):
-                return beyond.power(of(x), HALF)
+                return arithmetic.power(of(x), HALF)
             case "exp", (x,):
-                return beyond.exp(of(x))
+                return arithmetic.exp(of(x))
             case "log", (x,):
-                return beyond.log(of(x))
+                return arithmetic.log(of(x))
             case "abs", (x,):
-                return beyond.absolute(of(x))
+                return arithmetic.absolute(of(x))
             case "max", (x, y):
-                return beyond.maximum(of(x), of(y))
+                return arithmetic.maximum(of(x), of(y))
             case "min", (x, y):
-                return neg(beyond.maximum(neg(of(x)), neg(of(y))))
+                return neg(arithmetic.maximum(neg(of(x)), neg(of(y))))
             case "floor", (x,):
-                return beyond.add(of(x), (Term(arb(-1)), NOTHING))
+                return arithmetic.add(of(x), (Term(arb(-1)), NOTHING))
             case "Phi", (x,) if of(x)[1].c < 0:
                 return NOTHING, of(node("exp", -(x**tree.TWO) / tree.TWO))[1]
             case "Phi_inv", (x,) if not self.box.truth(for_ranges(requirement(formula))):  # as Φ(−z) ≤ exp(−z²/2)
-                most = beyond.power(beyond.absolute(of(tree.TWO * node("log", x * (tree.ONE - x)))), HALF)[1]
+                most = arithmetic.power(arithmetic.absolute(of(tree.TWO * node("log", x * (tree.ONE - x)))), HALF)[1]
                 return -most, most
             case "where", (x, condition) if self._truth(condition):
                 return of(x)
             case "if", (condition, then, otherwise):
                 taken = self._truth(condition)
-                return beyond.hull(of(then), of(otherwise)) if taken is None else of(then if taken else otherwise)
+                return arithmetic.hull(of(then), of(otherwise)) if taken is None else of(then if taken else otherwise)
         return self._of_function(formula)
 
     def _grows(self, formula: Node) -> bool:
@@ -139,7 +152,7 @@ class Stretch:
         return bool(low.c > 0) and low.shape > Shape()
 
     def _of_function(self, call: Node) -> Envelope:
-        """By its closed form, which keeps a decay; or else by its range."""
+        """The envelope of a function, by its closed form, which keeps a decay; or else by its range."""
         if call.op in FUNCTIONS and (closed_form := FUNCTIONS[call.op].closed_form):
             with suppress(Unsettled):
                 return self.of(restricted(instance(closed_form, call), requirement(call)))
@@ -153,7 +166,7 @@ class Stretch:
         return Term(finite(low)), Term(finite(high))
 
     def _truth(self, condition: Node) -> bool | None:
-        """Raises Unsettled unless the condition has a value all along."""
+        """The condition's truth, or None if that may vary. Raises Unsettled unless it has a value all along."""
         comparisons = (part for part in walk(condition, into=lambda part: part.is_condition) if part.op in COMPARISONS)
         decided = {comparison: self._decided(comparison) for comparison in comparisons}
         return self.box.truth(for_ranges(rewrite(condition, lambda part: decided.get(part, part))))
@@ -162,7 +175,7 @@ class Stretch:
         """True or False if the envelopes keep its sides apart. Unlike the box, they leave out the end itself."""
         left, right = map(self.of, comparison.args)
         with suppress(Unsettled):
-            low, high = self.beyond.add(left, neg(right))
+            low, high = self.arithmetic.add(left, neg(right))
             if low.c > 0 or high.c < 0:
                 return TRUE if (1 if low.c > 0 else -1) in COMPARISONS[comparison.op] else FALSE
         return comparison

@@ -1,6 +1,7 @@
 """The value of a closure, for every choice of its arguments within their balls."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from flint import arb, ctx, fmpq
@@ -17,23 +18,24 @@ MAX_BITS = 12_000
 MAX_EXACT_SUM_BITS = 50_000
 NEIGHBOURHOOD = arb((1, -30))
 
-Remembered = list[tuple[Value | Undefined | Unsettled, int]]  # nothing yet, or the outcome and its cost
+
+@dataclass(frozen=True)
+class _Arguments:
+    """Values as the key of a cache. Balls cannot be compared for that."""
+
+    key: Hashable
+    values: Sequence[Value] = field(compare=False)
 
 
 def closure_value(function: Closure, args: Sequence[Value]) -> Value:
-    """The outermost closure sets the budget. Its outcome is remembered, and costs the same work each time."""
+    """Enclose a closure at these arguments. Raises Undefined if it has no value, and Unsettled if none is found.
+
+    The outermost closure sets the budget. Its outcome is cached, and is charged the same work each time.
+    """
     if METER.limit is not None:
         return _value(function, args)
-    start, known = METER.done, _remembered(function, ctx.prec, METER.budget, *map(_key, args))
-    if not known:
-        METER.limit = start + METER.budget
-        try:
-            known.append((_value(function, args), METER.done - start))
-        except (Undefined, Unsettled) as error:
-            known.append((error, METER.done - start))
-        finally:
-            METER.limit = None
-    outcome, cost = known[0]
+    start = METER.done
+    outcome, cost = _outermost(function, _Arguments(tuple(map(_key, args)), args), ctx.prec, METER.budget)
     METER.done = start + cost
     if isinstance(outcome, Exception):
         raise outcome.with_traceback(None)
@@ -41,8 +43,16 @@ def closure_value(function: Closure, args: Sequence[Value]) -> Value:
 
 
 @lru_cache(maxsize=256)
-def _remembered(*key: Hashable) -> Remembered:
-    return []
+def _outermost(function: Closure, args: _Arguments, bits: int, budget: int) -> tuple[Value | Exception, int]:
+    """The value or the error at the current precision, which is `bits`; and the work that it took."""
+    start = METER.done
+    METER.limit = start + budget
+    try:
+        return _value(function, args.values), METER.done - start
+    except (Undefined, Unsettled) as error:
+        return error, METER.done - start
+    finally:
+        METER.limit = None
 
 
 def _key(x: Value) -> Hashable:
@@ -64,7 +74,7 @@ def _value(function: Closure, args: Sequence[Value]) -> Value:
             return finite(integral(function.body, point, args[:2], function.infinite))
         case "near":
             return ball(args[0]) + arb(0, (ball(args[0]).abs_upper() if sign(args[0]) else 1) * NEIGHBOURHOOD)
-    try:
+    try:  # the kind "defined": 1 where the body has a value, and otherwise 0
         Balls(point).value(compiled(function.body))
     except Undefined:
         return ZERO
@@ -72,7 +82,7 @@ def _value(function: Closure, args: Sequence[Value]) -> Value:
 
 
 def _sum(body: Node, point: dict[str, Value], first: Value, last: Value) -> Value:
-    """Exact for as long as it stays short."""
+    """The sum of the body from first to last. It is exact for as long as it stays short."""
     term, indices = compiled(body), whole_range(first, last)
     METER.spend((2 + sum(DUMMY in part.names for part in walk(term))) * (2 + ctx.prec // 200) * len(indices))
     total, fixed = ZERO, dict[Node, Value]()
@@ -80,10 +90,8 @@ def _sum(body: Node, point: dict[str, Value], first: Value, last: Value) -> Valu
         balls = Balls({**point, DUMMY: fmpq(index)})
         balls.values = dict(fixed)
         total += balls.value(term)
-        if (
-            type(total) is not arb
-            and (total if type(total) is fmpq else total.exact).height_bits() > MAX_EXACT_SUM_BITS
-        ):
+        exact = total.exact if type(total) is Split else total
+        if type(exact) is fmpq and exact.height_bits() > MAX_EXACT_SUM_BITS:
             total = ball(total)
         if index == indices.start:
             fixed = {part: value for part, value in balls.values.items() if DUMMY not in part.names}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from flint import arb, ctx, fmpq
 
 from verify.arithmetic.binders.work import METER, RANGE_COST
 from verify.arithmetic.ranges import Ranges, for_ranges
+from verify.arithmetic.rounding import simple_fraction
 from verify.enclosures import ranges
 from verify.enclosures.balls import TooCostly, Undefined, Unsettled, Value, ball, known_sign, sign
 from verify.enclosures.ranges import NIL, Range, around
@@ -21,11 +21,12 @@ from verify.formula.evaluator import Balls, compiled
 from verify.formula.tree import Node, walk
 
 MAX_BOXES = 3000
+MAX_CANDIDATES = 50  # intervals that `root` looks at
 OFF_CENTRE = arb(497) / 1024  # where a box is cut, so that round numbers stay inside boxes
 
 
-class Zeros(NamedTuple):
-    """An interval outside which there is none."""
+class ZeroInterval(NamedTuple):
+    """An interval that may hold zeros."""
 
     low: arb
     high: arb
@@ -51,22 +52,25 @@ class Curve:
         self.fixed = {word: around(value) for word, value in point.items()}
 
     def at(self, t: Value) -> Value:
+        """The value at t."""
         return Balls({**self.point, DUMMY: t}).value(self.compiled)
 
     def box(self, low: arb, high: arb) -> Ranges:
+        """The ranges of formulas while the dummy lies between two exact points. This is charged to the meter."""
         METER.spend(self.cost)
         return Ranges({**self.fixed, DUMMY: (low, high)})
 
     def slopes(self, box: Ranges) -> Range:
-        """Of its chords."""
+        """The range of the slopes of its chords on a box."""
         return box.value(self.rate) if self.rate and box.is_continuous(self.formula) else ranges.EVERYTHING
 
     def extent(self, low: arb, high: arb) -> Range:
-        """Unbounded unless it is continuous there."""
+        """Its range between two exact points, which is unbounded unless it is continuous there."""
         box = self.box(low, high)
         return box.value(self.formula) if box.is_continuous(self.formula) else ranges.EVERYTHING
 
     def around(self, t: arb) -> Range:
+        """A range around the value at t, which is unbounded if no value is found."""
         try:
             return around(self.at(t))
         except TooCostly:
@@ -75,8 +79,11 @@ class Curve:
             return ranges.EVERYTHING
 
 
-def zeros(curve: Curve, low: arb, high: arb, *, and_gaps: bool = False) -> Iterator[Zeros]:
-    """From left to right, between exact ends. With `and_gaps`, also wherever it may jump or have no value."""
+def zeros(curve: Curve, low: arb, high: arb, *, and_gaps: bool = False) -> Iterator[ZeroInterval]:
+    """Intervals that hold all zeros between exact ends, from left to right.
+
+    With `and_gaps`, they also hold every point where the formula may jump or have no value.
+    """
     pending, narrow = [(low, high)], (high - low) * arb((1, 8 - ctx.prec))
     for _ in range(MAX_BOXES):
         if not pending:
@@ -90,7 +97,7 @@ def zeros(curve: Curve, low: arb, high: arb, *, and_gaps: bool = False) -> Itera
         elif _sign(ranges.add(curve.around(cut), ranges.multiply(slopes, ranges.outward(low - cut, high - cut)))):
             continue
         elif high - low < narrow or not low < cut < high or _is_blurred(curve.around(cut), box.value(curve.formula)):
-            yield Zeros(low, high, single=False)
+            yield ZeroInterval(low, high, single=False)
         else:
             pending += [(cut, high), (low, cut)]
     raise TooCostly(f"its zeros or kinks cannot be told apart in {MAX_BOXES:,} steps")
@@ -109,7 +116,8 @@ def _is_blurred(at_point: Range, on_box: Range) -> bool:
     )
 
 
-def _of_monotone(curve: Curve, low: arb, high: arb, direction: int) -> Iterator[Zeros]:
+def _of_monotone(curve: Curve, low: arb, high: arb, direction: int) -> Iterator[ZeroInterval]:
+    """The zero of a strictly monotone curve, if it may have one, narrowed by the interval Newton method."""
     first, last = _sign(curve.around(low)), _sign(curve.around(high))
     if first == direction or last == -direction:
         return
@@ -122,15 +130,15 @@ def _of_monotone(curve: Curve, low: arb, high: arb, direction: int) -> Iterator[
             return
         if not high - low < 0.75 * width:
             break
-    yield Zeros(low, high, single=bool(first and last))
+    yield ZeroInterval(low, high, single=bool(first and last))
 
 
 def root(formula: Node, point: Mapping[str, Value], start: Value, end: Value) -> Value:
-    """The only zero from `start` to `end`."""
+    """Enclose the only zero from `start` to `end`. Raises Undefined if there is certainly none, or more than one."""
     if known_sign(end - start) < 0:
         raise Undefined("the interval of a root must run upwards")
     curve, found = Curve(formula, point), list[Value]()
-    for low, high, single in islice(zeros(curve, ball(start).lower(), ball(end).upper()), 50):
+    for low, high, single in islice(zeros(curve, ball(start).lower(), ball(end).upper()), MAX_CANDIDATES):
         if high < ball(start) or low > ball(end):
             continue
         exact = [t for t in (start, end, _simplest(low, high)) if _is_zero_at(curve, t, low, high)]
@@ -153,12 +161,11 @@ def _simplest(low: arb, high: arb) -> Value:
     """A short fraction near the interval."""
     if not 1e-100 < abs(low) < 1e100 or low < 0 < high:
         return fmpq(0)
-    middle = low.fmpq()
-    return fmpq(*Fraction(int(middle.p), int(middle.q)).limit_denominator(10**6).as_integer_ratio())
+    return simple_fraction(low.fmpq(), 10**6)
 
 
 def _is_zero_at(curve: Curve, t: Value, low: arb, high: arb) -> bool:
-    """At an exact t that lies in the interval."""
+    """Whether t is a rational in the interval at which the curve is exactly 0."""
     if type(t) is fmpq and all(end.is_zero() or 1e-300 < abs(end) < 1e300 for end in (low, high)):
         with suppress(Undefined, Unsettled):
             return bool(low.fmpq() <= t <= high.fmpq()) and sign(curve.at(t)) == 0

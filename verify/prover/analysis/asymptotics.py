@@ -39,23 +39,29 @@ class NoFormError(Exception):
 
 
 class Form(NamedTuple):
+    """A formula as scale·unit, where the unit stays bounded."""
+
     scale: Scale
     unit: Node  # in the names of the small quantities
 
 
 @dataclass
-class Expansion:
+class Asymptotics:
+    """Finds the forms of formulas as `word` grows, and names the small quantities that it meets."""
+
     word: str
     small: dict[Node, Node] = field(default_factory=dict)  # for each quantity that tends to 0 from above, a name
 
     def bounded(self, formula: Node) -> Node:
-        """The formula, in the names of small quantities alone."""
+        """The formula in the names of small quantities alone. Raises NoFormError if it seems to grow."""
         return self._within(self.of(self._cancelled(formula)), {})
 
     def at_zero(self, unit: Node) -> Node:
+        """The unit with 0 for each small quantity, which is its limit."""
         return substitute(unit, {symbol.label: ZERO for symbol in self.small.values()})
 
     def of(self, formula: Node) -> Form:
+        """The form of a formula. Raises NoFormError if none is found."""
         if self.word not in formula.names:
             return Form({}, formula)
         match formula.op, formula.args:
@@ -96,10 +102,11 @@ class Expansion:
         return self._function(formula)
 
     def _cancelled(self, formula: Node) -> Node:
-        """With what grows taken out of each logarithm and special function, so that it can cancel exactly."""
+        """The formula with what grows taken out of each logarithm and special function, and cancelled exactly."""
         return rewrite(simplified(rewrite(formula, self._opened)), self._without_size)
 
     def _without_size(self, part: Node) -> Node:
+        """An absolute value as ± its argument, by the sign far out. Anything else stays."""
         if part.op != "abs":
             return part
         far = {self.word: FAR} | {symbol.label: ONE / FAR for symbol in self.small.values()}
@@ -112,18 +119,16 @@ class Expansion:
         scale, unit = self.of(call.args[-1])
         if call.op == "log":
             self._nonzero(Form(scale, unit))
-            return folded(
-                reduce(add, (number(c) * b for b, c in scale.items()), ZERO if unit is ONE else node("log", unit))
-            )
+            rest = ZERO if unit is ONE else node("log", unit)
+            return folded(reduce(add, (number(c) * b for b, c in scale.items()), rest))
         if self._size(scale) < 0 and call.op in _AT_ZERO:
             return rewrite(instance(_AT_ZERO[call.op], call), self._opened)
         if not self._size(scale) > 0:
             return call
         if call.op == "Gamma":
             return node("exp", self._opened(node("log_Gamma", *call.args)))
-        table = (
-            _AT_INFINITY if value_of(self.at_zero(self._nonzero(Form(scale, unit)).unit)) > 0 else _AT_MINUS_INFINITY
-        )
+        upwards = value_of(self.at_zero(self._nonzero(Form(scale, unit)).unit)) > 0
+        table = _AT_INFINITY if upwards else _AT_MINUS_INFINITY
         if call.op not in table:
             raise NoFormError
         whole, rest = table[call.op]
@@ -143,7 +148,7 @@ class Expansion:
         return self.of(instance(FUNCTIONS[call.op].closed_form, call))
 
     def _exp(self, power: Node) -> Form:
-        """Take the terms that grow out of the power, one by one."""
+        """The form of exp(power): the terms that grow are taken out of the power, one by one."""
         scale: Scale = {}
         power = self._cancelled(power)
         for _ in range(MAX_LARGE_TERMS):
@@ -160,7 +165,7 @@ class Expansion:
         raise NoFormError
 
     def _within(self, form: Form, scale: Scale) -> Node:
-        """The form over a scale that is at least its own."""
+        """The form divided by a scale that is at least its own."""
         if not (ratio := _over(form.scale, scale)):
             return form.unit
         if not self._size(ratio) < 0:
@@ -181,7 +186,7 @@ class Expansion:
         return form
 
     def _size(self, scale: Scale) -> arb:
-        """Its logarithm, far out."""
+        """The logarithm of a scale, far out."""
         return sum((value_of(substitute(b, {self.word: FAR}), 2500) * c for b, c in scale.items()), arb(0))
 
 

@@ -11,15 +11,16 @@ from verify.formula.text import text
 from verify.formula.tree import ONE, ZERO, Node, conjuncts, name, node, walk
 from verify.kernel.state import Theorems
 from verify.prover.analysis.regions import UNDEFINED, Region, as_written
-from verify.prover.analysis.work import Work
+from verify.prover.budget import Work
 
 INEQUALITIES = ("<", "<=", ">=", ">")
-_RATIONAL = frozenset({"+", "-", "*", "/", "neg", "number", "name"})
+RATIONAL = frozenset({"+", "-", "*", "/", "neg", "number", "name"})
+ROOTS_AND_KINKS = frozenset({"sqrt", "abs", "min", "max", "if", "where"})  # which the solver knows exactly
 
 
 @dataclass(frozen=True, eq=False)
 class Goal:
-    """`show` is defined and true wherever the region's hypotheses hold. `Board.goal` makes each one once."""
+    """`show` is defined and true wherever the region's hypotheses hold. `GoalPool.goal` makes each one once."""
 
     id: str
     region: Region
@@ -27,23 +28,25 @@ class Goal:
 
     @cached_property
     def statement(self) -> Statement:
+        """The goal as the kernel reads it."""
         return Statement(
             variables=self.region.variables, assume=tuple(map(text, self.region.given)), show=text(self.show)
         )
 
     @property
     def strict(self) -> bool:
+        """Whether it is a strict inequality."""
         return self.show.op in ("<", ">")
 
     @property
     def sides(self) -> tuple[Node, Node]:
-        """Of an inequality, the greater and the lesser."""
+        """The greater and the lesser side of an inequality."""
         left, right = self.show.args
         return (left, right) if ">" in self.show.op else (right, left)
 
     @property
     def gap(self) -> Node:
-        """What an inequality says is positive, or not negative."""
+        """The greater side of an inequality minus the lesser."""
         greater, lesser = self.sides
         return greater if lesser is ZERO else greater - lesser
 
@@ -65,13 +68,13 @@ class Draft:
 
     idea: str  # for the reader; formulas stand between backticks
     steps: Script = ()
-    patient: bool = False  # whether the solver gets its full effort
+    full_effort: bool = False  # whether the solver gets its full effort
     share: float = 1  # of the work that is left
 
 
 @dataclass
-class Board:
-    """The goals of one search."""
+class GoalPool:
+    """The goals of one search, with what the methods share: the theorems, the budget and prepared drafts."""
 
     theorems: Theorems  # the standard inequalities that it may use
     work: Work = field(default_factory=Work)
@@ -82,12 +85,13 @@ class Board:
     _made: dict[tuple[Region, Node], Goal] = field(default_factory=dict)
 
     def region(self, given: Iterable[Node], *formulas: Node) -> Region:
-        """In the variables of the hypotheses and of the formulas."""
+        """The region of these hypotheses, in their variables and those of the formulas. Each is made once."""
         parts = tuple(dict.fromkeys(as_written(part) for hypothesis in given for part in conjuncts(hypothesis)))
         key = tuple(sorted(frozenset().union(*(formula.names for formula in (*parts, *formulas))))), parts
         return self._regions.setdefault(key, Region(*key, self.work))
 
     def goal(self, given: Iterable[Node], show: Node) -> Goal:
+        """The goal that `show` holds under the hypotheses. One about constants has no hypotheses."""
         key = self.region(given if show.names else (), show), as_written(show)
         if key not in self._made:
             id = f"?{len(self.goals)}"
@@ -95,20 +99,23 @@ class Board:
         return self._made[key]
 
     def positive(self, given: Iterable[Node], formula: Node, strict: bool) -> Goal:
+        """The goal that a formula is positive, or unless `strict` not negative."""
         return self.goal(given, node(">" if strict else ">=", formula, ZERO))
 
 
 def use(goal: Goal, id: str = "", at: Mapping[str, Node] | None = None, by: Iterable[str] = ()) -> Step:
+    """The step that uses a goal, with the values `at` for its variables."""
     moved = {word: text(value) for word, value in (at or {}).items() if value is not name(word)}
     return Step(id=id, use=goal.id, at={w: v for w, v in moved.items() if w in goal.region.variables}, by=tuple(by))
 
 
 def equal(left: Node, right: Node, id: str = "") -> Step:
+    """The `identity` step that two formulas are equal."""
     return Step(id=id, identity=text(node("==", left, right)))
 
 
 def hence(conclusion: Node, steps: Iterable[Step], opaque: Iterable[Node] = ()) -> Step:
-    """The conclusion from those of the steps that have an id, with formulas that need not be looked into."""
+    """The step that draws a conclusion from the steps that have an id, without looking into the `opaque` formulas."""
     hidden = dict.fromkeys(text(part) for part in opaque if part.args and part is not -ONE)
     return Step(have=text(conclusion), by=tuple(step.id for step in steps if step.id), opaque=tuple(hidden))
 
@@ -125,7 +132,6 @@ def is_algebraic(*formulas: Node, roots: bool = False) -> bool:
 
     def passes(part: Node) -> bool:
         whole = part.op == "^" and part.args[1].op == "number" and part.args[1].label.q == 1
-        kinked = part.op in ("sqrt", "abs", "min", "max", "if", "where")
-        return part.op in _RATIONAL or whole or part.is_condition or (roots and kinked)
+        return part.op in RATIONAL or whole or part.is_condition or (roots and part.op in ROOTS_AND_KINKS)
 
     return all(passes(part) for part in walk(*formulas) if part.names)

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
 from itertools import pairwise
 
 from flint import arb, fmpq
 
+from verify.arithmetic.rounding import simple_fraction
 from verify.enclosures.balls import Undefined, Unsettled, precision, sign
 from verify.falsifier.bounds import solved_axes
 from verify.formula.constants import folded
 from verify.formula.evaluator import Balls, compiled, decompiled
 from verify.formula.parser import parse
 from verify.formula.tree import ONE, TRUE, ZERO, Node, name, node, number, substitute
+from verify.prover.analysis.polynomials import factored
 from verify.prover.analysis.regions import UNDEFINED, Region, as_written, value_of
-from verify.prover.analysis.terms import factored
 
 HALVINGS = 64
 # Constants of these shapes are recognised, for a short rational r: each with its inverse.
@@ -43,19 +43,17 @@ def solutions(formula: Node, word: str, region: Region) -> list[Node]:
     order = (*sorted(formula.names - {word}), word)
     positive = tuple(node(">", name(w), ZERO) for w in order[:-1] if region.signs.of(name(w)) <= {0, 1})
     axis = solved_axes(order, frozenset(), (*positive, compiled(node(">=", formula, ZERO))), TRUE)[-1]
-    values = [as_written(decompiled(bound.value)) for bound in axis.bounds]
-    return [
-        _shorter(value, region) if value.size > 2 and value.names <= {*region.variables} else value for value in values
-    ]
+    return [_shorter(as_written(decompiled(bound.value)), region) for bound in axis.bounds]
 
 
 def _shorter(value: Node, region: Region) -> Node:
-    product = factored(value, region)
+    """The value in its factors, if that is no longer."""
+    product = factored(value, region) if value.size > 2 and value.names <= {*region.variables} else None
     return product.formula if product and product.formula.size <= value.size else value
 
 
 def zeros(formula: Node, region: Region) -> Iterator[tuple[str, Node]]:
-    """A variable and its value, where the formula changes sign inside the region."""
+    """Pairs of a variable and a value of it at which the formula seems to change sign inside the region."""
     if len(region.variables) == 1:
         yield from ((region.variables[0], found) for found in crossings(formula, region))
         return
@@ -67,26 +65,32 @@ def zeros(formula: Node, region: Region) -> Iterator[tuple[str, Node]]:
 
 def crossings(formula: Node, region: Region, rising: bool = False) -> Iterator[Node]:
     """In one variable, the constants at which the formula changes sign; with `rising`, only from − to +."""
-    [word], ready = region.variables, compiled(formula)
+    [word] = region.variables
     signed = [(p[word], s) for p, s in zip(region.points, region.seen(formula), strict=True) if s and s != UNDEFINED]
     for (low, before), (high, after) in pairwise(signed):
-        if before != after and not (rising and after < 0):
-            with precision(256), suppress(Undefined, Unsettled):
-                for _ in range(HALVINGS):
-                    balls = Balls({word: (middle := (low + high) / 2)})
-                    found = sign(balls.value(ready))
-                    region.work.spend(10 + 5 * len(balls.values))
-                    low, high = (middle, high) if found == before else (low, middle) if found else (middle, middle)
-            if (constant := recognised(low)) is not None:
-                yield constant
+        changes = before != after and not (rising and after < 0)
+        if changes and (constant := recognised(_bisected(formula, region, low, high, before))):
+            yield constant
+
+
+def _bisected(formula: Node, region: Region, low: fmpq, high: fmpq, before: int) -> fmpq:
+    """A point close to where the formula's sign changes from `before`, which it has at `low`."""
+    [word], ready = region.variables, compiled(formula)
+    with precision(256), suppress(Undefined, Unsettled):
+        for _ in range(HALVINGS):
+            balls = Balls({word: (middle := (low + high) / 2)})
+            found = sign(balls.value(ready))
+            region.work.spend(10 + 5 * len(balls.values))
+            low, high = (middle, high) if found == before else (low, middle) if found else (middle, middle)
+    return low
 
 
 def recognised(x: fmpq, digits: int = 15) -> Node | None:
-    """A simple constant that agrees with x to about this many digits."""
+    """A simple constant, such as pi/2 or log(3), that agrees with x to about this many digits; or None."""
     for shape, inverse in _SHAPES.items():
         if abs(image := value_of(substitute(parse(inverse), {"x": number(x)}))) < 1e9:
-            near = Fraction(float(image)).limit_denominator(int(10 ** (digits / 3.75)))
-            constant = folded(substitute(parse(shape), {"r": number(fmpq(*near.as_integer_ratio()))}))
+            near = simple_fraction(fmpq(*float(image).as_integer_ratio()), int(10 ** (digits / 3.75)))
+            constant = folded(substitute(parse(shape), {"r": number(near)}))
             if abs(value_of(constant) - arb(x)) < 10.0**-digits * (1 + abs(arb(x))):
                 return as_written(constant)
     return None

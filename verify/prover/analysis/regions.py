@@ -20,7 +20,7 @@ from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import TRUE, Node, name, node, substitute
 from verify.kernel.algebra.signs import Signs
-from verify.prover.analysis.work import Work
+from verify.prover.budget import Work
 
 UNDEFINED = 2  # among the signs that are seen
 PRECISIONS = (192, 1024)
@@ -39,6 +39,7 @@ class End(NamedTuple):
 
     @property
     def condition(self) -> Node:
+        """The bound as an inequality."""
         return node((">" if self.side > 0 else "<") + "=" * (not self.strict), name(self.word), self.value)
 
 
@@ -52,7 +53,7 @@ def as_written(formula: Node) -> Node:
 
 @lru_cache(maxsize=4096)
 def value_of(constant: Node, bits: int = 400) -> arb:
-    """NaN if it has no value that Arb finds."""
+    """A ball around a formula without variables. NaN if Arb finds no value."""
     with precision(bits), suppress(Undefined, Unsettled):
         return ball(Balls({}).value(compiled(constant)))
     return arb.nan()
@@ -60,35 +61,46 @@ def value_of(constant: Node, bits: int = 400) -> arb:
 
 @dataclass(eq=False)
 class Region:
+    """The points at which all of `given` hold. Sampling it is charged to `work`."""
+
     variables: tuple[str, ...]
     given: tuple[Node, ...]
     work: Work
-    memo: dict[object, Any] = field(default_factory=dict)  # for what others compute from it
+    factored: dict[Node, Any] = field(default_factory=dict)  # the cache of `polynomials.factored`
     _seen: dict[Node, list[int | None]] = field(default_factory=dict)
     _ends: dict[tuple[str, ...], list[End]] = field(default_factory=dict)
     _balls: dict[tuple[int, int], Balls] = field(default_factory=dict)
 
     @cached_property
     def signs(self) -> Signs:
+        """What the rule of signs knows from the hypotheses."""
         return reduce(Signs.given, self.given, Signs())
 
     @cached_property
     def integers(self) -> frozenset[str]:
+        """The variables that a hypothesis makes integers."""
         return frozenset(word for word in self.variables if is_integer(name(word)) in self.given)
 
-    def axes(self, order: Iterable[str]) -> tuple[Axis, ...]:
+    def _axes(self, order: Iterable[str]) -> tuple[Axis, ...]:
         return solved_axes(tuple(order), self.integers, tuple(map(compiled, self.given)), TRUE)
 
     def ends(self, *, last: Iterable[str] = ()) -> list[End]:
-        """Bounds on each variable in terms of earlier ones. Of several constant bounds on one side, the tightest."""
+        """Bounds on each variable in terms of earlier ones, with those in `last` ordered last.
+
+        Of several constant bounds on one side, only the tightest is kept.
+        """
         order = tuple(sorted(self.variables, key=set(last).__contains__))
         if order not in self._ends:
             self._ends[order] = self._solved(order)
         return self._ends[order]
 
+    def ends_of(self, word: str) -> list[End]:
+        """The bounds on one variable in terms of the others."""
+        return [end for end in self.ends(last=[word]) if end.word == word]
+
     def _solved(self, order: tuple[str, ...]) -> list[End]:
         found = []
-        for axis in self.axes(order):
+        for axis in self._axes(order):
             solved = [bound for bound in axis.bounds if bound.direction]
             ends = [End(axis.name, b.direction, as_written(decompiled(b.value)), b.strict) for b in solved]
             for side in (1, -1):
@@ -99,7 +111,7 @@ class Region:
 
     @cached_property
     def points(self) -> list[Point]:
-        """In one variable, they are in increasing order."""
+        """Rational samples of the region. In one variable, they are in increasing order."""
         found: dict[tuple[fmpq, ...], Point] = {}
         for point in self._candidates():
             self.work.spend(60 * len(point))
@@ -111,16 +123,19 @@ class Region:
         return [found[key] for key in sorted(found)]
 
     def _candidates(self) -> Iterator[Point]:
+        """Points that may lie in the region: plain ones, and then ones placed between its bounds."""
         bounded = {a.label for h in self.given for a in h.args if a.op == "name" and len(h.names) > 1 and h.size > 3}
-        axes, rng = self.axes(sorted(self.variables, key=bounded.__contains__)), Random(0)
-        plain = product(_PLAIN[: 6 - len(axes) if axes[1:] else None], repeat=len(axes))
-        yield from (dict(zip(self.variables, xs, strict=True)) for xs in plain if len(axes) < 4)
+        axes, rng = self._axes(sorted(self.variables, key=bounded.__contains__)), Random(0)
+        if len(axes) < 4:
+            plain = _PLAIN if len(axes) == 1 else _PLAIN[: 6 - len(axes)]
+            yield from (dict(zip(self.variables, xs, strict=True)) for xs in product(plain, repeat=len(axes)))
         if len(axes) == 1:
             along = [Coordinate(0), *(Coordinate(s * u, exact=u == 1) for u in _DECADES for s in (1, -1))]
             along += [Coordinate(1.1), Coordinate(-1.1)]
-            rows = ([at._replace(above=above)] for at in along for above in (True, False)[: 1 + (not axes[0].bounds)])
+            sides = (True,) if axes[0].bounds else (True, False)
+            rows = ([at._replace(above=above)] for at in along for above in sides)
         else:
-            rows = ([_random_coordinate(rng) for _ in axes] for _ in range(8 * SAMPLES * bool(axes)))
+            rows = ([_random_coordinate(rng) for _ in axes] for _ in range(8 * SAMPLES if axes else 0))
         yield from filter(None, (place(axes, row) for row in rows))
 
     def seen(self, formula: Node) -> list[int | None]:
@@ -133,9 +148,9 @@ class Region:
     def _at(self, index: int, formula: Node) -> int | None:
         for bits in PRECISIONS:
             with precision(bits), suppress(Unsettled):
-                balls = self._balls.get((index, bits)) or self._balls.setdefault(
-                    (index, bits), Balls(self.points[index])
-                )
+                if (index, bits) not in self._balls:
+                    self._balls[index, bits] = Balls(self.points[index])
+                balls = self._balls[index, bits]
                 before = len(balls.values)
                 try:
                     truth = balls.truth(formula) if formula.is_condition else sign(balls.value(formula))
@@ -148,7 +163,7 @@ class Region:
         return None
 
     def signs_seen(self, formula: Node) -> set[int]:
-        """A sign that stays open at a short point, or at an irrational end that is included, counts as 0."""
+        """The signs at all samples. One that stays open at a short point or a closed irrational end counts as 0."""
         seen = {found for found in self.seen(formula) if found is not None}
         if not formula.is_condition:
             open_at = (point for point, found in zip(self.points, self.seen(formula), strict=True) if found is None)
@@ -169,6 +184,7 @@ class Region:
         return seen.pop() if seen in ({1}, {-1}) else 0
 
     def strict_sign(self, formula: Node) -> int:
+        """1 if the quantity seems to be always positive, −1 if always negative, and 0 if neither."""
         return 0 if 0 in self.signs_seen(formula) else self.sign(formula)
 
 

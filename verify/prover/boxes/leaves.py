@@ -25,6 +25,7 @@ SLIVER = fmpq(1, 2**40)
 
 
 def step(letter: str, *numbers: int | fmpq) -> str:
+    """The text of one step of a tree."""
     return letter + ",".join(map(str, numbers))
 
 
@@ -33,7 +34,7 @@ def _faces(cell: Cell, ends: Mapping[str, int]) -> list[int]:
 
 
 def directly(claim: Inequality, cell: Cell, order: int = 0) -> Steps | None:
-    """With no use of what is given. `order` counts the derivatives taken so far."""
+    """Steps that show the claim with no use of what is given. `order` counts the derivatives taken so far."""
     form = claim.form
     if suffices(cell.range(form)[0], claim):
         return ["r"]
@@ -59,7 +60,7 @@ def _on_face(claim: Inequality, cell: Cell, ends: Mapping[str, int], order: int 
 
 
 def _at_point(claim: Inequality, cell: Cell) -> Steps | None:
-    """Perhaps the form is exactly 0 there."""
+    """Steps for a form in which no variable moves. It may be exactly 0."""
     form = replaced(claim.form, {word: number(cell.spot.point[word]) for word in sorted(names([claim.form]))})
     low, high = cell.range(form)
     if suffices(low, claim):
@@ -91,7 +92,7 @@ def _by_expansion(claim: Inequality, slopes: Mapping[str, Form], cell: Cell) -> 
 
 
 def _by_slope(claim: Inequality, cell: Cell, order: int) -> Steps | None:
-    """Next to a zero, or on a half-line, only the sign of a slope can help."""
+    """Steps by the sign of a slope, which alone can help next to a zero or on a half-line."""
     words = cell.moving(claim.form)
     if order >= ORDERS.get(len(words), 1):
         return None
@@ -112,7 +113,7 @@ def zero_faces(form: Form, cell: Cell) -> Iterator[tuple[str, int]]:
 
 
 def _from_corner(claim: Inequality, slopes: Mapping[str, Form], cell: Cell) -> Steps | None:
-    """The form is 0 at a corner, falls along no edge from there, and is convex."""
+    """Steps for a form that is 0 at a corner, falls along no edge from there, and is convex."""
     plain = ([end for end in (0, 1) if cell.is_plain(word, cell.box[word][end])] for word in slopes)
     for corner in () if claim.strict else product(*plain):
         ends = dict(zip(slopes, corner, strict=True))
@@ -158,15 +159,17 @@ def _is_throughout(claim: Claim, cell: Cell, strict: bool) -> bool:
 
 
 def constraints_of(given: Sequence[Claim], active: Sequence[int]) -> dict[int, Inequality]:
+    """The inequalities among the active part of what is given, by their places."""
     return {index: known for index in active if isinstance(known := given[index], Inequality)}
 
 
 def forms_of(constraints: Constraints) -> list[Form]:
+    """The form f of each constraint f ≥ 0 or f > 0."""
     return [known.form for known in constraints.values()]
 
 
 def by_constraints(claim: Inequality, constraints: Constraints, duals: Sequence[Vertex], cell: Cell) -> Steps | None:
-    """`duals` are the vertices for the claim's form and these constraints."""
+    """Steps that use the constraints, by multipliers or along paths. `duals` are the `vertices` for the claim."""
     return _by_multipliers(claim, constraints, duals, cell) or _by_paths(claim, constraints, cell)
 
 
@@ -181,7 +184,7 @@ def _by_multipliers(claim: Inequality, constraints: Constraints, duals: Sequence
 
 
 def by_cancellation(claim: Inequality, constraints: Constraints, cell: Cell) -> Steps | None:
-    """With the multiple of one constraint that leaves fewer terms. This needs no bounded cell."""
+    """Steps that subtract the multiple of one constraint that leaves fewer terms. This needs no bounded cell."""
     for index, known in constraints.items():
         ratios = dict.fromkeys(claim.form[atom] / c for atom, c in known.form.items() if atom in claim.form)
         for ratio in islice((ratio for ratio in ratios if ratio > 0), 3):
@@ -192,7 +195,7 @@ def by_cancellation(claim: Inequality, constraints: Constraints, cell: Cell) -> 
 
 
 def _by_paths(claim: Inequality, constraints: Constraints, cell: Cell) -> Steps | None:
-    """The form rises from a face where it is 0. A constraint that falls on the way holds all the way."""
+    """Steps for a form that rises from a face where it is 0. A constraint that falls on the way holds all the way."""
     if claim.strict or not constraints or not cell.is_continuous(claim.form):
         return None
     for word, end in zero_faces(claim.form, cell):

@@ -8,10 +8,9 @@ from flint import arb, arb_mat, ctx, fmpq
 
 from verify.kernel.boxes.cells import Cell, Spot
 from verify.kernel.boxes.forms import Form, derivative
-from verify.prover.boxes.splitting import simplest
+from verify.prover.boxes.splitting import HUGE, midpoint, simplest
 
-MAX_BASES = 60
-HUGE = fmpq(10) ** 1000
+MAX_BASES = 60  # that are tried for vertices
 
 
 class Vertex(NamedTuple):
@@ -50,7 +49,7 @@ def vertices(objective: Form, constraints: Sequence[Form], cell: Cell) -> list[V
 
 
 def multipliers(duals: Sequence[Vertex]) -> Iterator[dict[int, fmpq]]:
-    """Those of the best vertex; then, since a slope of 0 shows no monotonicity, the mean of the best two."""
+    """Rational multipliers to try: the best vertex's; then, as a slope of 0 shows nothing, the mean of the best two."""
     slack = fmpq(1, 2 ** min(ctx.prec // 2, 400))  # short numbers keep a tree short
     for count in range(1, min(2, len(duals)) + 1):
         mean: dict[int, fmpq] = {}
@@ -62,7 +61,7 @@ def multipliers(duals: Sequence[Vertex]) -> Iterator[dict[int, fmpq]]:
 
 
 def corner(vertex: Vertex, constraints: Sequence[Form], cell: Cell, inset: fmpq) -> dict[str, fmpq] | None:
-    """Where the linearised problem is least: just inside the cell, and just inside the constraints that bind."""
+    """The point where the linearised problem is least, just inside the cell and the binding constraints; or None."""
     point = dict(cell.spot.point)
     for word, slope in vertex.slopes.items():
         if word not in vertex.levelled and not slope.contains(0):
@@ -78,9 +77,9 @@ def corner(vertex: Vertex, constraints: Sequence[Form], cell: Cell, inset: fmpq)
         if (steps := _solve(jacobian, errors)) is None:
             break
         for word, step in zip(vertex.levelled, steps, strict=True):
-            if not abs(step) < 4 * cell.radii[word]:
+            if not abs(step) < 4 * cell.radii[word] or (moved := midpoint(point[word] - step)) is None:
                 return None
-            point[word] = (point[word] - step).mid().fmpq()
+            point[word] = moved
     return None
 
 

@@ -1,4 +1,8 @@
-"""Branch and bound for a tree that the box checker accepts, or for a point at which the goal fails."""
+"""Branch and bound for a tree that the box checker accepts, or for a point at which the goal fails.
+
+It gives up at a zero that is not at a short rational, and next to a point where a term is unbounded or 0/0, as for x^x
+at 0. It uses Taylor models in up to four variables, and takes the cases of a formula with up to four kinks.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -15,15 +19,7 @@ from verify.formula.tree import Node, conjunction
 from verify.kernel.boxes.cells import Box, Cell, Spot
 from verify.kernel.boxes.check import obligations
 from verify.kernel.boxes.forms import names
-from verify.kernel.boxes.steps import (
-    Claim,
-    Goal,
-    Inequality,
-    Refused,
-    alternatives,
-    applied,
-    switches,
-)
+from verify.kernel.boxes.steps import Claim, Goal, Inequality, Refused, alternatives, applied, switches
 from verify.prover.boxes.leaves import (
     SLIVER,
     Steps,
@@ -54,6 +50,8 @@ Tree = list["str | Tree"]  # steps in prefix order, with a list for each subtree
 
 @dataclass(frozen=True)
 class Found:
+    """What `find_tree` gives: a tree, a counterexample or neither; and the work that it took."""
+
     tree: str | None = None
     fails_at: Point | None = None
     operations: int = 0
@@ -100,6 +98,7 @@ def find_tree(
 
 
 def written(tree: Tree) -> str:
+    """The text of a tree: its steps in prefix order, with spaces between them."""
     steps: Steps = []
     pending: Tree = [tree]
     while pending:
@@ -119,6 +118,7 @@ class _Search:
         self.seen: set[Node] = set()
 
     def run(self, goals: Sequence[Goal], budget: int) -> Tree:
+        """The trees of all the goals, in order. Raises _Stopped if one fails, stalls or spends the budget."""
         tree: Tree = []
         for goal in goals:
             part: Tree = []
@@ -137,6 +137,7 @@ class _Search:
         return tree
 
     def count(self, cell: Cell) -> None:
+        """Charge for the work done on a cell and its faces."""
         known, cells = len(self.seen), [cell]
         for part in cells:
             self.seen.update(part.ranges.values)
@@ -169,6 +170,7 @@ class _Search:
             raise _Stopped(stalled_at=cell.spot.point)
 
     def reduce(self, task: _Task, text: str) -> None:
+        """Apply a step to the task's goal, and queue the goals that it leaves."""
         goal = task.goal
         middle = goal.cell.spot.of(goal.claim.form) if isinstance(goal.claim, Inequality) else arb(-task.depth)
         estimate = middle.mid() if middle.is_finite() else arb(0)
@@ -201,7 +203,7 @@ def _names(claims: Sequence[Claim]) -> frozenset[str]:
 
 
 def _relevant(goal: Goal) -> list[int]:
-    """What is given about the claim's variables, about the variables of that, and so on."""
+    """The places of what is given about the claim's variables, about the variables of that, and so on."""
     words = _names([goal.claim])
     for _ in goal.cell.box:
         words |= _names([known for known in goal.given if words & _names([known])])
@@ -244,14 +246,13 @@ def _shown(claim: Inequality, goal: Goal, active: Sequence[int]) -> Steps | None
 
 
 def _above_slack(goal: Goal, active: Sequence[int]) -> Steps | None:
-    """A form is positive if it is at least a small multiple of the slack of a strict hypothesis, or of its square."""
+    """Steps that show a form positive as at least a small multiple of a strict hypothesis's slack, or of its square."""
     for index, known in constraints_of(goal.given, active).items():
         for first, place in (([], index), ([step("q", index)], len(goal.given))) if known.strict else ():
             [wider] = applied(first[0], goal) if first else [goal]
             ratio = abs(_margin(goal.claim, goal.cell.spot) / _margin(wider.given[place], goal.cell.spot))
-            text = step(
-                "l", place, SLIVER * (fmpq(2) ** int(float(ratio.log()) * 1.44) if 1e-300 < ratio < 1e300 else 1)
-            )
+            scale = fmpq(2) ** int(float(ratio.log()) * 1.44) if 1e-300 < ratio < 1e300 else 1  # a power of 2 near it
+            text = step("l", place, SLIVER * scale)
             [rest] = applied(text, wider)
             if isinstance(rest.claim, Inequality) and (steps := _shown(rest.claim, rest, active)):
                 return [*first, text, *steps]
@@ -259,7 +260,7 @@ def _above_slack(goal: Goal, active: Sequence[int]) -> Steps | None:
 
 
 def _margin(claim: Claim, spot: Spot) -> arb:
-    """NaN for a condition that is no inequality."""
+    """The value of an inequality's form at a spot. NaN for any other condition."""
     return spot.of(claim.form) if isinstance(claim, Inequality) else arb.nan()
 
 

@@ -9,12 +9,13 @@ from verify.formula.evaluator import Point
 from verify.kernel.boxes.cells import Cell, Side
 from verify.kernel.boxes.forms import Form, derivative
 
-MAX_ASPECT = 1000
-MAX_EXPONENT = 2000
+MAX_ASPECT = 1000  # between the widest side of a cell and the one that is cut
+MAX_EXPONENT = 2000  # of a power of 2 that is squared for the next cut of a half-line
+HUGE = fmpq(10) ** 1000
 
 
 def best_cut(cell: Cell, words: Sequence[str], margin: Form, constraints: Sequence[Form]) -> tuple[str, fmpq]:
-    """One of these variables, whose sides must be more than a point, and a value inside its side."""
+    """Choose one of these variables, whose sides must be more than a point, and a value inside its side."""
     word = _most_doubtful(cell, words, margin, constraints) if words[1:] else words[0]
     low, high = cell.box[word]
     if low is not None and (far := _far_cut(low, high)):
@@ -79,6 +80,12 @@ def simplest(low: fmpq, high: fmpq) -> fmpq:
     return fmpq(low.ceil()) if low.ceil() <= high else whole + 1 / simplest(1 / (high - whole), 1 / (low - whole))
 
 
+def midpoint(x: arb) -> fmpq | None:
+    """A ball's midpoint, or None if it is not finite or too long to write out. On such a one FLINT may abort."""
+    middle = x.mid()
+    return middle.fmpq() if x.is_finite() and (middle.is_zero() or 1 / HUGE < abs(middle) < HUGE) else None
+
+
 def plain_corners(cell: Cell) -> Iterator[Point]:
     """Corners with short coordinates, where an infimum often sits."""
     ends = [[x for x in side if cell.is_plain(word, x)] for word, side in cell.box.items()]
@@ -86,7 +93,7 @@ def plain_corners(cell: Cell) -> Iterator[Point]:
 
 
 def close_up(cell: Cell, corner: Point, scale: fmpq) -> Cell:
-    """A bounded cell, shrunk by `scale` towards a corner."""
+    """The bounded cell, shrunk by `scale` towards a corner."""
     box = {
         word: (x + (cell.box[word][0] - x) * scale, x + (cell.box[word][1] - x) * scale) for word, x in corner.items()
     }

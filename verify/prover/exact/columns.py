@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import combinations, combinations_with_replacement, islice, permutations
+from math import prod
 from typing import NamedTuple
 
 from flint import fmpq
 
-from verify.prover.analysis.work import Work
+from verify.prover.budget import Work
 from verify.prover.exact.laurent import Laurent, Monomials, times
 
 MAX_PRODUCTS, MAX_RATIOS, MAX_COLUMNS, FEW_ROWS = 400, 60, 25_000, 400
@@ -17,6 +18,8 @@ _RATIOS = [fmpq(1), fmpq(2), fmpq(1, 2), fmpq(4), fmpq(1, 4)]
 
 
 class Level(NamedTuple):
+    """How widely to look for columns."""
+
     factors: int  # at most so many inequalities in a product
     rounds: int  # of multiplying by monomials
     squares: int  # 0 for none, 1 for the plainest, 2 for all patterns, and 3 for any that a semidefinite program finds
@@ -33,12 +36,14 @@ class Fact:
 
     @cached_property
     def floats(self) -> list[tuple[int, float]]:
-        """Its terms, scaled so that the largest coefficient is ±1."""
+        """The terms in floating point, scaled so that the largest coefficient is ±1."""
         largest = max(map(abs, self.polynomial.values()))
         return [(term, float(c / largest)) for term, c in self.polynomial.items()]
 
 
 class Column(NamedTuple):
+    """A fact times a monomial: one candidate for the sum."""
+
     fact: Fact
     monomial: int
 
@@ -47,6 +52,7 @@ ONE = Fact({0: fmpq(1)}, ">")
 
 
 def columns(given: Sequence[Fact], monomials: Monomials, work: Work, level: Level) -> list[Column]:
+    """The candidates at this level, from the given facts."""
     facts = [*given, *_products(given, level.factors, work)]
     found = dict.fromkeys(Column(fact, 0) for fact in [ONE, *facts])
     if level.rounds > 1:
@@ -87,11 +93,12 @@ def _products(given: Sequence[Fact], most: int, work: Work) -> Iterator[Fact]:
     inequalities = [fact for fact in given if fact.op != "=="]
     for count in range(2, most + 1):
         for factors in islice(combinations_with_replacement(inequalities, count), MAX_PRODUCTS):
-            work.spend(reduce(int.__mul__, (len(fact.polynomial) for fact in factors)))
+            work.spend(prod(len(fact.polynomial) for fact in factors))
             yield product(factors)
 
 
 def product(factors: Sequence[Fact]) -> Fact:
+    """The product of some inequalities, which is strict if all are."""
     op = ">" if all(fact.op == ">" for fact in factors) else ">="
     positions = tuple(position for fact in factors for position in fact.positions)
     return Fact(reduce(times, (fact.polynomial for fact in factors)), op, positions)

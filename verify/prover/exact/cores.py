@@ -1,4 +1,4 @@
-"""z3 says which constraints a refutation needs. Nothing rests on its word."""
+"""Unsatisfiable cores: z3 says which constraints a refutation needs. Nothing rests on its word."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from verify.kernel.child import NotInstalledError
 from verify.kernel.constraints import Constraint, Relation
 from verify.kernel.smt import applied, number
 from verify.kernel.solvers import CORE, solver
-from verify.prover.analysis.work import Work
+from verify.prover.budget import Work
 from verify.prover.exact.laurent import reciprocals_in, sign_in, variables_of
 
 BRIEF, LONG = 2, 20  # efforts
@@ -29,6 +29,7 @@ class Entry:
 
 @cache
 def has_z3() -> bool:
+    """Whether z3 is installed and answers."""
     try:
         return solver("z3").service.ask(f"{CORE} 1 (assert true)") == "sat"
     except NotInstalledError:
@@ -36,6 +37,7 @@ def has_z3() -> bool:
 
 
 def entries(constraints: Sequence[Constraint], start: int) -> list[Entry]:
+    """The constraints as entries, numbered from `start`."""
     return [
         Entry(i, c, _variables(c), _text(c), isinstance(c, Relation) and bool(sign_in(i, c) or reciprocals_in(c)))
         for i, c in enumerate(constraints, start)
@@ -44,11 +46,13 @@ def entries(constraints: Sequence[Constraint], start: int) -> list[Entry]:
 
 @dataclass(frozen=True)
 class Cores:
+    """Asks z3 for cores of constraints in this ring, and charges `work` for it."""
+
     ring: fmpq_mpoly_ctx
     work: Work
 
     def some(self, given: Sequence[Entry]) -> list[Entry] | None:
-        """Some that have no solution, with the signs of their variables. None if z3 does not find that.
+        """Some entries that have no solution, with the signs of their variables. None if z3 does not find that.
 
         Without z3 nothing is known, so all are kept.
         """
@@ -62,7 +66,7 @@ class Cores:
         return None
 
     def least(self, core: Sequence[Entry]) -> list[Entry]:
-        """A part of what `some` gave, from which z3 readily spares no more."""
+        """A smaller core than `some` gave, from which z3 readily spares no more."""
         kept = list(core)
         pending = [[entry for entry in reversed(core) if not entry.is_sign]]
         with self.work.share(0.2):
@@ -77,6 +81,7 @@ class Cores:
         return kept
 
     def _ask(self, given: Sequence[Entry], effort: int) -> list[Entry] | str:
+        """A core of the entries, or z3's answer if that is not "unsat"."""
         words = [self.ring.names()[variable] for variable in sorted({v for entry in given for v in entry.variables})]
         script = "".join([*(f"(declare-const {w} Real)" for w in words), *(f"(assert {e.text})" for e in given)])
         self.work.spend(4000 + len(script))

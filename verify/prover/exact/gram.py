@@ -1,14 +1,14 @@
 """A small semidefinite program in floating point, and rational roots near its solution."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from itertools import combinations
 
 import numpy as np
 from flint import fmpq, fmpq_mat
 from numpy.typing import NDArray
 
-from verify.prover.analysis.work import Work
+from verify.arithmetic.rounding import simple_fraction
+from verify.prover.budget import Work
 
 Array = NDArray[np.float64]
 MAX_STEPS, STEP, CENTRING, SETTLED, SINGULAR = 150, 1 / 2, 1 / 4, 1e-13, 1e-3
@@ -16,12 +16,12 @@ MAX_STEPS, STEP, CENTRING, SETTLED, SINGULAR = 150, 1 / 2, 1 / 4, 1e-13, 1e-3
 
 def roots(blocks: Sequence[Array], work: Work) -> list[list[list[fmpq]]]:
     """For each block, vectors v such that the ⟨block[i], v·vᵀ⟩ may cancel for every i, with positive weights."""
-    found = _factors(blocks, work)
-    return [_roots_near(factor, found[1]) for factor in found[0]] if found else []
+    factors, are_invertible = _factors(blocks, work)
+    return [_roots_near(factor, are_invertible) for factor in factors]
 
 
-def _factors(blocks: Sequence[Array], work: Work) -> tuple[list[Array], bool] | None:
-    """An L for each block, such that the ⟨block[i], L·Lᵀ⟩ cancel; and whether every L is invertible.
+def _factors(blocks: Sequence[Array], work: Work) -> tuple[list[Array], bool]:
+    """An L for each block, such that the ⟨block[i], L·Lᵀ⟩ cancel; and whether every L is invertible. Empty if none.
 
     By affine scaling: each step is short in the metric of the present L, leans to the centre, and stays inside.
     A last row keeps the total trace as it is.
@@ -44,7 +44,7 @@ def _factors(blocks: Sequence[Array], work: Work) -> tuple[list[Array], bool] | 
             return factors, length == 1
         if length < 1e-6:
             break
-    return (factors, False) if left < 1e-8 else None
+    return factors if left < 1e-8 else [], False
 
 
 def _roots_near(factor: Array, is_invertible: bool) -> list[list[fmpq]]:
@@ -58,7 +58,7 @@ def _roots_near(factor: Array, is_invertible: bool) -> list[list[fmpq]]:
         return []
     pivots = _pivots(axes[:, :rank])
     span = np.linalg.solve(axes[pivots, :rank].T, axes[:, :rank].T)
-    basis = fmpq_mat([[fmpq(*Fraction(x).limit_denominator(100).as_integer_ratio()) for x in row] for row in span])
+    basis = fmpq_mat([[simple_fraction(fmpq(*x.as_integer_ratio()), 100) for x in row] for row in span])
     triangle = np.linalg.qr(factor[pivots].T, mode="r")
     rounded = np.round(triangle * 10 * rank / np.linalg.svd(triangle, compute_uv=False)[-1])
     roots = (fmpq_mat([[int(x) for x in row] for row in rounded]) * basis).tolist()

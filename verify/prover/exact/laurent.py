@@ -26,7 +26,7 @@ class SignOf:
 
 
 def sign_in(position: int, relation: Relation) -> tuple[int, SignOf] | None:
-    """The variable, if its sign is all that the relation gives."""
+    """The variable and its sign, if that is all that the relation gives."""
     polynomial = relation.polynomial
     if relation.op == "==" or len(polynomial) != 1 or polynomial.total_degree() != 1:
         return None
@@ -34,7 +34,7 @@ def sign_in(position: int, relation: Relation) -> tuple[int, SignOf] | None:
 
 
 def reciprocals_in(relation: Relation) -> tuple[int, int] | None:
-    """The two variables, if it says that their product is 1."""
+    """The two variables, if the relation says that their product is 1."""
     polynomial = relation.polynomial
     if relation.op != "==" or len(polynomial) != 2 or polynomial.total_degree() != 2:
         return None
@@ -43,10 +43,12 @@ def reciprocals_in(relation: Relation) -> tuple[int, int] | None:
 
 
 def variables_of(polynomial: fmpq_mpoly) -> list[int]:
+    """The numbers of the variables that occur in a polynomial."""
     return [variable for variable, degree in enumerate(polynomial.degrees()) if degree > 0]
 
 
 def times(left: Laurent, right: Laurent) -> Laurent:
+    """The product of two Laurent polynomials."""
     total: Laurent = {}
     for m, c in left.items():
         for n, d in right.items():
@@ -55,7 +57,7 @@ def times(left: Laurent, right: Laurent) -> Laurent:
 
 
 class Monomials:
-    """The monomials in the variables of some relations, which are given by their positions."""
+    """The monomials in the variables of some relations, given by position. A unit is a variable of one strict sign."""
 
     def __init__(self, relations: Mapping[int, Relation], ring: fmpq_mpoly_ctx) -> None:
         self.ring = ring
@@ -79,9 +81,11 @@ class Monomials:
         return (monomial + self._offset) & self._other_tops == self._other_tops
 
     def is_nonnegative(self, monomial: int) -> bool:
+        """Whether it exists, and each variable of unknown sign has an even power."""
         return (monomial + self._offset) & (self._other_tops | self._unsigned) == self._other_tops
 
     def is_positive(self, monomial: int) -> bool:
+        """Whether it has only units."""
         return (monomial + self._offset) & self._other_fields == self._other_tops
 
     def powers(self, monomial: int) -> Iterator[tuple[int, int]]:
@@ -100,9 +104,11 @@ class Monomials:
         return -sum(power * self.single[variable] for variable, power in lowest.items())
 
     def root(self, monomial: int) -> int | None:
+        """The square root of a monomial, if all its powers are even."""
         return None if any(power % 2 for _, power in self.powers(monomial)) else monomial // 2
 
     def laurent(self, polynomial: fmpq_mpoly) -> Laurent:
+        """A polynomial in these monomials, with each reciprocal as a negative power."""
         total: Laurent = {}
         present = variables_of(polynomial)
         for powers, factor in polynomial.terms():
@@ -117,7 +123,7 @@ class Monomials:
         return {m: c for m, c in total.items() if c}
 
     def polynomial(self, laurent: Laurent) -> fmpq_mpoly:
-        """Of one without negative powers."""
+        """A Laurent polynomial without negative powers, as an element of the ring."""
         total = self.ring.constant(0)
         for monomial, factor in laurent.items():
             term = self.ring.constant(factor)

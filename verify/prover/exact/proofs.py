@@ -24,17 +24,18 @@ MAX_FAILURES, SMALL_BUDGET = 3, BUDGET // 20  # after so many in one proof, each
 
 @dataclass
 class Store:
-    """Certificates by `Obligation.key`."""
+    """Certificates by `Obligation.key`: a paper's stored ones, and those found in this process."""
 
     stored: Mapping[str, Exact]
     _fitting: set[str] = field(default_factory=set)
     _found: dict[tuple[str, int], Exact | None] = field(default_factory=dict)
 
     def confirms(self, obligation: Obligation) -> bool:
-        """By its stored certificate, or else by z3."""
+        """Whether its stored certificate, or else z3, confirms the obligation."""
         return self._fits(obligation) or solver("z3").confirms(obligation)
 
     def certificate(self, obligation: Obligation, budget: int) -> Exact | None:
+        """The stored certificate if the checker accepts it, or else one found within the budget, or None."""
         key = obligation.key
         if key in self._fitting or self._fits(obligation):
             return self.stored[key]
@@ -55,7 +56,7 @@ def replay_for(paper: Paper) -> Replay:
 
 
 def with_exact(proof: Proof, statement: Statement, paper: Paper) -> Proof:
-    """A complete proof of the statement, with the certificates that are stored or found, and with its basis."""
+    """The complete proof with a certificate for each step that has one, and with its basis: exact if all do."""
     store, exact, failures = _store(paper.root.code.exact if paper.root.code else None), {}, 0
     for key, (_, obligation) in algebraic_steps(statement, proof, proof.lemmas, paper).items():
         if found := store.certificate(obligation, BUDGET if failures < MAX_FAILURES else SMALL_BUDGET):
@@ -66,7 +67,7 @@ def with_exact(proof: Proof, statement: Statement, paper: Paper) -> Proof:
 
 
 def store_text(certificates: Mapping[str, Exact]) -> str:
-    """As JSON, in the order of the keys, with one certificate to a line."""
+    """The text of a paper's stored certificates: JSON in the order of the keys, with one to a line."""
     lines = (f'"{key}":{msgspec.json.encode(exact).decode()}' for key, exact in sorted(certificates.items()))
     return "{\n" + ",\n".join(lines) + "\n}\n"
 

@@ -11,7 +11,7 @@ from verify.kernel.exact import proves
 from verify.kernel.obligation import Obligation
 from verify.kernel.problems import problems
 from verify.kernel.refutation import Cases, Exact, Refutation, Sum, Terms, Trichotomy
-from verify.prover.analysis.work import OutOfWorkError, Work
+from verify.prover.budget import OutOfWorkError, Work
 from verify.prover.exact.columns import Level
 from verify.prover.exact.cores import Cores, Entry, entries
 from verify.prover.exact.splits import open_factors, open_variables, positions, without
@@ -31,19 +31,19 @@ def find_exact(obligation: Obligation, budget: int = BUDGET) -> Exact | None:
     with suppress(OutOfWorkError):
         for index, problem in enumerate(problems(obligation)):
             with work.share(0.8):
-                if (found := refutation_of(system(problem), work)) and proves(Exact(index, found), obligation):
+                if (found := _refutation(system(problem), work)) and proves(Exact(index, found), obligation):
                     return Exact(index, found)
     return None
 
 
-def refutation_of(constraints: System, work: Work) -> Refutation | None:
+def _refutation(constraints: System, work: Work) -> Refutation | None:
     given = entries(constraints.constraints, 0)
-    return _Search(constraints.ring, work, Cores(constraints.ring, work)).refuted(_Node(given, len(given)))
+    return _Search(constraints.ring, work, Cores(constraints.ring, work)).refuted(_Case(given, len(given)))
 
 
 @dataclass(frozen=True)
-class _Node:
-    """A place in the tree of cases."""
+class _Case:
+    """A case in the tree of splits, with the constraints that hold in it."""
 
     given: Sequence[Entry]  # those constraints that may matter
     count: int  # of all in the list
@@ -66,69 +66,72 @@ class _Search:
     work: Work
     cores: Cores
 
-    def refuted(self, node: _Node) -> Refutation | None:
-        """The cheap things come first."""
-        if found := self._sum(node, [LINEAR], 0.02):
+    def refuted(self, case: _Case) -> Refutation | None:
+        """A refutation of the case, or None. The cheap attempts come first: a linear sum, then a core, then splits."""
+        if found := self._sum(case, [LINEAR], 0.02):
             return found
-        if (needed := self.cores.some(node.given)) is None:
+        if (needed := self.cores.some(case.given)) is None:
             return None
-        core = replace(node, given=needed)
+        core = replace(case, given=needed)
         if not core.eithers and (found := self._sum(core, USUAL[:1], 0.02)):
             return found
         # Making a core least is costly. Before a split it pays only if z3 has spared nothing.
-        if len(needed) == len(node.given) > FEW if core.eithers else sum(not e.is_sign for e in needed) > FEW:
-            core = replace(node, given=self.cores.least(needed))
-        for position, either in core.eithers.items():
+        if len(needed) == len(case.given) > FEW if core.eithers else sum(not e.is_sign for e in needed) > FEW:
+            core = replace(case, given=self.cores.least(needed))
+        if core.eithers:
+            position, either = next(iter(core.eithers.items()))
             rest = replace(core, given=[entry for entry in core.given if entry.position != position])
             return self._split(rest, position, either.cases)
-        return self._of_relations(core) or (self._sum(node, USUAL, 0.3) if len(core.given) < len(node.given) else None)
+        return self._of_relations(core) or (self._sum(case, USUAL, 0.3) if len(core.given) < len(case.given) else None)
 
-    def _of_relations(self, node: _Node) -> Refutation | None:
-        if found := self._sum(node, [LINEAR, *USUAL], 0.15):
+    def _of_relations(self, case: _Case) -> Refutation | None:
+        """A refutation of a case with no choice left: a sum, or a split on the sign of a factor or of a variable."""
+        if found := self._sum(case, [LINEAR, *USUAL], 0.15):
             return found
-        factor = next((f for f in open_factors(node.relations, self.ring) if f not in node.factors), None)
+        factor = next((f for f in open_factors(case.relations, self.ring) if f not in case.factors), None)
         if factor is not None:
             with self.work.share(0.7):
-                if by_factor := self._by_sign(replace(node, factors=(*node.factors, factor)), factor):
+                if by_factor := self._by_sign(replace(case, factors=(*case.factors, factor)), factor):
                     return by_factor
-        if not node.variables and (found := self._hard_sum(node)):
+        if not case.variables and (found := self._hard_sum(case)):
             return found
-        variable = next(open_variables(node.relations, self.ring), None)
-        if variable is None or node.variables == MAX_VARIABLE_SPLITS:
+        variable = next(open_variables(case.relations, self.ring), None)
+        if variable is None or case.variables == MAX_VARIABLE_SPLITS:
             return None
-        return self._by_sign(replace(node, variables=node.variables + 1), variable)
+        return self._by_sign(replace(case, variables=case.variables + 1), variable)
 
-    def _hard_sum(self, node: _Node) -> Sum | None:
-        has_equation = any(relation.op == "==" for relation in node.relations.values())
+    def _hard_sum(self, case: _Case) -> Sum | None:
+        has_equation = any(relation.op == "==" for relation in case.relations.values())
         return (
-            self._sum(node, USUAL if has_equation else (), 0.1, find_sum_by_substitution)
-            or self._sum(node, [ANY_SQUARES], 0.3, find_sum_by_substitution)
-            or self._sum(node, THOROUGH, 0.3)
+            self._sum(case, USUAL if has_equation else (), 0.1, find_sum_by_substitution)
+            or self._sum(case, [ANY_SQUARES], 0.3, find_sum_by_substitution)
+            or self._sum(case, THOROUGH, 0.3)
         )
 
-    def _by_sign(self, node: _Node, of: fmpq_mpoly) -> Refutation | None:
-        return self._split(node, terms_of(of), [signed(of, frozenset({sign})) for sign in (-1, 0, 1)])
+    def _by_sign(self, case: _Case, of: fmpq_mpoly) -> Refutation | None:
+        return self._split(case, terms_of(of), [signed(of, frozenset({sign})) for sign in (-1, 0, 1)])
 
-    def _split(self, node: _Node, of: int | Terms, cases: Iterable[Sequence[Constraint]]) -> Refutation | None:
+    def _split(self, case: _Case, of: int | Terms, cases: Iterable[Sequence[Constraint]]) -> Refutation | None:
         """A refutation of each case; or that of one alone, if it makes no use of its case."""
-        if node.splits == MAX_SPLITS:
+        if case.splits == MAX_SPLITS:
             return None
-        node, branches = replace(node, splits=node.splits + 1), []
-        for case in cases:
-            inside = replace(node, given=[*node.given, *entries(case, node.count)], count=node.count + len(case))
+        case, branches = replace(case, splits=case.splits + 1), []
+        for added in cases:
+            inside = replace(case, given=[*case.given, *entries(added, case.count)], count=case.count + len(added))
             if not (branch := self.refuted(inside)):
                 return None
-            if not any(node.count <= position < inside.count for position in positions(branch)):
-                return without(branch, node.count, len(case))
+            if not any(case.count <= position < inside.count for position in positions(branch)):
+                return without(branch, case.count, len(added))
             branches.append(branch)
         return Cases(of, tuple(branches)) if isinstance(of, int) else Trichotomy(of, tuple(branches))
 
     def _sum(
-        self, node: _Node, levels: Iterable[Level], share: float, find: Callable[..., Sum | None] = find_sum
+        self, case: _Case, levels: Iterable[Level], share: float, find: Callable[..., Sum | None] = find_sum
     ) -> Sum | None:
+        """A sum that refutes the case's relations, if this share of the work that is left finds one."""
         own = Work(int(share * self.work.left))  # work that is too much for it is not begun, and so not counted
         try:
-            return find(node.relations, self.ring, levels, own)
+            return find(case.relations, self.ring, levels, own)
         except OutOfWorkError:
             return None
         finally:

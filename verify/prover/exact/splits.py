@@ -14,7 +14,7 @@ MAX_FACTORED_TERMS, MAX_FACTORED_DEGREE = 200, 40
 
 
 def open_factors(relations: Mapping[int, Relation], ring: fmpq_mpoly_ctx) -> Iterator[fmpq_mpoly]:
-    """The factors of inequalities that are products, unless their signs are known; of each, all but the longest."""
+    """Factors of the inequalities whose signs are not known; of each inequality, all but the longest."""
     monomials = Monomials(relations, ring)
     for polynomial in (relation.polynomial for relation in relations.values() if relation.op != "=="):
         if len(polynomial) <= MAX_FACTORED_TERMS and polynomial.total_degree() <= MAX_FACTORED_DEGREE:
@@ -26,7 +26,7 @@ def open_factors(relations: Mapping[int, Relation], ring: fmpq_mpoly_ctx) -> Ite
 
 
 def open_variables(relations: Mapping[int, Relation], ring: fmpq_mpoly_ctx) -> Iterator[fmpq_mpoly]:
-    """Those whose signs are not known, by how often they occur in products."""
+    """The variables whose signs are not known, those that occur most often in products first."""
     counts = Counter[int]()
     for powers in (powers for r in relations.values() for powers in r.polynomial.monoms() if sum(powers) > 1):
         counts.update({variable: int(power) for variable, power in enumerate(powers) if power})
@@ -39,6 +39,7 @@ def _is_decided(polynomial: fmpq_mpoly, relations: Mapping[int, Relation]) -> bo
 
 
 def positions(refutation: Refutation) -> Iterator[int]:
+    """The positions of the constraints that a refutation uses, with repeats."""
     if isinstance(refutation, Sum):
         yield from (*refutation.multiples, *(i for product in refutation.products for i in product.factors))
     else:
@@ -47,7 +48,7 @@ def positions(refutation: Refutation) -> Iterator[int]:
 
 
 def without(refutation: Refutation, start: int, count: int) -> Refutation:
-    """The same refutation, once so many constraints that it does not use are taken out of the list."""
+    """The same refutation, once `count` constraints from `start` on, which it does not use, are taken out."""
 
     def moved(position: int) -> int:
         return position if position < start else position - count

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from verify.prover.analysis.work import Work
+from verify.prover.budget import Work
 from verify.prover.exact.columns import ONE, Column, Fact, product
 from verify.prover.exact.gram import Array, roots
 from verify.prover.exact.laurent import Monomials, times

@@ -9,7 +9,7 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from verify.kernel.constraints import Relation
 from verify.kernel.exact import polynomial
 from verify.kernel.refutation import Product, Sum, Terms
-from verify.prover.analysis.work import Work
+from verify.prover.budget import Work
 from verify.prover.exact.columns import Column, Fact, Level, columns
 from verify.prover.exact.laurent import MAX_DEGREE, Monomials, variables_of
 from verify.prover.exact.squares import square_columns
@@ -21,7 +21,7 @@ ANY_SQUARES = Level(2, 0, 3)
 def find_sum(
     relations: Mapping[int, Relation], ring: fmpq_mpoly_ctx, levels: Iterable[Level], work: Work
 ) -> Sum | None:
-    """From the first of the levels that has one. The relations are given by their positions."""
+    """A sum that refutes the relations, which are given by position, from the first level that has one; or None."""
     work.spend(100 + 10 * sum(len(relation.polynomial) for relation in relations.values()))
     if any(relation.polynomial.total_degree() > MAX_DEGREE for relation in relations.values()):
         return None
@@ -41,7 +41,7 @@ def find_sum(
 def find_sum_by_substitution(
     relations: Mapping[int, Relation], ring: fmpq_mpoly_ctx, levels: Iterable[Level], work: Work
 ) -> Sum | None:
-    """The same, once each variable that an equation gives in the others is written out."""
+    """As `find_sum`, once each variable that an equation gives in terms of the others is written out."""
     if not (solved := next(_solvable(relations), None)):
         return find_sum(relations, ring, levels, work)
     position, variable = solved
@@ -65,6 +65,7 @@ def _solvable(relations: Mapping[int, Relation]) -> Iterator[tuple[int, int]]:
 
 
 def _total(found: Sum, relations: Mapping[int, Relation], ring: fmpq_mpoly_ctx) -> fmpq_mpoly:
+    """The sum, multiplied out with these relations."""
     total = ring.constant(0)
     for product in found.products:
         square = fmpq(product.weight) * polynomial(product.root, ring) ** 2
@@ -73,6 +74,7 @@ def _total(found: Sum, relations: Mapping[int, Relation], ring: fmpq_mpoly_ctx) 
 
 
 def terms_of(polynomial: fmpq_mpoly) -> Terms:
+    """A polynomial as a certificate writes it: each monomial's text, with its coefficient's."""
     words = polynomial.context().names()
     return {
         " ".join(word for word, power in zip(words, powers, strict=True) for _ in range(power)): str(factor)
@@ -81,7 +83,7 @@ def terms_of(polynomial: fmpq_mpoly) -> Terms:
 
 
 def _is_plain(fact: Fact, monomials: Monomials) -> bool:
-    """Whether the signs of the variables say as much."""
+    """Whether the fact follows from the signs of the variables alone."""
     if fact.op == "==" or not fact.polynomial:
         return not fact.polynomial
     is_nonnegative = all(c > 0 and monomials.is_nonnegative(m) for m, c in fact.polynomial.items())

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from verify.prover.analysis.work import Work
+from verify.prover.budget import Work
 from verify.prover.exact.columns import Column
 from verify.prover.exact.laurent import Monomials
 
@@ -15,7 +15,10 @@ TOLERANCES = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance
 
 
 def weights(columns: Sequence[Column], monomials: Monomials, work: Work) -> dict[Column, fmpq] | None:
-    """Only an equation's may be negative, and those of the strictly positive columns add up to 1."""
+    """Weights with which some of the columns add up to 0, or None.
+
+    Only an equation's may be negative, and those of the strictly positive columns add up to 1.
+    """
     columns = _cancellable(columns, work)
     strict = {column for column in columns if column.fact.op == ">" and monomials.is_positive(column.monomial)}
     if not strict or (chosen := _chosen(columns, strict, work)) is None:
@@ -26,7 +29,7 @@ def weights(columns: Sequence[Column], monomials: Monomials, work: Work) -> dict
 
 
 def _cancellable(columns: Sequence[Column], work: Work) -> Sequence[Column]:
-    """Without those that have a term which no other could cancel."""
+    """The columns without those that have a term which no other could cancel."""
     signs = {
         fact: [(term, 0 if fact.op == "==" else 1 if c > 0 else -1) for term, c in fact.polynomial.items()]
         for fact in {column.fact for column in columns}
@@ -72,6 +75,7 @@ def _chosen(columns: Sequence[Column], strict: set[Column], work: Work) -> list[
 
 
 def _solved(columns: Sequence[Column], strict: set[Column]) -> dict[Column, fmpq] | None:
+    """Exact weights for the columns, of any sign, or None if there are none."""
     rows = {m: i for i, m in enumerate({term + monomial for fact, monomial in columns for term in fact.polynomial}, 1)}
     last = len(columns)
     matrix = fmpq_mat(len(rows) + 1, last + 1)

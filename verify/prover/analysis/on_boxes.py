@@ -1,4 +1,4 @@
-"""Goals that hold with room to spare, on boxes; and Arb's bounds on constants, for the solver."""
+"""Methods on boxes: for goals that hold with room to spare, and for bounds on functions that the solver is told."""
 
 from collections.abc import Iterator
 
@@ -12,13 +12,13 @@ from verify.formula.text import exact_text, text
 from verify.formula.tree import TRUE, Node, conjunction, node, number, substitute, walk
 from verify.kernel.boxes.cells import Box, Cell
 from verify.kernel.boxes.forms import form_of
-from verify.prover.analysis.goals import Board, Draft, Goal, hence
+from verify.prover.analysis.goals import RATIONAL, ROOTS_AND_KINKS, Draft, Goal, GoalPool, hence
 from verify.prover.analysis.regions import Region, as_written, value_of
-from verify.prover.analysis.work import BUDGET
 from verify.prover.boxes.search import find_tree
+from verify.prover.budget import BUDGET
 
-QUICK, THOROUGH = 100_000, BUDGET
-CONSTANT_DIGITS = 12
+QUICK, THOROUGH = 100_000, BUDGET  # budgets for one tree of boxes
+BOX_DIGITS, CONSTANT_DIGITS = 6, 12  # of an end of a box, and of a bound on a constant
 
 
 def box_of(region: Region) -> Box:
@@ -31,14 +31,15 @@ def box_of(region: Region) -> Box:
     return {word: (low, high) for word, (low, high) in box.items()}
 
 
-def _outside(constant: Node, side: int, digits: int = 6) -> fmpq | None:
+def _outside(constant: Node, side: int) -> fmpq | None:
     """The constant if it is rational; otherwise a decimal just below it, or for side −1 just above."""
     if (exact := folded(constant)).op == "number":
         return exact.label
-    return _decimal_outside(value_of(constant), side, digits)
+    return _decimal_outside(value_of(constant), side, BOX_DIGITS)
 
 
 def _decimal_outside(value: arb, side: int, digits: int) -> fmpq | None:
+    """A decimal of about so many digits below the ball, or for side −1 above it. None if the ball is too large."""
     if not 1e-100 < abs(value) < 1e100:
         return fmpq(-side, 10**digits) if abs(value) < 1e-90 else None
     unit = fmpq(10) ** (int(float(abs(value).log() / arb(10).log())) - digits)
@@ -62,14 +63,15 @@ def in_one_box(goal: Goal, box: Box) -> bool:
     return bool(low > 0 if goal.strict else low >= 0)
 
 
-def by_boxes(goal: Goal, board: Board, budget: int) -> Iterator[Draft]:
+def by_boxes(goal: Goal, pool: GoalPool, budget: int) -> Iterator[Draft]:
+    """A draft with a tree of boxes, if one is found. If a counterexample is, the goal is marked as refuted."""
     box = box_of(goal.region)
-    found = find_tree(box, goal.region.given, goal.show, min(budget, board.work.left * 9 // 10))
-    board.work.spend(found.operations)
+    found = find_tree(box, goal.region.given, goal.show, min(budget, pool.work.left * 9 // 10))
+    pool.work.spend(found.operations)
     if found.fails_at is not None:
-        board.refuted.add(goal)
+        pool.refuted.add(goal)
     if found.tree is not None:
-        idea = "By ball arithmetic" + " on boxes." * bool(box) + "." * (not box)
+        idea = "By ball arithmetic on boxes." if box else "By ball arithmetic."
         yield Draft(idea, (Step(boxes=text(goal.show), over=_over(box), tree=found.tree),))
 
 
@@ -81,7 +83,7 @@ def _over(box: Box) -> dict[str, tuple[str, str]]:
 
 
 def with_ranges(goal: Goal) -> Iterator[Draft]:
-    """The solver knows next to nothing of log(2), or of tanh(x) for x ≥ 4, until it is told decimals on either side."""
+    """A draft that tells the solver decimal bounds on each function, such as log(2), or tanh(x) for x ≥ 4."""
     box, steps = box_of(goal.region), list[Step]()
     for part in walk(goal.show, *goal.region.given, into=_is_arithmetic):
         if not _is_arithmetic(part):
@@ -97,6 +99,7 @@ def with_ranges(goal: Goal) -> Iterator[Draft]:
 
 
 def _between(part: Node, box: Box) -> Node:
+    """The condition that a formula lies between decimals around its range on the box. TRUE if there are none."""
     with precision(128):
         low, high = Cell(box, box).range(form_of(part))
     digits = 3 if part.names else CONSTANT_DIGITS
@@ -106,12 +109,7 @@ def _between(part: Node, box: Box) -> Node:
 
 
 def _is_arithmetic(part: Node) -> bool:
+    """Whether the solver knows the outermost operation exactly."""
     whole = part.op == "^" and is_whole(part.args[1])
-    kinked = part.names and part.op in ("sqrt", "abs", "min", "max", "if", "where")
-    return (
-        part.is_condition
-        or whole
-        or bool(kinked)
-        or part.op in ("+", "-", "*", "/", "neg", "name")
-        or folded(part).op == "number"
-    )
+    kinked = bool(part.names) and part.op in ROOTS_AND_KINKS
+    return part.is_condition or whole or kinked or part.op in RATIONAL or folded(part).op == "number"

@@ -1,6 +1,8 @@
 """Finding a script for a claim that has none: algebra alone, or a few instances of proved claims and fixed facts.
 
-Nothing here is trusted, since the kernel replays what is found. The work is counted, not timed.
+A theorem is instantiated by matching its functions with the claim's. The SHORTLIST instances that share most with the
+goal, and whose hypotheses hold, are tried alone and together. The budget counts the problems that the solver gives up
+on. Nothing here is trusted, since the kernel replays what is found.
 """
 
 from collections import Counter
@@ -28,12 +30,13 @@ from verify.kernel.polynomials import Expansion
 from verify.kernel.rules import Block, begin
 from verify.kernel.solvers import Solver
 from verify.kernel.state import Theorems
+from verify.prover.analysis.goals import INEQUALITIES
 
 SHORTLIST, MAX_CANDIDATES = 6, 14  # instances that are tried, and that are looked at to find them
 MAX_INSTANCES = 4  # of one theorem
 MAX_SIZE = 5_000  # of the goal
 # Problems that the solver may give up on: for one obligation, in a brief search, and in any other.
-PATIENCE, BRIEFLY, MAX_UNANSWERED = 3, 12, 120
+MAX_UNKNOWN, BRIEFLY, MAX_UNANSWERED = 3, 12, 120
 _FAMILY = {op: function.family for op, function in FUNCTIONS.items() if function.family}
 _INNERMOST = {op for op, function in FUNCTIONS.items() if function.innermost}
 _MATCHED = FUNCTIONS.keys() - {"sqrt", "abs", "min", "max"}  # their arguments suggest values for a theorem's variables
@@ -46,24 +49,28 @@ def direct_scripts(statement: Statement, solver: Solver) -> Iterator[Script]:
             yield from search.directly()
 
 
-def scripts(
+def scripts_from_theorems(
     statement: Statement, theorems: Theorems, background: Sequence[str], solver: Solver, *, briefly: bool = False
 ) -> Iterator[Script]:
     """Scripts that work if the theorems hold. Those in `background` prepare the ground for the others."""
     with suppress(InputError, TooLargeError, RecursionError):
         if search := _started(statement, theorems, solver):
-            search.unanswered = max(search.unanswered, MAX_UNANSWERED - BRIEFLY) if briefly else search.unanswered
+            if briefly:
+                search.unanswered = max(search.unanswered, MAX_UNANSWERED - BRIEFLY)
             yield from search.run(background)
 
 
-def _started(statement: Statement, theorems: Theorems, solver: Solver) -> "Search | None":
+def _started(statement: Statement, theorems: Theorems, solver: Solver) -> "_Search | None":
+    """A search, or None if the goal is too large or the solver cannot show that the hypotheses are defined."""
     start = begin(statement, theorems)
-    search = Search(start, start, start.scope.condition(statement.show), {**NAMED, **theorems}, solver)
+    search = _Search(start, start, start.scope.condition(statement.show), {**NAMED, **theorems}, solver)
     return search if search.goal.size <= MAX_SIZE and all(map(search.confirms, start.found)) else None
 
 
 @dataclass
-class Search:
+class _Search:
+    """A proof in the making. Each step is given to the kernel and the solver before it is kept."""
+
     start: Block
     block: Block  # after `steps`
     goal: Node
@@ -73,6 +80,7 @@ class Search:
     unanswered: int = 0
 
     def directly(self) -> Iterator[Script]:
+        """Scripts of identities, of the solver alone, and of one induction."""
         identities = [Step(identity=text(part)) for part in conjuncts(parse(self.start.show)) if part.op == "=="]
         if identities and all(self.take(self.start, step) for step in identities):
             yield tuple(identities)
@@ -81,6 +89,7 @@ class Search:
         yield from ((step,) for step in self.inductions() if self.take(self.start, step))
 
     def run(self, background: Sequence[str]) -> Iterator[Script]:
+        """Scripts that end with the goal, from the background theorems and a growing shortlist of others."""
         ground: list[Step] = []
         for id in background:
             candidates = [step for step, _ in self.instances(id)]
@@ -101,16 +110,16 @@ class Search:
             yield from self.concluded([*ground, step])
 
     def inductions(self) -> Iterator[Step]:
-        """On a variable in the upper end of a sum, from each bound that a hypothesis puts under it."""
+        """Inductions on a variable in the upper end of a sum, from each bound that a hypothesis puts under it."""
         sums = [part for part in walk(self.goal) if isinstance(part.op, Closure) and part.op.kind == "sum"]
         for word in sorted({word for part in sums for word in part.args[1].names}):
-            for bound in (h for h in self.start.context if h.op in ("<", "<=", ">=", ">")):
+            for bound in (h for h in self.start.context if h.op in INEQUALITIES):
                 low, high = bound.args if "<" in bound.op else reversed(bound.args)
                 if high is name(word):
                     yield Step(induction=word, start=text(low if "=" in bound.op else folded(low + ONE)))
 
     def accepted(self, candidates: Iterable[Step], ground: Sequence[Step], most: int = 0) -> list[Step]:
-        """Add to the proof the instances whose hypotheses hold: all, or the first `most`."""
+        """Add to the proof the instances whose hypotheses hold, all or the first `most`, and return those."""
         before = len(self.steps)
         for candidate in candidates:
             step = structs.replace(candidate, id=f"s{len(self.steps) + 1}", by=tuple(s.id for s in ground))
@@ -122,13 +131,18 @@ class Search:
         return self.steps[before:]
 
     def concluded(self, named: Sequence[Step], *, written_out: bool = False) -> Iterator[Script]:
-        """The solver does best with few variables. So those names are opaque that the goal shares with the theorems,
-        and those that hide a function; then only some of them; then, if `written_out`, none."""
+        """Scripts in which the goal follows from the named steps.
+
+        The solver does best with few variables. So at first those names are opaque that the goal shares with the
+        theorems, and those that hide a function; then only some of them; then, if `written_out`, none.
+        """
         scope, show = self.start.scope, parse(self.start.show)
         typed = {word for step in named for word in parse(self.theorems[step.use].show).names}
         shared = typed & show.names & self.names.keys() - scope.variables
         theirs, ours = self.hiding & scope.uses(*map(name, typed)), self.hiding & scope.uses(show)
-        choices = [shared | theirs | ours, shared | theirs, theirs | ours, *[set[str]()] * written_out]
+        choices = [shared | theirs | ours, shared | theirs, theirs | ours]
+        if written_out:
+            choices.append(set())
         for opaque in dict.fromkeys(tuple(sorted(words)) for words in choices if named):
             last = Step(have=self.start.show, by=tuple(step.id for step in named), opaque=opaque)
             if self.take(self.block, last):
@@ -144,7 +158,11 @@ class Search:
         return after if all(map(self.confirms, after.found)) else None
 
     def confirms(self, obligation: Obligation) -> bool:
-        limit, answers = min(self.unanswered + PATIENCE, MAX_UNANSWERED), self.solver.answers(obligation, efforts=(1,))
+        """Whether the solver meets the obligation at its least effort, before it has given up too often."""
+        limit, answers = (
+            min(self.unanswered + MAX_UNKNOWN, MAX_UNANSWERED),
+            self.solver.answers(obligation, efforts=(1,)),
+        )
         while self.unanswered < limit and (answer := next(answers, None)):
             if answer == "unsat":
                 return True
@@ -152,7 +170,7 @@ class Search:
         return False
 
     def trimmed(self, steps: list[Step]) -> Script:
-        """Without the steps that turn out not to be needed: first all that the last does not name, then one by one."""
+        """The steps without those not needed: first all that the last does not name are dropped, then one by one."""
         ids = [step.id for step in reversed(steps[:-1])]
         for spare in ({*ids}.difference(steps[-1].by or ()), *({id} for id in ids)):
             kept = [step for step in steps if step.id not in spare]
@@ -186,7 +204,7 @@ class Search:
         return [instance for instance, has in sorted(found, key=lambda entry: distance(entry[1])) if has & wanted]
 
     def instances(self, id: str) -> Iterator[tuple[Step, Node]]:
-        """With the theorem's functions at the arguments that they have in the claim, and other variables by name."""
+        """Steps that use a theorem, with their conclusions. Its functions take the arguments they have in the claim."""
         theorem = self.theorems[id]
         with suppress(InputError):
             conclusion = _conclusion(msgspec.json.encode(theorem))
@@ -201,6 +219,7 @@ class Search:
 
     @cached_property
     def calls(self) -> list[Node]:
+        """The applications of functions in the goal and the hypotheses."""
         return [part for part in walk(self.goal, *self.start.context) if part.op in FUNCTIONS]
 
     @cached_property
@@ -212,7 +231,7 @@ class Search:
 
     @cached_property
     def names(self) -> dict[str, Node]:
-        """The claim's quantities."""
+        """The claim's variables and definitions, each with its expanded formula."""
         scope, found = self.start.scope, {}
         for word in (*scope.definitions, *sorted(scope.variables)):
             with suppress(InputError):

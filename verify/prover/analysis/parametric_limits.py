@@ -9,22 +9,22 @@ from verify.formula.constants import folded
 from verify.formula.derivative import has_slope, slope
 from verify.formula.parser import parse
 from verify.formula.tree import ONE, TWO, ZERO, Node, name, node, number, substitute, walk
-from verify.prover.analysis.calculus import Quotient, monotone
-from verify.prover.analysis.goals import Board, Draft, equal, hence, use
+from verify.prover.analysis.calculus import Auxiliary, monotone
+from verify.prover.analysis.goals import Draft, GoalPool, equal, hence, use
 from verify.prover.analysis.limits import Approach, near
 from verify.prover.analysis.numbers import solutions
+from verify.prover.analysis.polynomials import factored
 from verify.prover.analysis.regions import End, Region, as_written
-from verify.prover.analysis.terms import factored
 from verify.symbolic.proposals import proposal
 
 GROWTHS = tuple(map(parse, ("sqrt(y)", "y^(1/4)", "log(y)", "log(log(y))")))
 
 
-def approaches_with_parameters(limit: Node, known: Sequence[Node], board: Board) -> Iterator[Approach]:
-    """To SymPy's estimate, or failing that to 0. `known` are the hypotheses on the parameters."""
+def approaches_with_parameters(limit: Node, known: Sequence[Node], pool: GoalPool) -> Iterator[Approach]:
+    """Candidate bounds on the distance from SymPy's estimate, or else from 0. `known` constrains the parameters."""
     formula, [word] = limit.args[0], limit.bound
     given = [h for h in known if word not in h.names]
-    region = board.region(given, limit)
+    region = pool.region(given, limit)
     signs = {parameter: region.strict_sign(name(parameter)) for parameter in sorted(limit.names)}
     if not has_slope(formula, word):
         return
@@ -33,12 +33,12 @@ def approaches_with_parameters(limit: Node, known: Sequence[Node], board: Board)
     growths = [substitute(growth, {"y": name(word)}) for growth in GROWTHS]
     growths += [name(word) ** (name(parameter) / TWO) for parameter, sign in signs.items() if sign > 0]
     for growth, start in product(growths, _starts(limit, region, signs)):
-        if found := _falling(formula, word, as_written(value), growth, start, region, board):
+        if found := _falling(formula, word, as_written(value), growth, start, region, pool):
             yield found
 
 
 def _starts(limit: Node, region: Region, signs: dict[str, int]) -> Iterator[Node]:
-    """A number; a place past the poles; then formulas that grow with each parameter, and near its open bounds."""
+    """Starts to try: a number; a place past the poles; formulas that grow with each parameter and near its ends."""
     yield number(100)
     below = (part.args[1] for part in walk(limit) if part.op == "/")
     if poles := [pole for part in below for pole in solutions(part, limit.bound[0], region) if pole.names]:
@@ -50,21 +50,22 @@ def _starts(limit: Node, region: Region, signs: dict[str, int]) -> Iterator[Node
 
 
 def _falling(
-    formula: Node, word: str, value: Node, growth: Node, start: Node, region: Region, board: Board
+    formula: Node, word: str, value: Node, growth: Node, start: Node, region: Region, pool: GoalPool
 ) -> Approach | None:
+    """The approach in which |formula − value|·growth falls from the start on, if the samples agree."""
     onset = End(word, 1, start, False)
     far, error = [*region.given, onset.condition], formula if value is ZERO else formula - value
     first = substitute(error * growth, {word: start})
-    falls = board.positive(far, first**TWO - (error * growth) ** TWO, False)
+    falls = pool.positive(far, first**TWO - (error * growth) ** TWO, False)
     if not falls.plausible or (rate := factored(slope(falls.gap, word), falls.region)) is None:
         return None
-    if not (rising := board.positive(far, rate.formula, False)).plausible:
+    if not (rising := pool.positive(far, rate.formula, False)).plausible:
         return None
-    quotient = Quotient(falls, word, falls.gap, ONE, rate)
+    auxiliary = Auxiliary(falls, word, falls.gap, ONE, rate)
     at_start = equal(substitute(falls.gap, {word: start}), ZERO)
-    board.drafts[falls] = monotone(quotient, board, onset, at_start, rising, "== 0")
-    found = near(formula, word, value, start, node("abs", first) / growth, board, region.given)
-    steps = [use(board.positive(far, growth, True)), use(falls, "falls")]
+    pool.drafts[falls] = monotone(auxiliary, pool, onset, at_start, rising, "== 0")
+    found = near(formula, word, value, start, node("abs", first) / growth, pool, region.given)
+    steps = [use(pool.positive(far, growth, True)), use(falls, "falls")]
     last = hence(found.bound.show, steps, (formula, value, growth, first))
-    board.drafts[found.bound] = Draft("Its distance from the limit falls at least that fast.", (*steps, last))
+    pool.drafts[found.bound] = Draft("Its distance from the limit falls at least that fast.", (*steps, last))
     return found
