@@ -119,8 +119,8 @@ class Asymptotics:
         scale, unit = self.of(call.args[-1])
         if call.op == "log":
             self._nonzero(Form(scale, unit))
-            rest = ZERO if unit is ONE else node("log", unit)
-            return folded(reduce(add, (number(c) * b for b, c in scale.items()), rest))
+            of_unit = ZERO if unit is ONE else node("log", unit)
+            return folded(reduce(add, (number(c) * b for b, c in scale.items()), of_unit))
         if self._size(scale) < 0 and call.op in _AT_ZERO:
             return rewrite(instance(_AT_ZERO[call.op], call), self._opened)
         if not self._size(scale) > 0:

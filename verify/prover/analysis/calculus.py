@@ -133,8 +133,8 @@ def _divisors(polynomial: Polynomial, word: str) -> Iterator[Polynomial]:
         return word in atom.names and exponent(atom) is not None
 
     for atom in [atom for atom in polynomial.outermost(word) if atom.op in PRIMITIVES][:2]:
-        groups = polynomial.in_powers_of(atom)
-        yield groups[max(groups)]
+        coefficients = polynomial.in_powers_of(atom)
+        yield coefficients[max(coefficients)]
     groups = polynomial.grouped(is_exponential)
     keys = sorted(groups, key=lambda key: (groups[key].formula.size, len(key))) if len(groups) > 1 else []
     yield from (Polynomial(((key, fmpq(1)),)) for key in [*keys[:2], (), *keys[2:]])
