@@ -5,6 +5,7 @@ import shlex
 import shutil
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 import verify
@@ -15,9 +16,10 @@ ROOT = Path(__file__).parents[1]
 PAPER = ROOT / "examples" / "gaussian-mechanism"
 
 
+@pytest.mark.slow
 def test_the_gaussian_mechanism_as_its_readme_builds_it(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(PAPER, tmp_path / "paper"))
-    [commands] = re.findall(r"```sh\n(.*?)```", Path("README.md").read_text("utf-8"), re.S)
+    [commands] = re.findall(r"```\w*\n(.*?)```", Path("README.md").read_text("utf-8"), re.S)
     statuses = []
     for line in commands.splitlines():
         command, _, target = line.partition(" > ")
