@@ -11,7 +11,7 @@ from verify.errors import InputError, located, suggestion
 from verify.formula.domain import defined
 from verify.formula.parser import excerpt, in_ascii, is_name, parse
 from verify.formula.text import text
-from verify.formula.tree import Node, conjuncts, name, outer_limits, substitute
+from verify.formula.tree import Node, conjuncts, name, outer_limits, substitute, walk
 from verify.kernel.algebra.signs import Signs
 from verify.kernel.facts import NAMED
 from verify.kernel.inferences import Assumed, Inference, Reason, Record, Used
@@ -155,4 +155,11 @@ class ProofState:
 
 
 def reads_as(first: Node, second: Node) -> bool:
-    return first is second or (first.op == second.op and first.names == second.names and text(first) == text(second))
+    """Whether two expanded formulas have the same text, and so the same meaning.
+
+    A variable called inf is written like an infinite end of an integral, so with one the text shows nothing.
+    """
+    if first is second:
+        return True
+    alike = first.op == second.op and first.names == second.names and text(first) == text(second)
+    return alike and name("inf") not in walk(first, second)
