@@ -1,7 +1,6 @@
 """The rule `suppose` works, and refuses when any one of its side conditions is missing."""
 
 
-
 def test_cases_must_cover_everything(failure):
     case = '{{ suppose = "{}", steps = [{{ use = "fact.exp-log", at = {{ x = "abs(x)" }} }}] }}'.format
     show, both = "x == 0 or exp(log(abs(x))) == abs(x)", f"{case('x > 0')}, {case('x < 0')}"

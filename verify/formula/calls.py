@@ -1,4 +1,4 @@
-"""How each built-in call is written."""
+"""How each built-in call is written, and which of their names a file may not define as its own."""
 
 from verify.functions import FUNCTIONS
 

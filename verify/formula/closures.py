@@ -1,12 +1,13 @@
 """Sums, integrals and roots as functions of what they capture, and back.
 
-In a closure's body the dummy is DUMMY, and argument i of the call is `slot(i)`. Arguments 0 and 1 are the ends.
+Such a function is a *closure*. No walk of the tree sees its body, so the kernel treats it as any unknown function, and
+cannot mistake its dummy for a variable. In the body the dummy is DUMMY, and argument i of the call is `slot(i)`.
+Arguments 0 and 1 are the ends. Two more kinds, "defined" and "near", occur only in conditions of the domain.
 """
 
 from collections.abc import Callable
-from itertools import chain, count
 
-from verify.formula.tree import ONE, ZERO, Closure, Node, fold, name, node, substitute
+from verify.formula.tree import ONE, ZERO, Closure, Node, fold, fresh_name, name, node, substitute
 
 DUMMY = "#"
 INFINITY = node("inf")
@@ -14,16 +15,21 @@ _INFINITE = {INFINITY: 1, -INFINITY: -1}
 
 
 def slot(index: int) -> str:
+    """The name by which a closure's body knows this argument."""
     return f"#{index}"
 
 
 def closure(call: Node) -> Closure:
+    """The closure that a node calls."""
     assert isinstance(call.op, Closure)
     return call.op
 
 
 def closed(kind: str, body: Node, dummy: str, ends: tuple[Node, Node], is_total: Callable[[Node], bool]) -> Node:
-    """It captures the largest parts without the dummy that always have a value. So f(2*x) and f(y) share a closure."""
+    """The call of a closure for the sum, integral or root of `body` over `dummy`.
+
+    It captures the largest parts without the dummy that always have a value. So f(2*x) and f(y) share a closure.
+    """
     captured: dict[Node, Node] = {}
 
     def is_captured(part: Node) -> bool:
@@ -40,6 +46,7 @@ def closed(kind: str, body: Node, dummy: str, ends: tuple[Node, Node], is_total:
 
 
 def with_body(call: Node, body: Node) -> Node:
+    """The same call, with another body in the same slots."""
     return node(Closure(closure(call).kind, body, closure(call).infinite), *call.args)
 
 
@@ -49,7 +56,7 @@ def body_at(call: Node, value: Node, body: Node | None = None) -> Node:
 
 
 def in_slots(call: Node) -> Node:
-    """The same function, of the slots."""
+    """The call with each argument replaced by the name of its slot."""
     return call.with_args(*(name(slot(index)) for index in range(len(call.args))))
 
 
@@ -59,18 +66,17 @@ def has_value(call: Node, formula: Node) -> Node:
 
 
 def near(value: Node) -> Node:
-    """Only for the formula of `has_value`: all values in some neighbourhood."""
+    """A stand-in for all values in some neighbourhood of this one. Only for the formula of `has_value`."""
     return node(Closure("near", ZERO), value)
 
 
 def opened(call: Node) -> Node:
-    """As a reader would write it."""
+    """The call of a closure as a binder with a named dummy, as a reader would write it."""
     function = closure(call)
     if function.kind in ("defined", "near"):
         shown = body_at(call, ZERO) if function.kind == "defined" else call.args[0]
         return node("call", shown, label=function.kind)
-    letters = chain("kji" if function.kind == "sum" else "tuz", (f"t_{i}" for i in count(1)))
-    dummy = name(next(word for word in letters if word not in call.names))
+    dummy = fresh_name("kji" if function.kind == "sum" else "tuz", "t", call.names)
     infinities = {sign: end for end, sign in _INFINITE.items()}
     ends = [infinities.get(sign, end) for sign, end in zip(function.infinite, call.args, strict=False)]
     return node(function.kind, body_at(call, dummy), dummy, *ends)

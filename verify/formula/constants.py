@@ -22,19 +22,19 @@ from verify.formula.tree import (
     rewrite,
 )
 
-MAX_LITERAL_BITS = 3_322_000
+MAX_LITERAL_BITS = 3_322_000  # a million digits
 
-_FIELD: dict[str, Callable[..., Any]] = {"neg": operator.neg, "abs": abs, "min": min, "max": max}
-_FIELD |= {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+_RATIONAL: dict[str, Callable[..., Any]] = {"neg": operator.neg, "abs": abs, "min": min, "max": max}
+_RATIONAL |= {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 
 
 def folded(formula: Node) -> Node:
     """The formula with its rational arithmetic done, and without terms such as x + 0 or 1*x."""
-    return rewrite(formula, _step)
+    return rewrite(formula, _fold_outermost)
 
 
 def affordable(formula: Node) -> Node:
-    """Refuse a folded formula in which exact products of long literals could fill the memory."""
+    """A folded formula as it is. Raises InputError if exact products of its literals could fill the memory."""
 
     def bits(part: Node, args: list[int]) -> int:
         if part.op == "number":
@@ -48,7 +48,7 @@ def affordable(formula: Node) -> Node:
     return formula
 
 
-def _step(formula: Node) -> Node:
+def _fold_outermost(formula: Node) -> Node:
     op, args = formula.op, formula.args
     if args and all(a.op == "number" for a in args):
         return _calculate(formula)
@@ -89,18 +89,17 @@ def _is_sum_of_squares(formula: Node) -> bool:
 
 
 def _calculate(formula: Node) -> Node:
+    """An operation on literals, carried out if its result is rational and short enough."""
     values = [a.label for a in formula.args]
     if formula.op in COMPARISONS:
         left, right = values
         return TRUE if (left > right) - (left < right) in COMPARISONS[formula.op] else FALSE
     if sum(v.height_bits() for v in values) > MAX_EXACT_BITS or (formula.op == "/" and not values[1]):
         return formula
-    if formula.op in _FIELD:
-        return number(_FIELD[formula.op](*values))
-    if (
-        formula.op == "^"
-        and is_whole(formula.args[1])
-        and max(1, values[0].height_bits()) * values[1] <= MAX_EXACT_BITS
-    ):
-        return number(values[0] ** int(values[1].p))
+    if formula.op in _RATIONAL:
+        return number(_RATIONAL[formula.op](*values))
+    if formula.op == "^" and is_whole(formula.args[1]):
+        base, power = values
+        if max(1, base.height_bits()) * power <= MAX_EXACT_BITS:
+            return number(base ** int(power.p))
     return formula

@@ -13,7 +13,7 @@ class Rounded(NamedTuple):
     exponent: int
 
     def text(self, plain_below: int = 0) -> str:
-        """Without the power of ten if −6 ≤ exponent < max(plain_below, the number of digits).
+        """The decimal. It has no power of ten if −6 ≤ exponent < max(plain_below, the number of digits).
 
         >>> Rounded(True, "150", -2).text(), Rounded(False, "15", 3).text(), Rounded(False, "15", 3).text(7)
         ('-0.0150', '1.5e3', '1500')
@@ -48,4 +48,5 @@ class Numeral(NamedTuple):
 
     @property
     def mantissa(self) -> str:
+        """The text without its power of ten."""
         return self.sign + self.whole + self.point + self.places

@@ -1,15 +1,22 @@
-"""The differentiator: the chain rule on the tree, with each function's partial derivatives from its record."""
+"""The differentiator: the chain rule on the tree, with each function's partial derivatives from its record.
+
+`slope` is the bare formula, `smooth` says where it is right, and `derivative` joins the two. So a derivative has no
+value at any kink, even where two kinks cancel. It passes under an integral only where Arb encloses the derivative's
+integral on a whole neighbourhood, and that of a root comes from the implicit function theorem.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, reduce
 from operator import add
 
 from verify.errors import InputError
+from verify.formula.calls import USAGE
 from verify.formula.closures import DUMMY, body_at, closure, has_value, in_slots, near, slot, with_body
 from verify.formula.constants import folded
 from verify.formula.domain import (
     defined,
     defined_given,
+    filled,
     instance,
     is_integer,
     is_total,
@@ -17,7 +24,6 @@ from verify.formula.domain import (
     requirement,
     restricted,
 )
-from verify.formula.parser import parse
 from verify.formula.tree import (
     COMPARISONS,
     FALSE,
@@ -89,24 +95,32 @@ def partial_in(formula: Node, index: int) -> Node:
         case "/", _, (_, y):
             return -formula / y if index else ONE / y
         case "^", 0, (x, y):
-            lower = node("if", node("==", y, ZERO), ZERO, y - ONE) if y is name(DUMMY) else folded(y - ONE)
-            return ZERO if folded(y) is ZERO else _times(y, ONE if lower is ZERO else x if lower is ONE else x**lower)
+            return _power_rule(x, y)
         case "^", 1, (x, _):
             return formula * node("log", x)
     if isinstance(formula.op, Closure):
         return _closure_partial(formula, index)
     function = FUNCTIONS[formula.op]
     if (template := function.partials[index]) is None:
-        usage = f"{function.name}({', '.join(function.parameters)})"
-        raise InputError(f"{usage} has no formula for its derivative in {function.parameters[index]}; use a difference")
+        usage, parameter = USAGE[formula.op], function.parameters[index]
+        raise InputError(f"{usage} has no formula for its derivative in {parameter}; use a difference")
     return instance(template, formula)
 
 
+def _power_rule(x: Node, y: Node) -> Node:
+    """y·x^(y − 1), written so that it has a value at x = 0 where y is 0."""
+    if folded(y) is ZERO:
+        return ZERO
+    lower = filled("0 if x == 0 else x - 1", y) if y is name(DUMMY) else folded(y - ONE)
+    return _times(y, ONE if lower is ZERO else x if lower is ONE else x**lower)
+
+
 def _closure_partial(call: Node, index: int) -> Node:
+    """`partial_in` for a sum, an integral or a root."""
     function = closure(call)
     if index < 2:
         at_end = body_at(call, call.args[index])
-        return ZERO if function.kind != "integral" else at_end if index else -at_end
+        return (at_end if index else -at_end) if function.kind == "integral" else ZERO
     if function.kind == "root":
         return body_at(call, call, -slope(function.body, slot(index)) / slope(function.body, DUMMY))
     switches = (part.args[0] if part.op == "if" else part for part in walk(function.body) if _may_jump(part))
@@ -130,7 +144,7 @@ def _times(x: Node, y: Node) -> Node:
 
 
 def continuous(formula: Node, variable: str) -> Node:
-    """If this holds on a whole interval of the variable, an expanded formula is defined and continuous on it."""
+    """A condition which, if true on a whole interval of the variable, makes an expanded formula continuous on it."""
     moving = [part for part in walk(formula) if variable in part.names]
     if any(part.op == "limit" or _may_jump(part) or isinstance(part.op, Closure) for part in moving):
         return smooth(formula, variable)
@@ -139,15 +153,14 @@ def continuous(formula: Node, variable: str) -> Node:
 
 
 def continuous_power(x: Node, y: Node, variable: str) -> Node:
-    """Enough for x^y to be continuous where it is defined."""
-    rule = "x > 0 or (x >= 0 and y > 0)" if variable in y.names else "x != 0 or y > 0"
-    return substitute(parse(rule), {"x": x, "y": y})
+    """A condition under which x^y is continuous in the variable, where it is defined."""
+    return filled("x > 0 or (x >= 0 and y > 0)" if variable in y.names else "x != 0 or y > 0", x, y)
 
 
 def smooth(formula: Node, *variables: str) -> Node:
-    """Enough for an expanded formula to be differentiable in the variables jointly: it is defined, and off its kinks.
+    """A condition under which an expanded formula is differentiable in the variables jointly.
 
-    Like `defined`, it has a value everywhere.
+    It says that the formula is defined and off its kinks. Like `defined`, it has a value everywhere.
     """
 
     def moves(part: Node) -> bool:
@@ -178,7 +191,7 @@ def smooth(formula: Node, *variables: str) -> Node:
 
 
 def closure_smooth(call: Node, moving: Sequence[int]) -> Node:
-    """Enough for a closure that has a value to be differentiable in these arguments jointly."""
+    """A condition under which a closure that has a value is differentiable in these arguments jointly."""
     function, ends = closure(call), call.args[:2]
     body, slots = function.body, [slot(index) for index in moving if index > 1]
     if function.kind == "root":
@@ -187,8 +200,8 @@ def closure_smooth(call: Node, moving: Sequence[int]) -> Node:
     if function.kind == "sum":
         terms = with_body(call, restricted(ZERO, smooth(body, *slots)))
         return requirement(terms) if len(slots) == len(moving) else FALSE
-    continuous = is_total(body) and not any(_may_jump(part) for part in walk(body))
-    at_end = TRUE if continuous else smooth(body, DUMMY, *slots)
+    is_continuous = is_total(body) and not any(map(_may_jump, walk(body)))
+    at_end = TRUE if is_continuous else smooth(body, DUMMY, *slots)
     conditions = [body_at(call, ends[index], at_end) for index in moving if index < 2]
     if slots:  # Arb's enclosures on a whole neighbourhood are the dominating functions of Leibniz's rule
         rates = reduce(add, (_closure_partial(in_slots(call), index) for index in moving if index > 1))

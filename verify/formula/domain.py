@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from verify.formula.closures import has_value, in_slots
 from verify.formula.parser import parse
@@ -24,13 +25,19 @@ from verify.functions import FUNCTIONS
 from verify.functions.record import Function
 
 
+def filled(template: str, *args: Node) -> Node:
+    """A formula in x, y and z, with the arguments in their places."""
+    return substitute(parse(template), dict(zip("xyz", args, strict=False)))
+
+
+@lru_cache(maxsize=4096)
 def instance(template: str, call: Node) -> Node:
     """A formula in the parameters of a built-in function, at the arguments of `call`."""
     return substitute(parse(template), dict(zip(FUNCTIONS[call.op].parameters, call.args, strict=True)))
 
 
 def written_out(formula: Node, chosen: Callable[[Function], bool]) -> Node:
-    """An expanded formula with the closed forms of the chosen functions. It has a value just where it had one."""
+    """An expanded formula with the chosen functions replaced by their closed forms. Its domain is unchanged."""
 
     def step(call: Node) -> Node:
         if call.op not in FUNCTIONS or not chosen(function := FUNCTIONS[call.op]):
@@ -43,17 +50,17 @@ def written_out(formula: Node, chosen: Callable[[Function], bool]) -> Node:
 
 
 def restricted(formula: Node, condition: Node) -> Node:
-    """The formula, undefined wherever the condition fails."""
+    """The formula, made undefined wherever the condition fails."""
     return formula if condition is TRUE else node("where", formula, condition)
 
 
 def is_whole(formula: Node) -> bool:
-    """Whether it is a literal 0, 1, 2, ..."""
+    """Whether the formula is a literal 0, 1, 2, ..."""
     return formula.op == "number" and formula.label.q == 1 and formula.label >= 0
 
 
 def requirement(formula: Node) -> Node:
-    """What the outermost operation asks of its arguments."""
+    """The condition that the outermost operation puts on its arguments."""
     if formula.op in FUNCTIONS:
         return instance(FUNCTIONS[formula.op].domain, formula)
     if isinstance(formula.op, Closure):
@@ -66,8 +73,7 @@ def requirement(formula: Node) -> Node:
         case "^", (base, power) if not is_whole(power):
             if power.op == "neg" and is_whole(power.args[0]) and power.args[0] is not ZERO:
                 return node("!=", base, ZERO)
-            rule = parse("x > 0 or (x == 0 and y >= 0) or (x < 0 and floor(y) == y)")
-            return substitute(rule, {"x": base, "y": power})
+            return filled("x > 0 or (x == 0 and y >= 0) or (x < 0 and floor(y) == y)", base, power)
     return TRUE
 
 
@@ -80,6 +86,7 @@ def _closure_requirement(call: Node, function: Closure) -> Node:
 
 
 def is_integer(formula: Node) -> Node:
+    """The condition that the formula's value is an integer."""
     return node("==", node("floor", formula), formula)
 
 
@@ -88,6 +95,7 @@ def is_total(formula: Node) -> bool:
     return defined(formula) is TRUE and not has_limit(formula)
 
 
+@lru_cache(maxsize=4096)
 def defined(formula: Node) -> Node:
     """The condition under which an expanded formula has a value. Read from left to right, it has one everywhere."""
     return fold(formula, defined_given)

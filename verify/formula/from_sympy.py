@@ -8,11 +8,12 @@ SymPy is not imported here: whoever has an expression has loaded it.
 import sys
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from itertools import count, pairwise
+from itertools import pairwise
 from typing import Any
 
 from verify.errors import InputError
 from verify.formula.calls import CALCULUS, RESERVED
+from verify.formula.domain import filled
 from verify.formula.parser import MAX_DEPTH, MAX_LENGTH, excerpt, in_ascii, is_name, parse
 from verify.formula.tree import (
     COMPARISONS,
@@ -21,10 +22,10 @@ from verify.formula.tree import (
     TRUE,
     Node,
     conjunction,
+    fresh_name,
     name,
     node,
     number,
-    substitute,
     walk,
 )
 
@@ -86,11 +87,12 @@ _ASSUMPTIONS = {
 }
 _ALWAYS_DEFINED = {"name", "number", "pi", "+", "-", "*", "neg", "abs", "min", "max", *COMPARISONS, *CONNECTIVES}
 _JUMPS, _KINKS = ("sign", "Heaviside", "floor", "ceiling", "frac", "Mod", "acot", "Piecewise"), ("Abs", "Min", "Max")
-_RUN = 30  # terms of a sum that are added from left to right; a longer one is halved, to stay shallow
+_MAX_CHAIN = 30  # terms of a sum that are added from left to right; a longer one is halved, to stay shallow
 _TOO_LARGE = f"the expression is past the limit of {MAX_LENGTH:,} characters and {MAX_DEPTH} levels"
 
 
 def is_sympy(value: object) -> bool:
+    """Whether the value is a SymPy object. It does not import SymPy."""
     sympy = sys.modules.get("sympy")
     return sympy is not None and isinstance(value, sympy.Basic)
 
@@ -124,7 +126,7 @@ def assumed(symbols: Iterable[Any], integers: Iterable[str] = ()) -> list[Node]:
         for key, condition in _ASSUMPTIONS.items():
             if symbol.assumptions0.get(key) and not sympy.Symbol(word, **kept).assumptions0.get(key):
                 kept[key] = True
-                conditions.append(_filled(condition, [name(word)]))
+                conditions.append(filled(condition, name(word)))
         if not symbol.assumptions0.items() <= sympy.Symbol(word, **kept).assumptions0.items():
             known = ", ".join(["real", *_ASSUMPTIONS])
             raise InputError(f"the symbol '{word}' assumes what no formula can say; it may be {known}")
@@ -132,7 +134,7 @@ def assumed(symbols: Iterable[Any], integers: Iterable[str] = ()) -> list[Node]:
 
 
 def _register(symbol: Any, named: dict[str, Any]) -> str:
-    """The name of a symbol, which no other in `named` may have."""
+    """The name of a symbol, which is added to `named`. Raises InputError if another symbol has it."""
     word = in_ascii(symbol.name)
     if word in ("e", "pi", "inf"):
         constant = {"e": "E", "pi": "pi", "inf": "oo"}[word]
@@ -144,13 +146,9 @@ def _register(symbol: Any, named: dict[str, Any]) -> str:
     return word
 
 
-def _filled(template: str, args: Sequence[Node]) -> Node:
-    return substitute(parse(template), dict(zip("xyz", args, strict=False)))
-
-
 def _chain(op: str, parts: Sequence[Node]) -> Node:
     """An associative operation on one part or more."""
-    if len(parts) > _RUN:
+    if len(parts) > _MAX_CHAIN:
         return node(op, _chain(op, parts[: len(parts) // 2]), _chain(op, parts[len(parts) // 2 :]))
     return reduce(lambda left, right: _joined(op, left, right), parts)
 
@@ -171,6 +169,7 @@ class _Reader:
         self.known: dict[Any, Node] = {}
 
     def tree(self, expression: Any) -> Node:
+        """The formula for an expression, or for a part of one."""
         key = expression, tuple(self.dummies.items())
         if key not in self.known:
             self.known[key] = self._tree(expression)
@@ -179,15 +178,13 @@ class _Reader:
     def _tree(self, expression: Any) -> Node:
         sympy, kind, args = self.sympy, type(expression), expression.args
         if isinstance(expression, sympy.Rational):
-            top, bottom = number(abs(int(expression.p))), number(int(expression.q))
-            size = top if bottom is ONE else top / bottom
-            return -size if expression.p < 0 else size
+            return self._product([expression])
         if kind in self.constants:
             return parse(self.constants[kind])
         if kind is sympy.polygamma and args[0] is sympy.S.Zero:
             return node("digamma", self.tree(args[1]))
         if template := self.formulas.get((kind, len(args))):
-            return _filled(template, self._trees(args))
+            return filled(template, *self._trees(args))
         if isinstance(expression, sympy.core.function.AppliedUndef):
             return self._call(expression)
         match kind:
@@ -231,7 +228,7 @@ class _Reader:
         return node("call", *self._trees(call.args), label=head)
 
     def _product(self, factors: Iterable[Any]) -> Node:
-        """As a sign and a quotient, which is how SymPy prints it."""
+        """A product of factors as a sign and a quotient, which is how SymPy prints it."""
         sympy, negative, above, below = self.sympy, False, list[Node](), list[Node]()
         for factor in factors:
             if isinstance(factor, sympy.Rational):
@@ -265,7 +262,7 @@ class _Reader:
         infinite = {sympy.oo: name("inf"), -sympy.oo: -name("inf")} if kind is sympy.Integral else {}
         low, high = (infinite.get(limit) or self.tree(limit) for limit in (start, end))
         if type(symbol) is sympy.Dummy and symbol not in outside:
-            fresh = next(f"dummy_{i}" for i in count(1) if f"dummy_{i}" not in self.named)
+            fresh = fresh_name([], "dummy", self.named).label
             self.named[fresh], self.dummies = symbol, {**outside, symbol: fresh}
         word, inside = self.tree(symbol), self._binder(kind, body, inner)
         self.dummies = outside
@@ -307,7 +304,7 @@ def _may_jump(sympy: Any, derivative: Any, symbol: Any) -> bool:
 
 
 def _guards_first(condition: Node) -> tuple[int, int]:
-    """Sorts by how many of its operations can fail to have a value."""
+    """A key that sorts conditions by how many of their operations can fail to have a value."""
 
     def can_fail(part: Node) -> bool:
         constant = part.op in ("/", "^") and part.args[1].op == "number"  # whole, and positive

@@ -7,6 +7,7 @@ from itertools import pairwise
 from types import MappingProxyType
 
 from verify.errors import InputError
+from verify.formula.calls import CALCULUS
 from verify.formula.parser import numeral
 from verify.formula.text import ATOM, PRECEDENCE, exact_text
 from verify.formula.tree import COMPARISONS, Node, fold
@@ -22,7 +23,7 @@ _SIGNS = {"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": ">
 _SIGNS |= {"and": r"\quad\text{and}\quad", "or": r"\quad\text{or}\quad"}
 _SIGNS |= {"implies": r"\;\Longrightarrow\;", "iff": r"\;\Longleftrightarrow\;"}
 _LEVELS = PRECEDENCE | {"implies": 0, "iff": 0}
-_PRODUCT, _POWER = PRECEDENCE["*"], PRECEDENCE["^"]
+_SUM, _PRODUCT, _POWER = PRECEDENCE["+"], PRECEDENCE["*"], PRECEDENCE["^"]
 _FRACTION = PRECEDENCE["neg"]  # a fraction needs brackets only under a power
 _SLASH = _PRODUCT - 0.5
 _AT = _SLASH  # in a product, the bar would seem to reach over the other factor too
@@ -43,12 +44,13 @@ MAX_SYMBOL = 80
 # A name -> its LaTeX, or "" for the plain spelling; and *_SUFFIX -> the superscript that the suffix stands for.
 Symbols = Mapping[str, str]
 NO_SYMBOLS: Symbols = MappingProxyType({})
+Spelling = tuple[str, float]  # LaTeX, and how tightly it binds
 
 
 def latex(formula: Node, symbols: Symbols = NO_SYMBOLS, *, inline: bool = False) -> str:
-    """A formula that has been parsed but not expanded, without dollar signs. `inline` divides with a slash."""
-    spelt: tuple[str, float] = fold(formula, partial(_spell, symbols=symbols, inline=inline))
-    return spelt[0]
+    """The LaTeX of a formula that is parsed but not expanded, without dollar signs. `inline` divides with a slash."""
+    spelling: Spelling = fold(formula, partial(_spell, symbols=symbols, inline=inline))
+    return spelling[0]
 
 
 def require_safe(key: str, spelling: str) -> None:
@@ -98,35 +100,55 @@ def _word(word: str, symbols: Symbols) -> str:
     return _LETTERS.get(word) or (word if len(word) == 1 or word.isdigit() else rf"\mathrm{{{word}}}")
 
 
-def _number(formula: Node) -> tuple[str, float]:
+def _number(formula: Node) -> Spelling:
     spelt = exact_text(abs(formula.label))
     top, slash, bottom = spelt.partition("/")
     if slash:
         spelt, level = rf"\frac{{{top}}}{{{bottom}}}", _FRACTION
-    elif (parts := numeral(spelt)).power:
-        mantissa, power = parts.mantissa, parts.power
-        spelt, level = (
-            (f"10^{{{power}}}", _POWER) if mantissa == "1" else (rf"{mantissa}\cdot 10^{{{power}}}", _PRODUCT)
-        )
-    else:
+    elif not (parts := numeral(spelt)).power:
         level = ATOM
-    return ("-" + spelt, PRECEDENCE["+"]) if formula.label < 0 else (spelt, level)
+    elif parts.mantissa == "1":
+        spelt, level = f"10^{{{parts.power}}}", _POWER
+    else:
+        spelt, level = rf"{parts.mantissa}\cdot 10^{{{parts.power}}}", _PRODUCT
+    return ("-" + spelt, _SUM) if formula.label < 0 else (spelt, level)
 
 
 def _bracketed(inside: str) -> str:
-    """Brackets grow only around something tall."""
+    """The LaTeX in brackets, which grow only around something tall."""
     tall = any(mark in inside for mark in (r"\frac", r"\int", r"\left", r"\begin"))
     return rf"\left({inside}\right)" if tall else f"({inside})"
 
 
-def _spell(formula: Node, args: list[tuple[str, float]], *, symbols: Symbols, inline: bool) -> tuple[str, float]:
+def _operand(spelling: Spelling, at_least: float) -> str:
+    """Its LaTeX, in brackets unless it binds at least so tightly."""
+    spelt, binds = spelling
+    return spelt if binds >= at_least else _bracketed(spelt)
+
+
+def _binder(op: str, body: Spelling, word: str, start: str = "", end: str = "") -> Spelling:
+    factor = _operand(body, _PRODUCT)
+    match op:
+        case "diff":
+            return rf"\frac{{\partial}}{{\partial {word}}} {_operand(body, _POWER)}", _SUM
+        case "integral":
+            return rf"\int_{{{start}}}^{{{end}}} {factor}\,\mathrm{{d}}{word}", _SUM
+        case "sum":
+            return rf"\sum_{{{word}={start}}}^{{{end}}} {factor}", _SUM
+        case "expect":
+            return rf"\mathrm{{E}}_{{{word}\sim N(0,1)}}\left[{body[0]}\right]", ATOM
+        case "root":
+            return rf"\mathrm{{root}}_{{{word}\in \left[{start},\,{end}\right]}}{_bracketed(body[0])}", ATOM
+    return rf"\lim_{{{word}\to\infty}} {factor}", _SUM
+
+
+def _spell(formula: Node, args: list[Spelling], *, symbols: Symbols, inline: bool) -> Spelling:
     """The LaTeX of one node and how tightly it binds, from those of its arguments."""
     op, level = formula.op, _LEVELS.get(formula.op, ATOM)
     plain = [spelt for spelt, _ in args]
 
     def arg(index: int, at_least: float) -> str:
-        spelt, binds = args[index]
-        return spelt if binds >= at_least else _bracketed(spelt)
+        return _operand(args[index], at_least)
 
     match op:
         case "number":
@@ -135,44 +157,32 @@ def _spell(formula: Node, args: list[tuple[str, float]], *, symbols: Symbols, in
             spelt = symbol(formula.label, symbols)
             return spelt, _POWER if "^" in spelt else ATOM
         case "neg":
-            return "-" + arg(0, _PRODUCT), PRECEDENCE["+"]
+            return "-" + arg(0, _PRODUCT), _SUM
         case "not":
             return r"\text{not }" + arg(0, ATOM), level
         case "*":
-            left, right = arg(0, PRECEDENCE["+"] if formula.args[0].op == "neg" else level), arg(1, level)
+            left, right = arg(0, _SUM if formula.args[0].op == "neg" else level), arg(1, level)
             unclear = right[0].isdigit() or right.startswith((r"\frac", r"\mathrm")) or left.startswith(r"\mathrm")
             sign = r" \cdot " if unclear else r"\,"
-            return left + sign + right, PRECEDENCE["+"] if left[0] == "-" else level
+            return left + sign + right, _SUM if left[0] == "-" else level
         case "/" if inline:  # a product to its right would be misread, so it binds less tightly than one
-            left = arg(0, PRECEDENCE["+"] if formula.args[0].op == "neg" else level)
-            return f"{left}/{arg(1, _POWER)}", PRECEDENCE["+"] if left[0] == "-" else _SLASH
+            left = arg(0, _SUM if formula.args[0].op == "neg" else level)
+            return f"{left}/{arg(1, _POWER)}", _SUM if left[0] == "-" else _SLASH
         case "/":
             return rf"\frac{{{plain[0]}}}{{{plain[1]}}}", _FRACTION
         case "^":
             return f"{arg(0, ATOM)}^{{{plain[1]}}}", level
         case "if":
             cases = rf"{plain[1]} & \text{{if }} {plain[0]} \\ {plain[2]} & \text{{otherwise}}"
-            return rf"\begin{{cases}} {cases} \end{{cases}}", PRECEDENCE["+"]
+            return rf"\begin{{cases}} {cases} \end{{cases}}", _SUM
         case "at":
-            values = r",\,".join(
-                f"{symbol(key, symbols)}={value}" for key, value in zip(formula.label, plain[1:], strict=True)
-            )
+            pairs = zip(formula.label, plain[1:], strict=True)
+            values = r",\,".join(f"{symbol(key, symbols)}={value}" for key, value in pairs)
             return rf"\left.{arg(0, _FRACTION)}\right|_{{{values}}}", _AT
         case "where":
             return rf"{arg(0, 1)}\quad\text{{where }} {arg(1, 1)}", 0
-        case "diff":
-            return rf"\frac{{\partial}}{{\partial {plain[1]}}} {arg(0, _POWER)}", PRECEDENCE["+"]
-        case "integral":
-            return rf"\int_{{{plain[2]}}}^{{{plain[3]}}} {arg(0, _PRODUCT)}\,\mathrm{{d}}{plain[1]}", PRECEDENCE["+"]
-        case "sum":
-            return rf"\sum_{{{plain[1]}={plain[2]}}}^{{{plain[3]}}} {arg(0, _PRODUCT)}", PRECEDENCE["+"]
-        case "expect":
-            return rf"\mathrm{{E}}_{{{plain[1]}\sim N(0,1)}}\left[{plain[0]}\right]", ATOM
-        case "root":
-            interval = rf"\left[{plain[2]},\,{plain[3]}\right]"
-            return rf"\mathrm{{root}}_{{{plain[1]}\in {interval}}}{_bracketed(plain[0])}", ATOM
-        case "limit":
-            return rf"\lim_{{{plain[1]}\to\infty}} {arg(0, _PRODUCT)}", PRECEDENCE["+"]
+        case _ if op in CALCULUS:
+            return _binder(op, args[0], *plain[1:])
         case "and" if _is_chain(formula):
             links = [f"{_SIGNS[link.op]} {latex(link.args[1], symbols, inline=inline)}" for link in formula.args[1:]]
             return " ".join([plain[0], *links]), PRECEDENCE["<"]

@@ -1,4 +1,8 @@
-"""Text to tree. Python's `ast` reads the syntax; only the constructs listed here get through, and nothing is run."""
+"""Text to tree. Python's `ast` reads the syntax; only the constructs listed here get through, and nothing is run.
+
+A literal is read from its text, so it is exact. Names are not looked up here, and a call that fits no built-in is left
+as a "call" for claims/scope.py.
+"""
 
 import ast
 import keyword
@@ -41,12 +45,14 @@ _SYMBOLS = dict(zip("αβγδεζηθικλμνξοπρςστυφχψω", _GREEK
 _SYMBOLS |= {letter.upper(): _SYMBOLS[letter].capitalize() for letter in "γδθλξπσφψω"}
 _SYMBOLS |= {"ϵ": "eps", "ϕ": "phi", "µ": "mu", "∞": "inf"}
 _SYMBOLS |= {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*"}
-_SPELLINGS = {"–": "-", "√": "sqrt(...)", "²": "^2"}
+_SPELLINGS = {"–": "-", "√": "sqrt(...)", "²": "^2"}  # refused, with this advice
 _LAMBDA = re.compile(r"\blambda_*\b")  # Python's keyword is a name here, so ast gets it with one more underscore
-_HABITS = {"&": "and for &", "||": "or for ||", "|": "abs(x) for |x|", "=>": ">=, or implies(P, Q)", "=<": "<="}
-_HABITS |= {"{": "round brackets, and no LaTeX", "\\": "no LaTeX"}
+# After a syntax error: what to write, if the text has one of these marks of another language.
+_HINTS = {"&": "and for &", "||": "or for ||", "|": "abs(x) for |x|", "=>": ">=, or implies(P, Q)", "=<": "<="}
+_HINTS |= {"{": "round brackets, and no LaTeX", "\\": "no LaTeX"}
+_USUAL_HINT = "products with * and equations with =="
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(\.?)(\d*)(?:[eE]([+-]?\d+))?", re.ASCII)
-_SHORT = re.compile(r"(-?\d{1,40})(?:\.|\Z)(\d{0,40})", re.ASCII)
+_SHORT_DECIMAL = re.compile(r"(-?\d{1,40})(?:\.|\Z)(\d{0,40})", re.ASCII)
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} deep; write it with fewer levels"
 
 
@@ -64,7 +70,7 @@ def numeral(text: str) -> Numeral:
 
 def rational(text: str) -> fmpq:
     """The exact value of a decimal or a fraction, such as '0.15', '-1e-30' or '3/20'."""
-    if short := _SHORT.fullmatch(text):  # a table reads many of these
+    if short := _SHORT_DECIMAL.fullmatch(text):  # a table reads many of these
         return fmpq(int(short[1] + short[2]), 10 ** len(short[2]))
     top, slash, bottom = text.partition("/")
     if slash and "/" not in bottom and (denominator := rational(bottom)):
@@ -79,21 +85,23 @@ def rational(text: str) -> fmpq:
 
 
 def in_ascii(text: str) -> str:
-    """With Greek letters and mathematical signs spelt out."""
+    """The text with Greek letters and mathematical signs spelt out."""
     return text if text.isascii() else text.translate(str.maketrans(_SYMBOLS))
 
 
 def is_name(text: str) -> bool:
+    """Whether a formula may use the text as a name."""
     return text.isascii() and text.isidentifier() and (text == "lambda" or not keyword.iskeyword(text))
 
 
 def _word(identifier: str) -> str:
+    """The name that was typed, without the underscore that `parse` adds to lambda."""
     return identifier[:-1] if _LAMBDA.fullmatch(identifier) else identifier
 
 
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Node:
-    """The tree of a formula, with its names not yet looked up."""
+    """The tree of a formula, with its names not yet looked up. Raises InputError, with a fix where one is known."""
     try:
         if len(text) > MAX_LENGTH:
             raise InputError(f"it is longer than the limit of {MAX_LENGTH:,} characters")
@@ -120,13 +128,12 @@ def _syntax(source: str) -> ast.expr:
         if "integer string conversion" in error.msg:
             raise InputError("an integer is past the limit of 4,300 digits; write it with an exponent") from None
         place = f"at {excerpt(source[error.offset - 1 :])}" if error.offset else "at the end"
-        hint = next(
-            (hint for typed, hint in _HABITS.items() if typed in source), "products with * and equations with =="
-        )
+        hint = next((hint for typed, hint in _HINTS.items() if typed in source), _USUAL_HINT)
         raise InputError(f"{error.msg.split('. ')[0]} {place}. Write {hint}") from None
 
 
 def _convert(syntax: ast.expr, source: str, room: int) -> Node:
+    """The tree of a piece of Python's syntax, which may be `room` levels deep."""
     if not room:
         raise InputError(_TOO_DEEP)
 

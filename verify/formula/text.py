@@ -24,6 +24,7 @@ def exact_text(value: fmpq) -> str:
 
 
 def text(formula: Node) -> str:
+    """The formula as a user would type it, with no needless brackets."""
     return fold(formula, _spell)[0]
 
 

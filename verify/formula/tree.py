@@ -1,9 +1,9 @@
-"""The formula tree. Nothing here simplifies: what was typed is what is checked.
+"""The formula tree, and the walks over it. Nothing here simplifies: what was typed is what is checked.
 
 Nodes are interned, so equal formulas are the same object and common subexpressions are shared for free.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, count
@@ -40,13 +40,16 @@ class Node:
 
     @property
     def is_condition(self) -> bool:
+        """Whether it is true or false, and not a number."""
         return self.op in COMPARISONS or self.op in CONNECTIVES
 
     @property
     def bound(self) -> tuple[str, ...]:
+        """The names that it binds in its first argument; none unless it is one of the BINDERS."""
         return _bound(self.op, self.args, self.label)
 
     def with_args(self, *args: "Node") -> "Node":
+        """The same operation, applied to these arguments."""
         return node(self.op, *args, label=self.label) if args != self.args else self
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -85,6 +88,7 @@ class Closure(str):
     infinite: tuple[int, int]  # for each end, its sign if it is infinite, and otherwise 0
 
     def __new__(cls, kind: str, body: Node, infinite: tuple[int, int] = (0, 0)) -> "Closure":
+        """A closure whose text spells its kind, ends and body, so that equal closures are equal operators."""
         made = super().__new__(cls, f"{kind}{infinite}{body!r}")
         made.kind, made.body, made.infinite = kind, body, infinite
         return made
@@ -111,21 +115,26 @@ def _bound(op: str, args: tuple[Node, ...], label: Any) -> tuple[str, ...]:
 
 
 def _free(op: str, args: tuple[Node, ...], label: Any) -> frozenset[str]:
+    if op == "name":
+        return frozenset([label])
     if op not in BINDERS:
-        return frozenset([label]) if op == "name" else frozenset().union(*(a.names for a in args))
+        return frozenset().union(*[a.names for a in args])
     outside = args[1:] if op in ("at", "diff") else args[2:]  # a derivative is taken at the name's own value
     return args[0].names.difference(_bound(op, args, label)).union(*(a.names for a in outside))
 
 
 def node(op: str, *args: Node, label: Any = None) -> Node:
+    """The one node with this operation, these arguments and this label."""
     return _intern(op, args, label)
 
 
 def number(value: int | fmpq) -> Node:
+    """The node of an exact rational."""
     return node("number", label=fmpq(value))
 
 
 def name(text: str) -> Node:
+    """The node of a name."""
     return node("name", label=text)
 
 
@@ -144,11 +153,14 @@ def walk(*roots: Node, into: Callable[[Node], bool] | None = None) -> Iterator[N
             seen.add(current)
             stack.append((current, True))
             if into is None or into(current):
-                stack.extend((a, False) for a in reversed(current.args))
+                stack += [(a, False) for a in reversed(current.args) if a not in seen]
 
 
 def fold(root: Node, combine: Callable[[Node, list[T]], T], *, into: Callable[[Node], bool] | None = None) -> T:
-    """Compute `combine(subformula, results for its arguments)` from the leaves up. `into` is as for `walk`."""
+    """Compute `combine(subformula, results for its arguments)` from the leaves up, and return that of the root.
+
+    A subformula that `into` rejects is treated as a leaf.
+    """
     results: dict[Node, T] = {}
     for current in walk(root, into=into):
         results[current] = combine(current, [results[a] for a in current.args] if into is None or into(current) else [])
@@ -171,24 +183,30 @@ def substitute(root: Node, values: Mapping[str, Node]) -> Node:
             return values[part.label] if part.op == "name" else part.with_args(*args)
         inner, [dummy] = {word: values[word] for word in part.names & words}, part.bound
         taken = part.names.union(*(value.names for value in inner.values()))
-        fresh = name(next(word for word in chain([dummy], (f"{dummy}_{i}" for i in count(1))) if word not in taken))
+        fresh = fresh_name([dummy], dummy, taken)
         return part.with_args(substitute(part.args[0], {**inner, dummy: fresh}), fresh)
 
     return fold(root, replaced, into=lambda part: part.op != "limit" and not part.names.isdisjoint(words))
 
 
+def fresh_name(preferred: Iterable[str], stem: str, taken: Container[str]) -> Node:
+    """The first name that is not taken: one of `preferred`, or else stem_1, stem_2 and so on."""
+    return name(next(word for word in chain(preferred, (f"{stem}_{i}" for i in count(1))) if word not in taken))
+
+
 def has_limit(*formulas: Node) -> bool:
+    """Whether any of the formulas contains a limit."""
     return any(part.op == "limit" for part in walk(*formulas))
 
 
 def outer_limits(formula: Node) -> list[Node]:
-    """The limits in it that stand inside no other."""
+    """The limits in the formula that stand inside no other."""
     return [part for part in walk(formula, into=lambda part: part.op != "limit") if part.op == "limit"]
 
 
 @lru_cache(maxsize=4096)
 def is_costly(formula: Node) -> bool:
-    """Whether it has a closure other than a plain sum of constants."""
+    """Whether the formula has a closure other than a plain sum of constants, and so is slow to evaluate."""
     closures = ((part, part.op) for part in walk(formula) if isinstance(part.op, Closure))
     return any(part.names or op.kind != "sum" or is_costly(op.body) for part, op in closures)
 
@@ -201,12 +219,13 @@ def conjuncts(condition: Node) -> list[Node]:
 
 
 def conjunction(*conditions: Node) -> Node:
+    """The `and` of the conditions, flat and without repeats. That of none is TRUE."""
     parts = list(dict.fromkeys(part for c in conditions for part in conjuncts(c)))
     return node("and", *parts) if len(parts) > 1 else parts[0] if parts else TRUE
 
 
 def truth(condition: Node, compare: Callable[[Node], bool]) -> bool:
-    """A condition, read from left to right, with `compare` for each comparison that is reached."""
+    """Whether a condition holds, read from left to right, with `compare` for each comparison that is reached."""
     parts = (truth(part, compare) for part in condition.args)
     match condition.op:
         case "and" | "or":

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from verify.functions import circular, distributions, elementary, exponential, gamma, normal
+from verify.functions import circular, distributions, elementary, gamma, hyperbolic, lambert, normal
 from verify.functions.record import Function
 
-_FAMILIES = elementary, circular, exponential, normal, gamma, distributions
+_FAMILIES = elementary, circular, hyperbolic, lambert, normal, gamma, distributions
 FUNCTIONS: dict[str, Function] = {function.name: function for family in _FAMILIES for function in family.RECORDS}
 PRIVATE: set[str] = set()  # the names of those that a paper supplied. Only a paper with `Code` sees them
 

@@ -50,7 +50,7 @@ class Enclosures:
 
 @dataclass(frozen=True, kw_only=True)
 class Function:
-    """The texts are formulas in `parameters`."""
+    """The record of one function. Its texts are formulas in `parameters`."""
 
     name: str
     parameters: tuple[str, ...]
@@ -83,16 +83,20 @@ class Function:
 
 
 def any_sign(*_: int) -> tuple[int, ...]:
+    """For `Function.signs`: nothing is known of the sign."""
     return -1, 0, 1
 
 
 def positive(*_: int) -> tuple[int, ...]:
+    """For `Function.signs`: it is always positive."""
     return (1,)
 
 
 def same_sign(x: int) -> tuple[int, ...]:
+    """For `Function.signs`: it has the sign of its argument."""
     return (x,)
 
 
 def same_sign_or_zero(x: int) -> tuple[int, ...]:
+    """For `Function.signs`: it has the sign of its argument, or is 0, as it counts outside its domain."""
     return x, 0

@@ -1,6 +1,7 @@
 """A solver in a child process, which starts once, is stopped if it is stuck, and does not outlive this process.
 
-cvc5 lets no other Python thread run while it works, so the last two are seen to from outside.
+cvc5 lets no other Python thread run while it works, so the child cannot watch itself. This process watches its
+processor time, and a second child, the guard, ends it when this process ends.
 """
 
 import atexit
@@ -39,7 +40,7 @@ class Service:
     _answers: dict[str, str] = field(default_factory=dict)
 
     def ask(self, question: str) -> str:
-        """The answer, or "stuck"."""
+        """The child's answer to one line, or "stuck"."""
         with self._lock:
             try:
                 if question not in self._answers:
@@ -53,11 +54,14 @@ class Service:
         return self._answers[question]
 
     def stop(self) -> None:
+        """End this process's child, if it has one. The next question starts another."""
         if child := self._children.pop(os.getpid(), None):
             child.stop()
 
 
 class Child:
+    """One running solver, with its guard and the thread that reads its answers."""
+
     def __init__(self, name: str, module: str) -> None:
         self.name = name
         self.process = _started(module, name, stdout=PIPE)
@@ -89,6 +93,7 @@ class Child:
         return "stuck"
 
     def stop(self) -> None:
+        """End the solver and its guard, and wait for them."""
         self.guard.kill()
         self.process.kill()
         self.reader.join()
@@ -108,7 +113,7 @@ class Child:
 
 
 def _started(module: str, *args: str, stdout: int) -> "Popen[str]":
-    """The child finds this very package, and hashes alike in every run. SymPy's own settings are not passed on."""
+    """Start a module as a script that finds this very package, hashes alike in every run, and has no SYMPY_*."""
     root = Path(__file__).parents[2]
     path = os.pathsep.join([str(root), *filter(None, [os.environ.get("PYTHONPATH")])])
     inherited = {key: value for key, value in os.environ.items() if not key.startswith("SYMPY_")}

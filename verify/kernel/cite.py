@@ -31,6 +31,8 @@ _ON_SIDE = "in the side conditions of its citations, "
 
 
 class _Trusting(Replay):
+    """A replay that accepts a cited lemma without a proof."""
+
     def own(self, lemma: Lemma, theorems: dict[str, Statement]) -> Failure | None:
         if not lemma.cited:
             return super().own(lemma, theorems)
@@ -63,7 +65,7 @@ def failure_given_cited(
 
 
 def rests_on(statement: Statement, steps: Script, lemmas: Mapping[str, Lemma], paper: Paper) -> dict[str, str]:
-    """All that a proof takes on trust, with the sources."""
+    """The ids of all that a proof takes on trust, with their sources."""
     return {id: theorem.source for id, theorem in outside_theorems(statement, paper).items()} | cited_in(steps, lemmas)
 
 
@@ -74,11 +76,13 @@ def outside_theorems(statement: Statement, paper: Paper) -> dict[str, Theorem]:
 
 
 def side_conditions(statement: Statement, paper: Paper) -> Statement:
-    """The classes have their stated data, the theorems apply, and their failure probabilities add up to no more than
-    the claim allows. Raises InputError for a citation that no proof could justify.
+    """The statement that a probabilistic claim's citations are justified.
 
-    Here the predictor is any feasible one, and a family's index any integer. So no hypothesis on them or on the
-    sample is kept, least of all a cited inequality.
+    It says that the classes have their stated data, the theorems apply, and their failure probabilities add up to no
+    more than the claim allows. In it the predictor is any feasible one, and a family's index any integer. So no
+    hypothesis on them or on the sample is kept, least of all a cited inequality.
+
+    Raises InputError for a citation that no proof could justify.
     """
     assert statement.chance
     if replaces_loss(statement.define):
@@ -135,11 +139,12 @@ def algebraic_steps(
 
 
 def on_side(failure: Failure | None) -> Failure | None:
+    """The failure, if any, worded as one of the side conditions."""
     return failure and Failure(message=f"{_ON_SIDE}{failure}")
 
 
 def _failures(one: Instance) -> Iterator[Node]:
-    """The union bound, over both sides and over a family."""
+    """The terms that a citation adds to the union bound, over both sides and over a family."""
     for theorem in one.theorems:
         if theorem.fails:
             fails = TWO * one.filled(theorem.fails) if one.citation.both_sides else one.filled(theorem.fails)
@@ -147,6 +152,7 @@ def _failures(one: Instance) -> Iterator[Node]:
 
 
 def _needs(one: Instance) -> Iterator[Node]:
+    """The conditions under which a citation's theorems apply, for each member of its family if it has one."""
     needs = [one.filled(requirement) for requirement in one.requirements]
     if family := one.citation.family:
 
@@ -159,7 +165,7 @@ def _needs(one: Instance) -> Iterator[Node]:
 
 
 def _require_model(statement: Statement, claim: Sampled, size: str) -> None:
-    """The closed lists speak of the paper's model, so every name in them must mean what it means there."""
+    """Raise InputError unless each name in the outside theorems means what it does in the paper's model."""
     model, scope = claim.model.scope(), statement.scope()
     templates = [size, *(source for one in claim.instances for source in one.templates)]
     ranges = [r for r in claim.model.ranges if model.uses(parse(r)) & model.variables <= scope.variables]
@@ -176,7 +182,10 @@ def _require_model(statement: Statement, claim: Sampled, size: str) -> None:
 
 
 def _require_fixed(statement: Statement, claim: Sampled, scope: Scope, varying: set[str]) -> None:
-    """A theorem holds for a class and a level that are chosen before the sample is drawn, and for all predictors."""
+    """Raise InputError if a class or a level depends on the sample or the predictor.
+
+    A theorem holds only for those that are chosen before the sample is drawn, and then for all predictors.
+    """
     assert statement.chance
     determined = equations(scope, (*statement.ranges, *claim.assume))
     through = Scope.of(scope.variables - determined.keys(), {**claim.model.define, **statement.define, **determined})
@@ -199,7 +208,7 @@ def _require_fixed(statement: Statement, claim: Sampled, scope: Scope, varying: 
 
 
 def _require_one_member(picked: Scope, opened: Scope, index: str, given: Iterable[str]) -> None:
-    """An `at` could reach into the formula that picks the index, and so leave the family."""
+    """Raise InputError if an `at` reaches into the formula that picks the index, and so leaves the family."""
     for source in given:
         if substitute(opened.quantity(source), {index: picked.quantity(index)}) is not picked.quantity(source):
             raise InputError(f"{excerpt(source)} rebinds a name on which the index {index} depends")

@@ -1,4 +1,8 @@
-"""A problem as a list of constraints on FLINT's polynomials, without negations."""
+"""A problem as a list of constraints on FLINT's polynomials, without negations.
+
+An exact certificate names constraints by their positions, so their order is part of its format: the negated goal, the
+problem's other assertions, and then for each atom its known sign and the equation a·r = 1 with its reciprocal.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -39,12 +43,13 @@ class System:
 
 
 def system(problem: Problem) -> System:
+    """The constraints of a problem. If they have no solution, nor has the problem."""
     assertions = {a.condition: a for a in problem.assertions}.values()
     powers = sorted({(atom, 1 if power > 0 else -1) for a in assertions for atom, power in _powers(a)})
     ring = fmpq_mpoly_ctx.get(tuple(variable(*power) for power in powers) or ("a0",), "lex")
-    found: list[tuple[Constraint, Assertion | int]] = [
-        (c, a) for a in assertions for c in constraints_of(a, ring, True)
-    ]
+    found: list[tuple[Constraint, Assertion | int]] = []
+    for assertion in assertions:
+        found += [(c, assertion) for c in constraints_of(assertion, ring, True)]
     generators = dict(zip(powers, ring.gens(), strict=False))
     for (atom, power), generator in generators.items():
         found += [(c, atom) for c in signed(generator, problem.expansion.atoms[atom].sign)]
@@ -54,7 +59,7 @@ def system(problem: Problem) -> System:
 
 
 def signed(polynomial: fmpq_mpoly, sign: Sign) -> tuple[Constraint, ...]:
-    """That the polynomial has one of these signs."""
+    """The constraints that the polynomial has one of these signs."""
     if sign == {0}:
         return (Relation("==", polynomial),)
     cases = [(Relation(">=" if 0 in sign else ">", polynomial * side),) for side in (1, -1) if side in sign]
@@ -66,15 +71,14 @@ def _either(cases: Sequence[tuple[Constraint, ...]]) -> tuple[Constraint, ...]:
 
 
 def constraints_of(assertion: Assertion, ring: fmpq_mpoly_ctx, holds: bool) -> tuple[Constraint, ...]:
-    """That the assertion holds, or that it does not."""
+    """The constraints that the assertion holds, or that it does not."""
     op, parts = assertion.op, assertion.parts
     if op in COMPARISONS:
         sign = frozenset(COMPARISONS[op])
-        return signed(_lifted(assertion.polynomial, ring), sign if holds else ANY - sign)
+        return signed(_in_ring(assertion.polynomial, ring), sign if holds else ANY - sign)
     if op == "iff":
-        return _either(
-            [constraints_of(parts[0], ring, s) + constraints_of(parts[1], ring, s == holds) for s in (True, False)]
-        )
+        p, q = parts
+        return _either([constraints_of(p, ring, s) + constraints_of(q, ring, s == holds) for s in (True, False)])
     denies_first = op in ("not", "implies")  # both are disjunctions
     each = [constraints_of(part, ring, holds != (denies_first and not i)) for i, part in enumerate(parts)]
     return sum(each, ()) if (op in ("and", "True")) == holds else _either(each)
@@ -85,6 +89,11 @@ def _powers(assertion: Assertion) -> Iterator[tuple[int, int]]:
     yield from (power for part in assertion.parts for power in _powers(part))
 
 
-def _lifted(polynomial: Polynomial, ring: fmpq_mpoly_ctx) -> fmpq_mpoly:
-    words, terms = ring.names(), (({variable(a, n): abs(n) for a, n in m}, c) for m, c in polynomial)
-    return ring.from_dict({tuple(powers.get(word, 0) for word in words): c for powers, c in terms})
+def _in_ring(polynomial: Polynomial, ring: fmpq_mpoly_ctx) -> fmpq_mpoly:
+    terms = {}
+    for monomial, coefficient in polynomial:
+        exponents = [0] * ring.nvars()
+        for atom, power in monomial:
+            exponents[ring.variable_to_index(variable(atom, power))] = abs(power)
+        terms[tuple(exponents)] = coefficient
+    return ring.from_dict(terms)

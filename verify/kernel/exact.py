@@ -1,4 +1,9 @@
-"""The exact checker: constraints have no solution if some sum of their products is both positive and identically 0."""
+"""The exact checker: constraints have no solution if some sum of their products is both positive and identically 0.
+
+For example, xy − 1 > 0 and x + y − 2 = 0 have none, since (xy − 1) + ¼(y − x)² − ¼(x + y + 2)(x + y − 2) = 0. The sum
+is multiplied out in FLINT's exact rationals, with no solver and no search; refutation.py has its format. A refutation
+past a limit of size or work is refused, even if it is right.
+"""
 
 import re
 from collections import Counter
@@ -20,7 +25,7 @@ _NUMBER = re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")
 
 
 def proves(exact: Exact, obligation: Obligation) -> bool:
-    """True only if the obligation is certainly met."""
+    """True only if the certificate refutes one of the obligation's problems, so that the obligation is met."""
     for index, problem in enumerate(problems(obligation)):
         if index == exact.problem:
             found = system(problem)
@@ -56,7 +61,10 @@ def cases(
 
 
 def polynomial(terms: Terms, ring: fmpq_mpoly_ctx) -> fmpq_mpoly:
-    """Raises ValueError for a variable that the ring lacks, a monomial that is written twice, or very long numbers."""
+    """The polynomial that a certificate's terms spell.
+
+    Raises ValueError for a variable that the ring lacks, a monomial that is written twice, or very long numbers.
+    """
     words, powers = ring.names(), [Counter(monomial.split()) for monomial in terms]
     found = {tuple(p.pop(word, 0) for word in words): _number(c) for p, c in zip(powers, terms.values(), strict=True)}
     if any(powers) or len(found) < len(terms):

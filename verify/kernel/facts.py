@@ -1,7 +1,7 @@
-"""What a solver knows, beside the facts in the functions' records. Each fact is tested numerically.
+"""The fixed facts, which are trusted beside those in the functions' records. Each is tested numerically.
 
-To a solver every function is total: outside its domain its value is 0, and so is 1/0. The kernel asks separately
-that every formula be defined, so these extra values never matter.
+To a solver every function is total: outside its domain its value is 0, and so is 1/0. The kernel asks separately that
+every formula be defined, so these extra values never matter.
 """
 
 from collections.abc import Iterator

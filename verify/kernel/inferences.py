@@ -72,6 +72,8 @@ Reason = Assumed | Obligation | Used | Supposed | MeanValue | Tends | Induction
 
 @dataclass(frozen=True)
 class Inference:
+    """One entry of the record: a fact, and why it holds."""
+
     fact: Node
     reason: Reason | None = None  # None: it came with an earlier fact, or the rule of signs settles it
 

@@ -34,7 +34,10 @@ class Obligation:
 
     @cached_property
     def key(self) -> str:
-        """Where its exact certificate is filed: a digest of all that its problems depend on. No verdict rests on it."""
+        """The key of its exact certificate: a digest of all that its problems depend on.
+
+        No verdict rests on it, since the checker rebuilds the constraints from the obligation itself.
+        """
         groups = [self.goal], self.premises, self.context, self.signs.true
         # A fact that is learnt a second time may give more signs than it first did, and so other constraints.
         known = [(_digest(term), sorted(sign)) for term, sign in self.signs.known.items()]
@@ -45,7 +48,7 @@ def _digest(formula: Node) -> str:
     def step(part: Node, args: list[str]) -> str:
         return _digests.get(part) or _digests.setdefault(part, _hashed([part.op, str(part.label), args]))
 
-    return _digests.get(formula) or fold(formula, step)
+    return _digests.get(formula) or fold(formula, step, into=lambda part: part not in _digests)
 
 
 def _hashed(data: object) -> str:

@@ -8,9 +8,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
-from verify.formula.domain import defined, instance
-from verify.formula.parser import parse
-from verify.formula.tree import COMPARISONS, Node, conjunction, conjuncts, node, substitute
+from verify.formula.domain import defined, filled, instance
+from verify.formula.tree import COMPARISONS, TRUE, Node, conjunction, conjuncts, node
 from verify.functions import FUNCTIONS
 from verify.kernel.algebra.normal_form import relations
 from verify.kernel.algebra.ring import TooLargeError
@@ -20,8 +19,8 @@ from verify.kernel.polynomials import Atom, Expansion, Polynomial
 
 MAX_ATOMS = 120
 # The last problem relates the atoms of these by the normal form.
-_LAWFUL = {"^", "sqrt", "exp", "log", "log2", "log10", "sin", "cos", "tan", "sinh", "cosh", "tanh", "atanh"}
-_LAWFUL |= {"Gamma", "log_Gamma", "factorial"}
+_WITH_LAWS = {"^", "sqrt", "exp", "log", "log2", "log10", "sin", "cos", "tan", "sinh", "cosh", "tanh", "atanh"}
+_WITH_LAWS |= {"Gamma", "log_Gamma", "factorial"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +44,10 @@ class Problem:
 
 
 def problems(obligation: Obligation) -> Iterator[Problem]:
+    """Up to six problems for an obligation. They stop early at one that is too large.
+
+    A certificate names a problem by its position, so their order is part of its format.
+    """
     try:
         expansion = Expansion(obligation.signs, obligation.opaque)
         yield from (Problem(tuple(found), expansion) for found in _assertions(obligation, expansion))
@@ -58,20 +61,22 @@ def _assertions(obligation: Obligation, expansion: Expansion) -> Iterator[list[A
         return [_assertion(part, expansion, calls) for condition in conditions for part in conjuncts(condition)]
 
     def with_facts(assertions: list[Assertion]) -> list[Assertion]:
-        """With the facts of each atom that occurs, and of each that those bring in."""
+        """The assertions, with the facts of each atom that occurs, and of each that those bring in."""
         done: set[int] = set()
         while new := atoms_of(assertions) - done:
             done |= new
             atoms = [expansion.atoms[i] for i in sorted(new)]
-            assertions = assertions + [fact for atom in atoms for fact in translated([_always(atom)], atom)]
+            assertions = assertions + [fact for atom in atoms for fact in translated([_facts_of_atom(atom)], atom)]
         return assertions
 
-    def pairs(assertions: list[Assertion]) -> list[Assertion]:
+    def with_pair_facts(assertions: list[Assertion]) -> list[Assertion]:
         if len(atoms := [expansion.atoms[i] for i in sorted(atoms_of(assertions))]) > MAX_ATOMS:
             raise TooLargeError
-        return [fact for pair in combinations(atoms, 2) for fact in translated([_pair(*pair)], *pair)]
+        facts = [fact for pair in combinations(atoms, 2) for fact in translated([_facts_of_pair(*pair)], *pair)]
+        return with_facts(assertions + facts)
 
     def within(candidates: list[Assertion], assertions: list[Assertion]) -> list[Assertion]:
+        """The assertions, and those candidates that bring in no new atom."""
         atoms = atoms_of(assertions)
         return assertions + [a for a in candidates if a.atoms <= atoms]
 
@@ -79,42 +84,45 @@ def _assertions(obligation: Obligation, expansion: Expansion) -> Iterator[list[A
     context, full = translated(obligation.context), with_facts(core)
     yield within(full + context, core)
     yield within(context, full)
-    yield within(context, with_facts(full + pairs(full)))
+    yield within(context, with_pair_facts(full))
     yield (full := with_facts(core + context))
-    yield with_facts(full + pairs(full))
-    terms = [expansion.atoms[i].term for i in sorted(atoms_of(core)) if expansion.atoms[i].term.op in _LAWFUL]
+    yield with_pair_facts(full)
+    terms = [expansion.atoms[i].term for i in sorted(atoms_of(core)) if expansion.atoms[i].term.op in _WITH_LAWS]
     if laws := relations([term for term in terms if obligation.signs.settle(defined(term))], obligation.signs):
         yield within(context, with_facts(core + translated(laws)))
 
 
 def atoms_of(assertions: Iterable[Assertion]) -> frozenset[int]:
+    """The positions of the atoms that occur in the assertions."""
     return frozenset[int]().union(*(a.atoms for a in assertions))
 
 
-def _always(atom: Atom) -> Node:
+def _facts_of_atom(atom: Atom) -> Node:
+    """What is known of any application of the atom's function."""
     term = atom.term
     if term.op == "if":
         test, then, otherwise = term.args
         return conjunction(node("implies", test, node("==", term, then)), node("or", test, node("==", term, otherwise)))
     if atom.args is None:
-        return conjunction()
+        return TRUE
     if term.op in FUNCTIONS:
         return instance(FUNCTIONS[term.op].fact, term)
-    return substitute(parse(OPERATORS.get(term.op, "True")), dict(zip("xy", term.args, strict=False)))
+    return filled(OPERATORS.get(term.op, "True"), *term.args)
 
 
-def _pair(first: Atom, second: Atom) -> Node:
+def _facts_of_pair(first: Atom, second: Atom) -> Node:
+    """What is known of two applications of one function: equal arguments agree, and its `pair_fact`."""
     f, g = first.term, second.term
     fact = FUNCTIONS[f.op].pair_fact if f.op in FUNCTIONS else "True"
     if f.op != g.op or first.args is None or second.args is None or fact is None:
-        return conjunction()
+        return TRUE
     same = conjunction(*(node("==", a, b) for a, b in zip(f.args, g.args, strict=True) if a is not b))
-    ordered = [substitute(parse(fact), {"x": a.args[0], "y": b.args[0]}) for a, b in ((f, g), (g, f))]
+    ordered = [filled(fact, a.args[0], b.args[0]) for a, b in ((f, g), (g, f))]
     return conjunction(node("implies", same, node("==", f, g)), *ordered)
 
 
 def _assertion(condition: Node, expansion: Expansion, about: tuple[Node, ...] = ()) -> Assertion:
-    """An implication whose premise the rule of signs settles is asserted as its conclusion."""
+    """A condition in polynomials. An implication whose premise the rule of signs settles is its conclusion."""
     kept = condition
     while kept.op == "implies" and expansion.signs.settle(kept.args[0]):
         kept = kept.args[1]

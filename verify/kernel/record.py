@@ -12,6 +12,8 @@ FOUND = "found."  # begins the id of a lemma that the search has made
 
 
 class Lemma(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A statement that a proof may use, with its own steps."""
+
     statement: Statement
     steps: Script = ()
     title: str = ""
@@ -41,6 +43,8 @@ class Basis(StrEnum):
 
 
 class Proof(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A claim's steps, the lemmas and exact certificates that they need, and whether they were confirmed."""
+
     steps: Script = ()
     side: Script = ()  # of a probabilistic claim's side conditions
     automatic: bool = False  # the steps were found, not written

@@ -38,5 +38,7 @@ Refutation = Sum | Cases | Trichotomy
 
 
 class Exact(Struct, frozen=True, forbid_unknown_fields=True):
+    """The exact certificate of one obligation."""
+
     problem: int  # which of the obligation's problems it refutes, from 0
     refutation: Refutation

@@ -15,18 +15,23 @@ from verify.kernel.record import Failure, Lemma
 from verify.kernel.rules import obligations
 from verify.kernel.solvers import Checker, solver
 
-MAX_DEPTH = 100
+MAX_DEPTH = 100  # of lemmas that use lemmas
 
 
 def used(steps: Script) -> list[str]:
-    """The lemmas that the steps name."""
+    """The ids of the lemmas that the steps name, without the fixed facts."""
     named = (key for step in every_step(steps) for key in (step.use, *step.lemmas))
     return list(dict.fromkeys(key for key in named if key and key not in NAMED))
 
 
 def owed(lemma: Lemma, theorems: Mapping[str, Statement]) -> list[Obligation]:
     """The obligations of the lemma's own steps. Raises InputError for a script that breaks a rule's form."""
-    return _owed(msgspec.json.encode((lemma.statement, lemma.steps, theorems)))
+    return _owed(_encoded(lemma, theorems))
+
+
+def _encoded(lemma: Lemma, theorems: Mapping[str, Statement]) -> bytes:
+    """All that the lemma's obligations depend on, as the key of a cache."""
+    return msgspec.json.encode((lemma.statement, lemma.steps, theorems))
 
 
 @lru_cache(maxsize=512)
@@ -61,7 +66,7 @@ class Replay:
 
     def own(self, lemma: Lemma, theorems: dict[str, Statement]) -> Failure | None:
         """None if the lemma's steps prove it from these theorems."""
-        key = msgspec.json.encode((lemma.statement, lemma.steps, theorems))
+        key = _encoded(lemma, theorems)
         if key not in self._outcomes:
             try:
                 unmet = next((o for o in _owed(key) if not self.solver.confirms(o)), None)
@@ -73,5 +78,5 @@ class Replay:
 
 @cache
 def replay(name: str) -> Replay:
-    """This process's one replay with "z3", or with "cvc5"."""
+    """This process's one `Replay` with the solver of this name: "z3" or "cvc5"."""
     return Replay(solver(name))

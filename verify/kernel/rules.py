@@ -1,6 +1,7 @@
 """The rules: from a statement and a script to the obligations that, all met, make the statement a theorem.
 
-The goal comes from the statement alone. Every fact is defined and true at every point that meets the hypotheses.
+The goal comes from the statement alone, so a wrong script can fail but cannot mislead. Every fact is defined and true
+at every point that meets the hypotheses.
 """
 
 from collections.abc import Sequence
@@ -15,30 +16,22 @@ from verify.formula.derivative import continuous, derivative, smooth
 from verify.formula.domain import defined, is_integer
 from verify.formula.parser import excerpt, is_name, parse, rational
 from verify.formula.text import text
-from verify.formula.tree import (
-    ONE,
-    TRUE,
-    ZERO,
-    Node,
-    conjunction,
-    has_limit,
-    name,
-    node,
-    substitute,
-    walk,
-)
+from verify.formula.tree import ONE, TRUE, ZERO, Node, conjunction, has_limit, name, node, substitute, walk
 from verify.kernel.boxes.cells import Side
 from verify.kernel.inferences import Induction, Inference, MeanValue, Supposed, Tends
 from verify.kernel.obligation import Obligation
 from verify.kernel.state import ProofState, Theorems, hypotheses
 from verify.kernel.sums import unfolded
 
-MAX_STEPS, MAX_NESTING = 500, 20
-_NESTING = ("suppose", "induction", "mean_value", "tends")
+MAX_STEPS, MAX_NESTING = 500, 20  # in one list; of lists in lists
+_WITH_INNER_STEPS = ("suppose", "induction", "mean_value", "tends")
 
 
 def obligations(statement: Statement, script: Script, theorems: Theorems) -> list[Obligation]:
-    """`theorems` must be proved already. Raises InputError for a script that breaks a rule's form."""
+    """What remains to be checked for the script to prove the statement from `theorems`, which must be proved.
+
+    Raises InputError for a script that breaks a rule's form.
+    """
     return finished(statement, script, theorems).found
 
 
@@ -50,12 +43,15 @@ def finished(statement: Statement, script: Script, theorems: Theorems) -> "Block
 
 
 def begin(statement: Statement, theorems: Theorems, script: Script = ()) -> "Block":
-    """A proof with the hypotheses in force. Each must be defined where those before it hold, which steps may show."""
+    """A proof with the hypotheses in force, and no goal shown yet.
+
+    Each hypothesis must be defined where those before it hold. The script's steps with `defines` may show that.
+    """
     _refuse_hidden_limits(statement)
     block = Block(statement.scope(), theorems, show=statement.show)
     block.steps(list(numbered(_opening(script))))
-    for source in {step.defines for step in script if step.defines}.difference(statement.hypotheses):
-        raise InputError(f"defines must repeat a hypothesis, and {excerpt(source)} is none")
+    if unknown := {step.defines for step in script if step.defines}.difference(statement.hypotheses):
+        raise InputError(f"defines must repeat a hypothesis, and {excerpt(min(unknown))} is none")
     for source, hypothesis in hypotheses(statement):
         early = [(number, step) for number, step in numbered(script) if step.defines == source]
         block.premises = tuple(block.steps(early).values())
@@ -67,9 +63,10 @@ def begin(statement: Statement, theorems: Theorems, script: Script = ()) -> "Blo
 
 
 def _refuse_hidden_limits(statement: Statement) -> None:
-    """No point can be certified to meet a hypothesis with a limit, so such a proof might be of nothing.
+    """Raise InputError for a limit in a hypothesis, or inside a derivative or an integral.
 
-    A derivative or an integral is written out, which may drop a limit that does not exist.
+    No point can be certified to meet a hypothesis with a limit, so such a proof might be of nothing. A derivative or an
+    integral is written out, which may drop a limit that does not exist.
     """
     scope, show = statement.scope(), parse(statement.show)
     if scope.has_limit(*statement.hypotheses):
@@ -86,20 +83,20 @@ def _opening(script: Script) -> Script:
 
 @dataclass(kw_only=True)
 class Block(ProofState):
-    """A proof, or the part of one inside another step."""
+    """A proof, or the part of one inside another step. It has a method for each rule, named as in a script."""
 
     show: str  # what a `suppose` shows unless it says otherwise
 
     def run(self, script: Script, prefix: str, goal: Node, source: str) -> None:
         """Take the steps, then show the goal from those that no other step has named."""
-        spare = self.steps([(number, step) for number, step in numbered(script, prefix) if not step.defines])
+        unused = self.steps([(number, step) for number, step in numbered(script, prefix) if not step.defines])
         self.place = f"the end of step {prefix[:-1]}" if prefix else "the conclusion"
-        self.premises, self.opaque = tuple(spare.values()), frozenset()
+        self.premises, self.opaque = tuple(unused.values()), frozenset()
         self.establish(goal, source)
 
     def steps(self, script: Sequence[tuple[str, Step]]) -> dict[str, Node]:
         """Take numbered steps. Returns the facts that no `have` has drawn on."""
-        spare: dict[str, Node] = {}
+        unused: dict[str, Node] = {}
         for number, step in script:
             if len(script) > MAX_STEPS or number.count(".") > MAX_NESTING:
                 raise InputError(
@@ -107,15 +104,16 @@ class Block(ProofState):
                 )
             self.place = f"step {number}" + (f" ({step.id})" if step.id else "")
             with located(self.place):
-                by = list(spare)[-1:] if step.by is None else [step.by] if isinstance(step.by, str) else step.by
+                by = list(unused)[-1:] if step.by is None else [step.by] if isinstance(step.by, str) else step.by
                 fact = self.take(step, by, number)
             if step.have and not (step.suppose or step.induction):
-                spare = {key: old for key, old in spare.items() if key not in by}
+                unused = {key: old for key, old in unused.items() if key not in by}
             if fact is not TRUE:
-                self.facts[step.id or number] = spare[step.id or number] = fact
-        return spare
+                self.facts[step.id or number] = unused[step.id or number] = fact
+        return unused
 
     def take(self, step: Step, by: Sequence[str], number: str) -> Node:
+        """Apply a step's rule, with the facts named in `by` as its premises. Returns the fact that it adds."""
         if step.id in self.facts:
             raise InputError("an earlier step has this id; choose another")
         if any(inner.defines for inner in step.steps):
@@ -126,28 +124,32 @@ class Block(ProofState):
         self.premises = tuple(self.facts[key] for key in by)
         self.opaque = frozenset(map(self.scope.quantity, step.opaque))
         rule = getattr(self, step.rule)
-        fact: Node = rule(step, number) if step.rule in _NESTING else rule(step)
+        fact: Node = rule(step, number) if step.rule in _WITH_INNER_STEPS else rule(step)
         self.learn(fact)
         return fact
 
     # The rules. Each returns the fact that it adds.
 
     def let(self, step: Step) -> Node:
+        """Define abbreviations, whose names must be new."""
         for key in step.let:
             self.require_new(signature(key)[0])
         self.scope = Scope(self.scope.variables, {**self.scope.definitions, **Scope.of((), step.let).definitions})
         return TRUE
 
     def lemmas(self, step: Step) -> Node:
+        """List theorems, each of which meets any later need that is its conclusion to the letter."""
         for id in step.lemmas:
             self.theorem(id)  # refuses an unknown one
-        self.ready += step.lemmas
+        self.listed += step.lemmas
         return TRUE
 
     def have(self, step: Step) -> Node:
+        """A condition that follows from the premises and the hypotheses."""
         return self.establish(self.scope.condition(step.have), step.have)
 
     def use(self, step: Step) -> Node:
+        """A theorem's conclusion at given values; or with `have`, a condition that follows from it."""
         fact = self.instance(step.use, step.at)
         if not step.have:
             return fact
@@ -156,6 +158,7 @@ class Block(ProofState):
         return self.have(step)
 
     def suppose(self, step: Step, number: str) -> Node:
+        """An implication, whose conclusion the inner steps reach with its premise assumed."""
         source = step.have or self.show
         condition, goal = self.scope.condition(step.suppose), self.scope.condition(source)  # so no inner name gets out
         self.require_defined(condition, step.suppose)
@@ -188,6 +191,7 @@ class Block(ProofState):
         return goal
 
     def identity(self, step: Step) -> Node:
+        """An equation between two formulas with the same normal form."""
         equation = self.scope.condition(step.identity)
         if equation.op != "==":
             raise InputError("an identity is one equation, LEFT == RIGHT")
@@ -205,6 +209,7 @@ class Block(ProofState):
         inside = conjunction(node("<", a, t), node("<", t, b))
         before, self.record = self.record, ()
         self.assume(conjunction(node("<=", a, t), node("<=", t, b)))  # nothing else is known of t yet
+
         place, premises, opaque = self.place, self.premises, self.opaque
         shown = self.steps(list(numbered(step.steps, f"{number}."))).values()
         self.place, self.premises, self.opaque = place, (*premises, *shown), opaque
@@ -213,6 +218,7 @@ class Block(ProofState):
             self.require(continuous(g, step.point), f"{step.mean_value} to be continuous on the whole interval")
             self.assume(inside)
         self.require(smooth(g, step.point), f"{step.mean_value} to be differentiable on the whole interval")
+
         rise = substitute(g, {step.point: b}) - substitute(g, {step.point: a})
         slope = derivative(g, step.point)
         self.slope = slope.args[0] if slope.op == "where" else slope
@@ -231,23 +237,27 @@ class Block(ProofState):
         if not is_name(word) or word == "pi":
             raise InputError(f"{excerpt(word)} is not a name; choose another")
         inner.scope = self.scope.opened([word])
-        fixed = {source: inner.scope.quantity(source) for source in (step.start, step.to, step.at_most) if source}
-        for source, value in fixed.items():
-            if word in value.names:
+
+        def constant(source: str) -> Node:
+            found = inner.scope.quantity(source)
+            if word in found.names:
                 raise InputError(f"{excerpt(source)} must not depend on {word}")
-            self.require_defined(value, source)
+            self.require_defined(found, source)
+            return found
+
+        start, value = constant(step.start), constant(step.to)
         f, bound = inner.scope.quantity(step.tends), inner.scope.quantity(step.within)  # before any inner `let`
-        self.require(_falls_to_zero(bound, word), f"{step.within} to fall to 0")
-        goal = conjunction(node("<=", -bound, f - fixed[step.to]), node("<=", f - fixed[step.to], bound))
-        goal = conjunction(goal, node("<=", f, fixed[step.at_most]) if step.at_most else TRUE)
-        inner.show = f"-({step.within}) <= ({step.tends}) - ({step.to}) <= {step.within}"
-        inner.show += step.at_most and f" and ({step.tends}) <= ({step.at_most})"
-        inner.assume(node(">=", name(word), fixed[step.start]))
-        inner.run(step.steps, f"{number}.", goal, inner.show)
         limit = node("limit", f, name(word))
+        goal, fact = conjunction(node("<=", -bound, f - value), node("<=", f - value, bound)), node("==", limit, value)
+        inner.show = f"-({step.within}) <= ({step.tends}) - ({step.to}) <= {step.within}"
+        if step.at_most:
+            most = constant(step.at_most)
+            goal, fact = conjunction(goal, node("<=", f, most)), conjunction(fact, node("<=", value, most))
+            inner.show += f" and ({step.tends}) <= ({step.at_most})"
+        self.require(_falls_to_zero(bound, word), f"{step.within} to fall to 0")
+        inner.assume(node(">=", name(word), start))
+        inner.run(step.steps, f"{number}.", goal, inner.show)
         self.limits |= {limit}
-        bounded = node("<=", fixed[step.to], fixed[step.at_most]) if step.at_most else TRUE
-        fact = conjunction(node("==", limit, fixed[step.to]), bounded)
         self.note(fact, Tends(word, bound, goal, inner.record))
         return fact
 

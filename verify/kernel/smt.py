@@ -13,6 +13,7 @@ _SIGNS = {frozenset(signs): _WORDS.get(op, op) for op, signs in COMPARISONS.item
 
 
 def script(problem: Problem) -> str:
+    """The declarations and assertions of a problem, on one line."""
     texts = list(dict.fromkeys(map(_assertion, problem.assertions)))
     words = set(" ".join(texts).replace(")", " ").split())
     names = []
@@ -43,9 +44,11 @@ def _polynomial(polynomial: Polynomial) -> str:
 
 
 def number(value: fmpq) -> str:
+    """A rational as a real constant."""
     size = f"{abs(value.p)}.0" if value.q == 1 else f"(/ {abs(value.p)}.0 {value.q}.0)"
     return f"(- {size})" if value < 0 else size
 
 
 def applied(word: str, args: list[str]) -> str:
+    """An operator applied to its arguments; or without any, the word alone."""
     return f"({word} {' '.join(args)})" if args else word

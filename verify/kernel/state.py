@@ -21,7 +21,7 @@ Theorems = Mapping[str, Statement]
 
 
 def hypotheses(statement: Statement) -> Iterator[tuple[str, Node]]:
-    """Each as it is written, and expanded."""
+    """Each hypothesis of a statement, as it is written and expanded. Those of its integers come first."""
     scope = statement.scope()
     for source in (*(f"floor({word}) == {word}" for word in statement.integer), *statement.hypotheses):
         yield source, scope.condition(source)
@@ -29,32 +29,38 @@ def hypotheses(statement: Statement) -> Iterator[tuple[str, Node]]:
 
 @dataclass
 class ProofState:
+    """What the rules share. To *require* a condition is to owe it as an obligation, unless it is plainly known."""
+
     scope: Scope
     theorems: Theorems
-    found: list[Obligation] = field(default_factory=list)
+    found: list[Obligation] = field(default_factory=list)  # one list for a proof and all the blocks inside it
     record: Record = ()
-    context: tuple[Node, ...] = ()
+    context: tuple[Node, ...] = ()  # the hypotheses in force
     signs: Signs = field(default_factory=Signs)
-    facts: dict[str, Node] = field(default_factory=dict)
+    facts: dict[str, Node] = field(default_factory=dict)  # of the steps in reach, by id or number
     limits: frozenset[Node] = frozenset()  # those that are shown to exist
-    ready: tuple[str, ...] = ()  # the ids in `lemmas` steps
-    slope: Node | None = None
+    listed: tuple[str, ...] = ()  # the ids in `lemmas` steps
+    slope: Node | None = None  # the derivative in the last mean value step, for a message
     # Of the step in hand:
     place: str = "the hypotheses"
     premises: tuple[Node, ...] = ()
     opaque: frozenset[Node] = frozenset()
 
     def theorem(self, id: str) -> Statement:
+        """The fixed fact or the theorem with this id. Raises InputError if there is none."""
         if (found := NAMED.get(id) or self.theorems.get(id)) is None:
             hint = suggestion(id, [*NAMED, *self.theorems])
             raise InputError(f"{excerpt(id)} is neither a proved claim nor a fixed fact.{hint}")
         return found
 
     def instance(self, id: str, at: Mapping[str, str]) -> Node:
-        """The theorem's conclusion at these values. Its own proof has shown its formulas to be defined."""
+        """Require a theorem's hypotheses at these values, and return its conclusion there.
+
+        The theorem's own proof has shown its formulas to be defined.
+        """
         theorem, at = self.theorem(id), {in_ascii(word): value for word, value in at.items()}
-        for word in at.keys() - set(theorem.variables):
-            raise InputError(f"{id} has no variable {excerpt(word)}; it has {', '.join(theorem.variables)}")
+        if unknown := at.keys() - set(theorem.variables):
+            raise InputError(f"{id} has no variable {excerpt(min(unknown))}; it has {', '.join(theorem.variables)}")
         values = {}
         for word in theorem.variables:
             if word not in {*at, *self.scope.variables, *self.scope.definitions}:
@@ -72,7 +78,7 @@ class ProofState:
         return conclusion
 
     def establish(self, condition: Node, source: str) -> Node:
-        """Require that a condition be defined and true."""
+        """Require that a condition be defined and true, and return it. `source` is its text."""
         self.require_defined(condition, source)
         parts, typed = conjuncts(condition), conjuncts(parse(source))
         for index, part in enumerate(parts):
@@ -80,11 +86,13 @@ class ProofState:
         return condition
 
     def require_limits(self, formula: Node) -> None:
+        """Raise InputError unless each limit in the formula has been shown to exist."""
         for limit in outer_limits(formula):
             if limit not in self.limits:
                 raise InputError(f"no tends step has shown that {excerpt(text(limit))} exists")
 
     def require_defined(self, formula: Node, source: str) -> None:
+        """Require that a formula have a value. `source` is its text."""
         self.require_limits(formula)
         for part in conjuncts(defined(formula)):
             if not self.signs.settle(part):
@@ -93,32 +101,36 @@ class ProofState:
     def require(self, condition: Node, need: str) -> None:
         """Owe each part that neither the rule of signs nor a listed lemma gives. From then on it is known."""
         for part in conjuncts(condition):
-            if not self.signs.settle(part):
-                if id := next((id for id in self.ready if self.gives(self.theorem(id), part)), None):
-                    theorem = self.theorem(id)
-                    self.note(part, Used(id, theorem, {word: name(word) for word in theorem.variables}))
-                else:
-                    self.owe(self.obligation(part, need))
-                self.learn(part)
+            if self.signs.settle(part):
+                continue
+            if id := next((id for id in self.listed if self._meets(self.theorem(id), part)), None):
+                theorem = self.theorem(id)
+                self.note(part, Used(id, theorem, {word: name(word) for word in theorem.variables}))
+            else:
+                self.owe(self.obligation(part, need))
+            self.learn(part)
 
     def owe(self, obligation: Obligation) -> None:
+        """Add an obligation to those of the proof, and record it as the reason for its goal."""
         self.found.append(obligation)
         self.note(obligation.goal, obligation)
 
     def note(self, fact: Node, reason: Reason | None) -> None:
+        """Add a fact to the record. No later step is affected."""
         self.record += (Inference(fact, reason),)
 
     def learn(self, fact: Node, reason: Reason | None = None) -> None:
-        """Tell the rule of signs."""
+        """Record a fact, and give it to the rule of signs."""
         self.signs = self.signs.given(fact)
         self.note(fact, reason)
 
     def obligation(self, goal: Node, need: str) -> Obligation:
+        """That the goal follows from what is known now. `need` words it for a reader."""
         return Obligation(
             self.place, need, goal, self.premises, self.context, self.signs, self.opaque, slope=self.slope
         )
 
-    def gives(self, theorem: Statement, need: Node) -> bool:
+    def _meets(self, theorem: Statement, need: Node) -> bool:
         """Whether the need is the theorem's conclusion, and its hypotheses are known, all to the letter."""
         if not reads_as(theorem.scope().condition(theorem.show), need):
             return False
@@ -126,7 +138,7 @@ class ProofState:
         return all(self.signs.settle(h) or any(reads_as(h, fact) for fact in self.signs.true) for h in wanted)
 
     def forgetting(self, word: str) -> Self:
-        """With nothing known of this variable, so that what is shown next holds for each of its values."""
+        """A copy with nothing known of this variable, so that what it shows holds for each of its values."""
 
         def kept(facts: Iterable[Node]) -> tuple[Node, ...]:
             return tuple(part for fact in facts for part in conjuncts(fact) if word not in part.names)
@@ -142,14 +154,16 @@ class ProofState:
         )
 
     def assume(self, condition: Node) -> None:
+        """Put a condition in force as a hypothesis."""
         self.put_in_force(condition, Assumed())
 
     def put_in_force(self, condition: Node, reason: Reason | None = None) -> None:
-        """From here on every obligation may draw on it, without naming a step."""
+        """Let every later obligation draw on a condition, without naming a step."""
         self.context += tuple(conjuncts(condition))
         self.learn(condition, reason)
 
     def require_new(self, word: str) -> None:
+        """Raise InputError unless the word is a name that has no meaning yet."""
         if not is_name(word) or word == "pi" or word in self.scope.variables or word in self.scope.definitions:
             raise InputError(f"{excerpt(word)} is not a new name; choose another")
 

@@ -1,7 +1,7 @@
-"""A solver in a process of its own: an SMT-LIB problem on each line in, `sat`, `unsat` or `unknown` on each line out.
+"""A solver in a process of its own. It reads lines 'METHOD EFFORT PROBLEM', and answers `sat`, `unsat` or `unknown`.
 
-Effort is counted in the solver's own steps, so an answer does not depend on the machine's load. A solver can ignore
-its limit; child.py then ends the process.
+Effort is counted in the solver's own steps, so an answer does not depend on the machine's load. A solver can ignore its
+limit; child.py then ends the process.
 """
 
 import os
@@ -15,6 +15,7 @@ CVC5_METHODS = ({"nl-ext-tplanes": "true", "nl-cov": "false"}, {"nl-cov": "true"
 
 
 def ask_z3(problem: str, method: int, effort: int) -> str:
+    """z3's answer to an SMT-LIB problem, by one of Z3_METHODS. The next number asks for `z3_core`."""
     import z3
 
     if method == len(Z3_METHODS):
@@ -43,6 +44,7 @@ def z3_core(problem: str, effort: int) -> str:
 
 
 def ask_cvc5(problem: str, method: int, effort: int) -> str:
+    """cvc5's answer to an SMT-LIB problem, by one of CVC5_METHODS."""
     import cvc5
 
     solver = cvc5.Solver(cvc5.TermManager())
@@ -65,6 +67,7 @@ def serve(answer: Callable[[str], str]) -> None:
 
 
 def solve(solver: str) -> None:
+    """Serve the answers of "z3" or "cvc5" until the input ends."""
     ask = {"z3": ask_z3, "cvc5": ask_cvc5}[solver]
 
     def answer(line: str) -> str:

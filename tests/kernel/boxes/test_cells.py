@@ -129,3 +129,10 @@ def test_gets_past_exact_zeros(source, box):
 )
 def test_refuses_what_is_false(source, box):
     assert not nonnegative(form_of(parse(source)), cell(**box))
+
+
+def test_a_form_may_have_more_terms_than_python_has_frames():
+    terms = [parse(f"x^{k}") for k in range(2, 1202)]
+    while len(terms) > 1:
+        terms = [*terms[2:], terms[0] + terms[1]]
+    assert len(form_of(terms[0])) == 1200

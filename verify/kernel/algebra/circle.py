@@ -11,32 +11,34 @@ from verify.kernel.algebra.signs import ANY
 
 Point = tuple[Quotient, Quotient]  # the cosine and the sine of an angle
 
-MAX_MULTIPLE = 24
+MAX_MULTIPLE = 24  # of a unit; a larger multiple is a unit of its own
 
 
 class Circle:
+    """The cosines and sines of the angles in one ring."""
+
     def __init__(self, ring: Laws) -> None:
         self.ring = ring
         self.factors: dict[str, set[fmpq]] = {}  # the sizes of the coefficients with which a monomial has occurred
         self.points: dict[str, Point] = {}  # of the units
 
     def at(self, angle: Quotient, pi: Quotient) -> Point:
+        """The cosine and sine of an angle, by the addition formulas. `pi` is the ring's atom for π."""
         ring, found = self.ring, (self.ring.one, self.ring.zero)
         for exponents, factor in angle.top.terms():
             monomial = ring.quotient(ring.context.from_dict({exponents: 1}), angle.bottom)
             exact = ring.equal(monomial, pi) and (12 * factor).q == 1
-            found = self._sum(
-                found, self.twelfths(int((12 * factor).p % 24)) if exact else self._term(monomial, factor)
-            )
+            point = self.twelfths(int((12 * factor).p % 24)) if exact else self._term(monomial, factor)
+            found = self._sum(found, point)
         return found
 
     def know(self, angle: Quotient, point: Point) -> None:
-        """Note the point of an atom such as asin(x)."""
+        """Note the cosine and sine of an atom such as asin(x)."""
         self.factors.setdefault(str(angle), set()).add(fmpq(1))
         self.points[str(angle)] = point
 
     def twelfths(self, n: int) -> Point:
-        """The point of nπ/12."""
+        """The cosine and sine of nπ/12."""
         ring = self.ring
         if n % 6 == 0:
             return self._multiple((ring.zero, ring.one), n // 6)
@@ -63,6 +65,5 @@ class Circle:
 
     def _sum(self, first: Point, second: Point) -> Point:
         ring, (a, b), (c, d) = self.ring, first, second
-        return ring.subtract(ring.multiply(a, c), ring.multiply(b, d)), ring.add(
-            ring.multiply(a, d), ring.multiply(b, c)
-        )
+        cosine = ring.subtract(ring.multiply(a, c), ring.multiply(b, d))
+        return cosine, ring.add(ring.multiply(a, d), ring.multiply(b, c))

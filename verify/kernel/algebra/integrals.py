@@ -1,4 +1,7 @@
-"""Integrals in closed form. An antiderivative is used only once its derivative is shown to be the integrand."""
+"""Integrals in closed form, of sums of polynomials that are each times at most one exp, Φ or φ of a linear argument.
+
+An antiderivative is used only once the normal form shows that its derivative is the integrand.
+"""
 
 from functools import lru_cache, reduce
 from itertools import zip_longest
@@ -15,16 +18,16 @@ Coefficients = list[Node]  # of a polynomial in the variable, from the constant 
 Terms = dict[Node, Coefficients]  # Σ kernel·polynomial, where a kernel is ONE or a call of exp, Φ or φ
 
 MAX_DEGREE, MAX_WEIGHT_DEGREE, MAX_KERNELS = 100, 8, 100
-MAX_UNTIDY = 200
+MAX_UNSIMPLIFIED = 200  # the size from which a coefficient is put into normal form
 
 
 class NoClosedFormError(Exception):
-    """There is one for a sum of polynomials, each times at most one exp, Φ or φ of a linear argument."""
+    """The integrand is not of a kind that has a closed form here, or its degree is too high."""
 
 
 @lru_cache(maxsize=256)
 def integral(formula: Node, variable: str, start: Node, end: Node) -> Node:
-    """∫ formula, for an expanded formula."""
+    """The integral of an expanded formula between two finite ends. Raises NoClosedFormError."""
     if (primitive := antiderivative(formula, variable)) is None:
         raise NoClosedFormError
     difference = substitute(primitive, {variable: end}) - substitute(primitive, {variable: start})
@@ -33,7 +36,7 @@ def integral(formula: Node, variable: str, start: Node, end: Node) -> Node:
 
 @lru_cache(maxsize=256)
 def antiderivative(formula: Node, variable: str) -> Node | None:
-    """Of an expanded formula, if it has one here. It is smooth on the whole line."""
+    """An antiderivative of an expanded formula, which is smooth on the whole line; None if none is found."""
     if variable in defined(formula).names:
         return None
     try:
@@ -128,16 +131,18 @@ def _polynomial(coefficients: Coefficients, t: Node) -> Node:
 
 
 def _plus(x: Node, y: Node) -> Node:
-    return y if x is ZERO else x if y is ZERO else _tidy(x + y)
+    return y if x is ZERO else x if y is ZERO else _shortened(x + y)
 
 
 def _times(x: Node, y: Node) -> Node:
-    """Dropping a factor is safe, as the integral is restricted to where the integrand is defined."""
+    """x·y. Dropping a factor beside 0 is safe, as the integral is restricted to where the integrand is defined."""
     if ZERO in (x, y):
         return ZERO
-    return y if x is ONE else x if y is ONE else _tidy(x * y)
+    return y if x is ONE else x if y is ONE else _shortened(x * y)
 
 
-def _tidy(formula: Node) -> Node:
-    """Recurrences would double its size at each step."""
-    return min(formula, simplified(formula), key=lambda f: f.size) if formula.size > MAX_UNTIDY else folded(formula)
+def _shortened(formula: Node) -> Node:
+    """An equal formula that is no longer. Without this, recurrences would double its size at each step."""
+    return (
+        min(formula, simplified(formula), key=lambda f: f.size) if formula.size > MAX_UNSIMPLIFIED else folded(formula)
+    )

@@ -39,6 +39,8 @@ Sizes = list[tuple[Polynomial, fmpq]]  # Π |factor|^exponent
 
 
 class Laws(Ring):
+    """A ring that makes its own atoms for roots, logarithms and exponentials, and relates them."""
+
     def __init__(self, size: int) -> None:
         super().__init__(size)
         self.stale = False
@@ -59,7 +61,7 @@ class Laws(Ring):
             if n < 0 or 0 not in sign:
                 self._know(factor, NONZERO)
         signed, unsigned = self._by_sign(factors)
-        if unsigned and 0 not in (rest := self.product_sign(scale, signed)):
+        if unsigned and 0 not in (rest := self.sign_of_factors(scale, signed)):
             self._know(self._joint(unsigned), product_sign(sign, rest))
 
     def _by_sign(self, factors: Factors) -> tuple[Factors, Factors]:
@@ -92,6 +94,7 @@ class Laws(Ring):
         return sizes
 
     def _integer_factors(self, value: fmpq) -> list[tuple[fmpz, int]]:
+        """A positive rational as powers of `integers`, which are refined by gcds until it is one."""
         pending = [value.p, value.q]
         while pending:
             if (new := pending.pop()) == 1:
@@ -153,7 +156,7 @@ class Laws(Ring):
         return self.made[key, "log"]
 
     def exp(self, x: Quotient) -> Quotient:
-        """A product of roots, if x is a rational combination of known logarithms. Otherwise a new atom."""
+        """exp(x): a product of roots if x is a rational combination of known logarithms, and else a new atom."""
         if self.vanishes(x.top):
             return self.one
         if weights := self.combination(x, [logarithm for logarithm, _ in self.logarithms]):
@@ -212,6 +215,7 @@ def _divided_out(n: fmpz, base: fmpz) -> tuple[fmpz, int]:
 
 
 def _least_root(n: fmpz) -> fmpz:
+    """The least integer of which n is a power."""
     order = 2
     while n.is_perfect_power():
         while (root := n.root(order)) ** order != n:

@@ -1,6 +1,11 @@
 """The exact normal form of a formula, and with it the test of an identity.
 
-It is sound and not complete: a difference that it reduces to 0 is 0 wherever it is defined and the given signs hold.
+The normal form is a quotient of polynomials, with exact coefficients, in the formula's variables and in those
+applications of functions that no law relates. It uses the known signs, and an identity is split into cases at a
+comparison that they leave open.
+
+It is sound and not complete: a difference that it reduces to 0 is 0 wherever it is defined and the given signs hold,
+but log(3 + 2√2) − 2·log(1 + √2) is not reduced. Nor is a formula past the limits here and in ring.py.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -16,14 +21,14 @@ from verify.formula.tree import COMPARISONS, ZERO, Node, conjunction, name, node
 from verify.kernel.algebra.laws import Laws
 from verify.kernel.algebra.ring import NowhereDefinedError, OutOfAtomsError, Quotient, TooLargeError
 from verify.kernel.algebra.signs import ANY, Signs
-from verify.kernel.algebra.writer import OpenCaseError, Writer, has_depth
+from verify.kernel.algebra.writer import OpenCaseError, Writer, needs_deep
 
 T = TypeVar("T")
 Question = Callable[[Laws, list[Quotient]], T | None]
 
 RING_SIZES = (24, 200)  # atoms; a small ring is much faster
 MAX_CASES = 64
-_OPPOSITE = {frozenset(signs): op for op, signs in COMPARISONS.items()}
+_COMPARISON_OF = {frozenset(signs): op for op, signs in COMPARISONS.items()}
 
 
 def identical(left: Node, right: Node, signs: Signs) -> bool:
@@ -47,7 +52,8 @@ def _vanishes(formula: Node, signs: Signs, deep: bool) -> bool:
 
 
 def opposite(comparison: Node) -> Node:
-    return node(_OPPOSITE[ANY.difference(COMPARISONS[comparison.op])], *comparison.args)
+    """The comparison that holds just where this one fails."""
+    return node(_COMPARISON_OF[ANY.difference(COMPARISONS[comparison.op])], *comparison.args)
 
 
 @lru_cache(maxsize=4096)
@@ -97,7 +103,7 @@ def relations(terms: Sequence[Node], signs: Signs) -> list[Node]:
 
 def _depths(*formulas: Node) -> tuple[bool, ...]:
     """Deep writing knows more laws, but may meet too many terms or cases. So shallow writing follows, if it differs."""
-    return (True, False) if any(map(has_depth, walk(*formulas))) else (True,)
+    return (True, False) if any(map(needs_deep, walk(*formulas))) else (True,)
 
 
 def in_one_case(formulas: Sequence[Node], signs: Signs, ask: Question[T]) -> T | None:

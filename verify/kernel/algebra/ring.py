@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from flint import arb, fmpq, fmpq_mpoly_ctx, fmpz
 
 from verify.enclosures import balls
-from verify.enclosures.balls import Undefined, Unsettled, precision
+from verify.enclosures.balls import Undefined, Unsettled, Value, precision
 from verify.errors import InputError
 from verify.formula.evaluator import Balls, compiled
 from verify.formula.tree import ONE, ZERO, Node, node, number
@@ -27,6 +27,7 @@ MAX_WORK = 2_000_000  # products of two terms, in all
 MAX_TERMS, MAX_DEGREE, MAX_BITS = 20_000, 200_000, 200_000  # of one polynomial
 MAX_FACTORED_TERMS, MAX_FACTORED_DEGREE = 300, 120
 PRECISIONS = (128, 2048, 32_768)  # at which the sign of a constant is sought
+NO_VALUE = Undefined, Unsettled, InputError
 
 
 class TooLargeError(Exception):
@@ -42,12 +43,16 @@ class NowhereDefinedError(Exception):
 
 
 class Quotient(NamedTuple):
+    """top/bottom, as two polynomials."""
+
     top: Polynomial
     bottom: Polynomial
 
 
 @dataclass(frozen=True, eq=False)
 class Atom:
+    """A variable of the ring, with what it stands for."""
+
     variable: Polynomial
     term: Node  # a formula with its value
     sign: Sign
@@ -56,6 +61,8 @@ class Atom:
 
 
 class Ring:
+    """Arithmetic on quotients in up to `size` atoms. It counts its work, and raises TooLargeError past the limits."""
+
     def __init__(self, size: int) -> None:
         self.context = fmpq_mpoly_ctx.get(("a", size), "lex")
         self.atoms: list[Atom] = []
@@ -64,9 +71,11 @@ class Ring:
         self.zero, self.one = self.constant(0), self.constant(1)
 
     def constant(self, value: int | fmpz | fmpq) -> Quotient:
+        """A rational as a quotient."""
         return Quotient(self.context.constant(value), self.context.constant(1))
 
     def whole(self, polynomial: Polynomial) -> Quotient:
+        """A polynomial as a quotient."""
         return Quotient(polynomial, self.one.bottom)
 
     def atom(self, term: Node, sign: Sign, order: int = 0, radicand: Polynomial = None) -> Quotient:
@@ -78,22 +87,24 @@ class Ring:
         return self.whole(variable)
 
     def powers(self, exponents: Sequence[fmpz]) -> list[tuple[Atom, int]]:
-        """The atoms of a monomial, or of a list of degrees."""
+        """The atoms of a monomial, or of a list of degrees, each with its power."""
         return [(atom, int(n)) for atom, n in zip(self.atoms, reversed(exponents), strict=False) if n > 0]
 
     # Arithmetic.
 
     def product(self, factors: Iterable[Polynomial]) -> Polynomial:
+        """The product of polynomials, reduced."""
         return reduce(self.times, factors, self.one.top)
 
     def times(self, x: Polynomial, y: Polynomial) -> Polynomial:
+        """The product of two reduced polynomials, reduced."""
         self.work += len(x) * len(y)
         if self.work > MAX_WORK or x.total_degree() + y.total_degree() > MAX_DEGREE:
             raise TooLargeError
         return x * y if x.is_constant() or y.is_constant() else self.reduced(x * y)
 
     def reduced(self, polynomial: Polynomial) -> Polynomial:
-        """With no root raised to its order."""
+        """The same value, with no root raised to its order."""
         for atom in reversed(self.atoms):
             if len(polynomial) > MAX_TERMS:
                 raise TooLargeError
@@ -102,7 +113,7 @@ class Ring:
         return polynomial
 
     def quotient(self, top: Polynomial, bottom: Polynomial) -> Quotient:
-        """In lowest terms."""
+        """top/bottom in lowest terms. Raises NowhereDefinedError if the bottom is the zero polynomial."""
         if bottom.is_zero():
             raise NowhereDefinedError
         for atom, n in () if bottom.is_constant() else self.powers(bottom.term_content().degrees()):
@@ -112,22 +123,25 @@ class Ring:
         return Quotient(top / common, bottom / common)
 
     def add(self, x: Quotient, y: Quotient) -> Quotient:
+        """x + y."""
         common = x.bottom.gcd(y.bottom)
         left, right = y.bottom / common, x.bottom / common
         return self.quotient(self.times(x.top, left) + self.times(y.top, right), self.times(x.bottom, left))
 
     def subtract(self, x: Quotient, y: Quotient) -> Quotient:
+        """x − y."""
         return self.add(x, negative(y))
 
     def multiply(self, x: Quotient, y: Quotient) -> Quotient:
+        """x·y."""
         return self.quotient(self.times(x.top, y.top), self.times(x.bottom, y.bottom))
 
     def divide(self, x: Quotient, y: Quotient) -> Quotient:
-        """For a y that is not 0."""
+        """x/y, for a y that is not 0."""
         return self.multiply(x, Quotient(y.bottom, y.top))
 
     def power(self, x: Quotient, n: int) -> Quotient:
-        """For an x that is not 0, if n is negative."""
+        """x^n, for an x that is not 0 if n is negative."""
         if n <= 0:
             return self.divide(self.one, self.power(x, -n)) if n else self.one
         if n * max(c.height_bits() for c in (*x.top.coeffs(), *x.bottom.coeffs())) > MAX_BITS and n > 1:
@@ -166,15 +180,18 @@ class Ring:
         return all(map(self._is_algebraic_zero, coefficients.values()))
 
     def _is_algebraic_zero(self, polynomial: Polynomial) -> bool:
-        """Liouville: an algebraic integer that is not 0 has a norm of at least 1. So if it has a degree of at most D
-        and no conjugate above U ≥ 1, its size is at least U^−D."""
+        """True only if a polynomial in roots of integers is 0, by Liouville's bound.
+
+        An algebraic integer that is not 0 has a norm of at least 1. So if it has a degree of at most D and no conjugate
+        above U ≥ 1, its size is at least U^−D.
+        """
         integer = polynomial * reduce(fmpz.lcm, (c.q for c in polynomial.coeffs()))
         with precision(64):
             size, roots = self._conjugates(integer) or (arb.nan(), set())
             bits = (size + 1).log() / arb.const_log2() * prod(atom.order for atom in roots)
         for start in (128, 2 * int(bits.upper().ceil().unique_fmpz()) + 128) if bits < MAX_BITS else ():
-            with precision(start), suppress(Undefined, Unsettled, InputError):
-                value = abs(balls.ball(Balls({}).value(compiled(self.formula(integer)))))
+            with precision(start), suppress(*NO_VALUE):
+                value = abs(balls.ball(constant_value(self.formula(integer))))
                 if value > 0 or value < arb(2) ** -bits.upper():
                     return not value > 0
         return False
@@ -190,7 +207,7 @@ class Ring:
         return sum(terms, arb(0)), roots
 
     def sign(self, polynomial: Polynomial) -> Sign:
-        """The signs that it may have: by what is known of it, by its terms, or in ball arithmetic."""
+        """The signs that a polynomial may have: by what is known of it, by its terms, or in ball arithmetic."""
         key, found = str(polynomial), frozenset({0})
         for exponents, factor in polynomial.terms():
             signs = (power_sign(self._atom_sign(atom), n) for atom, n in self.powers(exponents))
@@ -201,14 +218,16 @@ class Ring:
         return found
 
     def quotient_sign(self, x: Quotient) -> Sign:
+        """The signs that a quotient may have: by its top and bottom, or by their factors."""
         found = product_sign(self.sign(x.top), self.sign(x.bottom) - {0})
         if len(found) > 1:
             with suppress(TooLargeError):
                 scale, factors = self.factors(x)
-                found &= self.product_sign(scale, factors)
+                found &= self.sign_of_factors(scale, factors)
         return found
 
-    def product_sign(self, scale: fmpq, factors: Factors) -> Sign:
+    def sign_of_factors(self, scale: fmpq, factors: Factors) -> Sign:
+        """The signs that scale·Π factor^n may have."""
         signs = (power_sign(self.sign(factor), n) for factor, n in factors)
         return reduce(product_sign, signs, frozenset({1 if scale > 0 else -1}))
 
@@ -217,8 +236,8 @@ class Ring:
 
     def _constant_sign(self, polynomial: Polynomial) -> Sign:
         for bits in PRECISIONS:
-            with precision(bits), suppress(Undefined, Unsettled, InputError):
-                if (found := balls.sign(Balls({}).value(compiled(self.formula(polynomial))))) is not None:
+            with precision(bits), suppress(*NO_VALUE):
+                if (found := balls.sign(constant_value(self.formula(polynomial)))) is not None:
                     return frozenset({found})
             if bits == PRECISIONS[0] and self.vanishes(polynomial):
                 return frozenset({0})
@@ -227,28 +246,39 @@ class Ring:
     # Back to formulas.
 
     def formula(self, polynomial: Polynomial) -> Node:
+        """A formula with the value of the polynomial."""
         sides: dict[bool, list[Node]] = {True: [], False: []}
         for exponents, factor in polynomial.terms():
             powers = [atom.term if n == 1 else atom.term ** number(n) for atom, n in self.powers(exponents)]
-            sides[factor > 0].append(_joined("*", powers if abs(factor) == 1 else [number(abs(factor)), *powers], ONE))
-        plus, minus = _joined("+", sides[True], ZERO), _joined("+", sides[False], ZERO)
+            sides[factor > 0].append(
+                _balanced("*", powers if abs(factor) == 1 else [number(abs(factor)), *powers], ONE)
+            )
+        plus, minus = _balanced("+", sides[True], ZERO), _balanced("+", sides[False], ZERO)
         return plus if minus is ZERO else -minus if plus is ZERO else plus - minus
 
     def quotient_formula(self, x: Quotient) -> Node:
+        """A formula with the value of the quotient."""
         return self.formula(x.top) if x.bottom.is_one() else self.formula(x.top) / self.formula(x.bottom)
 
 
+def constant_value(formula: Node) -> Value:
+    """The value of a formula without names, at the current precision. Raises one of NO_VALUE if it finds none."""
+    value: Value = Balls({}).value(compiled(formula))
+    return value
+
+
 def negative(x: Quotient) -> Quotient:
+    """−x."""
     return Quotient(-x.top, x.bottom)
 
 
 def rational(x: Quotient) -> fmpq | None:
-    """Its value, if it has no atom."""
+    """The value of a quotient that has no atom; None for any other."""
     return x.top.leading_coefficient() if x.top.is_constant() and x.bottom.is_one() else None
 
 
-def _joined(op: str, parts: Sequence[Node], empty: Node) -> Node:
-    """As a balanced tree, which stays shallow."""
+def _balanced(op: str, parts: Sequence[Node], empty: Node) -> Node:
+    """The sum or product of the parts as a balanced tree, which stays shallow."""
     if len(parts) < 2:
         return parts[0] if parts else empty
-    return node(op, _joined(op, parts[: len(parts) // 2], empty), _joined(op, parts[len(parts) // 2 :], empty))
+    return node(op, _balanced(op, parts[: len(parts) // 2], empty), _balanced(op, parts[len(parts) // 2 :], empty))

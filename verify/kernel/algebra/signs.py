@@ -13,18 +13,22 @@ NONZERO, NONPOSITIVE = frozenset({-1, 1}), frozenset({-1, 0})
 
 
 def sum_sign(left: Sign, right: Sign) -> Sign:
+    """The signs that a sum may have, from those of its terms."""
     return frozenset(s for a in left for b in right for s in (ANY if a * b < 0 else {a or b}))
 
 
 def product_sign(left: Sign, right: Sign) -> Sign:
+    """The signs that a product may have, from those of its factors."""
     return frozenset(a * b for a in left for b in right)
 
 
 def power_sign(sign: Sign, power: int) -> Sign:
+    """The signs that an integer power may have, from those of its base."""
     return frozenset(s ** (2 - power % 2) for s in sign) if power else POSITIVE
 
 
 def negated(sign: Sign) -> Sign:
+    """The signs that −x may have, from those of x."""
     return frozenset(-s for s in sign)
 
 
@@ -40,6 +44,7 @@ class Signs:
     _memo: dict[Node, Sign] = field(default_factory=dict)
 
     def given(self, condition: Node) -> "Signs":
+        """A copy that also knows the condition to be true."""
         more = Signs(self.true | dict.fromkeys(conjuncts(condition)), dict(self.known))
         for part in conjuncts(condition):
             if part.op in COMPARISONS:
@@ -70,6 +75,7 @@ class Signs:
         return closed and all(map(self._is_integer, term.args))
 
     def of(self, term: Node) -> Sign:
+        """The signs that an expanded formula may have."""
         if term not in self._memo:
             self._memo[term] = self._from_parts(term) & self.known.get(term, ANY)
         return self._memo[term]

@@ -1,5 +1,6 @@
 """From formulas to quotients of polynomials: which law, or which atom, stands for each operation."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
@@ -8,19 +9,17 @@ from math import factorial
 from flint import fmpq
 
 from verify.enclosures import balls
-from verify.enclosures.balls import Undefined, Unsettled, precision
-from verify.errors import InputError
+from verify.enclosures.balls import precision
 from verify.formula.domain import defined, instance, is_whole
-from verify.formula.evaluator import Balls, compiled
 from verify.formula.tree import COMPARISONS, ZERO, Node, node, truth
 from verify.functions import FUNCTIONS
 from verify.kernel.algebra.circle import Circle
 from verify.kernel.algebra.laws import MAX_ORDER, Laws
-from verify.kernel.algebra.ring import MAX_DEGREE, Quotient, TooLargeError, negative, rational
+from verify.kernel.algebra.ring import MAX_DEGREE, NO_VALUE, Quotient, TooLargeError, constant_value, negative, rational
 from verify.kernel.algebra.signs import ANY, NONNEGATIVE, POSITIVE, Sign, Signs
 
 MAX_PASSES = 6
-MAX_FACT_SIZE = 300
+MAX_FACT_SIZE = 300  # of a known comparison from which signs are learnt
 MAX_SHIFT = 100  # between two arguments of Γ that are related
 INVERSE_POINTS = {"asin": ("sqrt(1 - x^2)", "x"), "atan": ("1/sqrt(1 + x^2)", "x/sqrt(1 + x^2)")}  # cosine and sine
 
@@ -29,11 +28,11 @@ class OpenCaseError(Exception):
     """The value depends on a comparison that the signs do not decide. It is the one argument."""
 
 
-def has_depth(part: Node) -> bool:
-    """Whether a deep writer may treat it otherwise than a shallow one."""
-    return (
-        bool(FUNCTIONS[part.op].definition) if part.op in FUNCTIONS else part.op == "^" and not is_whole(part.args[1])
-    )
+def needs_deep(part: Node) -> bool:
+    """Whether a deep `Writer` may treat the outermost operation otherwise than a shallow one."""
+    if part.op in FUNCTIONS:
+        return bool(FUNCTIONS[part.op].definition)
+    return part.op == "^" and not is_whole(part.args[1])
 
 
 class Writer:
@@ -43,11 +42,12 @@ class Writer:
         self.ring, self.signs = ring, signs
         self.deep = deep  # whether to write out defined functions, and to take cases on the sign of a power's base
         self.written: dict[Node, Quotient] = {}
-        self.calls: list[tuple[object, list[Quotient], Quotient]] = []  # a function, its arguments and its atom
+        # For each function, the arguments at which it has been met, with its value there.
+        self.calls: dict[object, list[tuple[list[Quotient], Quotient]]] = defaultdict(list)
         self.circle = Circle(ring)
 
     def passes(self, formulas: Sequence[Node]) -> Iterator[list[Quotient]]:
-        """The formulas, and again for as long as there is more to know."""
+        """Yield the quotients of the formulas, and again for as long as the ring learns more by writing them."""
         names = frozenset().union(*(formula.names for formula in formulas))
         for fact in self.signs.true:
             small = fact.op in COMPARISONS and fact.names <= names and fact.size <= MAX_FACT_SIZE
@@ -62,6 +62,7 @@ class Writer:
                 return
 
     def of(self, formula: Node) -> Quotient:
+        """The quotient of a formula. Raises OpenCaseError if it depends on a comparison that is not decided."""
         if formula not in self.written:
             self.written[formula] = self._write(formula)
         return self.written[formula]
@@ -92,6 +93,7 @@ class Writer:
         return self._applied(op, [self.of(a) for a in args], self.signs.of(formula))
 
     def _by_law(self, formula: Node) -> Quotient | None:
+        """The quotient of a power or a call, if a law or a closed form gives one."""
         ring, args = self.ring, formula.args
         match formula.op:
             case "^":
@@ -119,10 +121,9 @@ class Writer:
                 return self._gamma(self.of(args[0]))
             case "digamma" | "polygamma":
                 return self._polygamma(formula)
-        closed_form = FUNCTIONS[formula.op].closed_form if formula.op in FUNCTIONS else ""
-        return (
-            self.of(instance(closed_form, formula)) if closed_form and (self.deep or not has_depth(formula)) else None
-        )
+        if formula.op in FUNCTIONS and FUNCTIONS[formula.op].closed_form and (self.deep or not needs_deep(formula)):
+            return self.of(instance(FUNCTIONS[formula.op].closed_form, formula))
+        return None
 
     def _signed(self, formula: Node, domain: Sign) -> Quotient:
         """Write an argument, and note its sign."""
@@ -162,14 +163,13 @@ class Writer:
     def _normal_quantile(self, p: Quotient) -> Quotient:
         """±z, if Φ(±z) = p has been met. Otherwise a new z, of which that is noted."""
         ring = self.ring
-        met = [(args[0], value) for function, args, value in self.calls if function == "Phi"]
-        for z, value in [(ring.zero, ring.constant(fmpq(1, 2))), *met]:
+        for [z], value in [([ring.zero], ring.constant(fmpq(1, 2))), *self.calls["Phi"]]:
             if ring.equal(value, p):
                 return z
             if ring.equal(ring.add(value, p), ring.one):
                 return negative(z)
         z = self._applied("Phi_inv", [p], ANY)
-        self.calls.append(("Phi", [z], p))
+        self.calls["Phi"].append(([z], p))
         return z
 
     def _angle(self, formula: Node) -> Quotient:
@@ -194,14 +194,13 @@ class Writer:
 
     def _gamma(self, x: Quotient) -> Quotient | None:
         """By Γ(x + 1) = x·Γ(x), from a value that is known or has been met. No factor is 0, as neither is at a pole."""
-        ring = self.ring
-        met = [(args[0], value) for function, args, value in self.calls if function == "Gamma"]
+        ring, met = self.ring, self.calls["Gamma"]
         if (constant := rational(x)) is not None and constant.q == 2:
-            met.insert(0, (ring.constant(fmpq(1, 2)), self.of(node("sqrt", node("pi")))))
-        for start, value in [(ring.one, ring.one), *met]:
-            if (n := rational(ring.subtract(x, start))) is not None and n.q == 1 and abs(n) <= MAX_SHIFT:
-                factors = (ring.add(start if n > 0 else x, ring.constant(j)) for j in range(abs(int(n.p))))
-                return (ring.multiply if n > 0 else ring.divide)(value, reduce(ring.multiply, factors, ring.one))
+            met = [([ring.constant(fmpq(1, 2))], self.of(node("sqrt", node("pi")))), *met]
+        for [start], value in [([ring.one], ring.one), *met]:
+            if shift := self._shift(start, x):
+                rises, places = shift
+                return (ring.multiply if rises else ring.divide)(value, reduce(ring.multiply, places, ring.one))
         return None
 
     def _polygamma(self, formula: Node) -> Quotient | None:
@@ -210,19 +209,25 @@ class Writer:
         if (n := rational(order[0]) if order else fmpq(0)) is None or n.q > 1 or not 0 <= n <= MAX_SHIFT:
             return None
         weight = (-1) ** int(n.p) * factorial(int(n.p))
-        met = [(a[-1], value) for f, a, value in self.calls if f == formula.op and all(map(ring.equal, a, order))]
-        for start, value in met:
-            if (k := rational(ring.subtract(x, start))) is not None and k.q == 1 and abs(k) <= MAX_SHIFT:
-                places = (ring.add(start if k > 0 else x, ring.constant(j)) for j in range(abs(int(k.p))))
+        for [*other_order, start], value in self.calls[formula.op]:
+            if all(map(ring.equal, other_order, order)) and (shift := self._shift(start, x)):
+                rises, places = shift
                 steps = (ring.multiply(ring.constant(weight), ring.power(z, -int(n.p) - 1)) for z in places)
-                return reduce(ring.add if k > 0 else ring.subtract, steps, value)
+                return reduce(ring.add if rises else ring.subtract, steps, value)
         return None
+
+    def _shift(self, start: Quotient, x: Quotient) -> tuple[bool, list[Quotient]] | None:
+        """If x − start is a small integer n: whether n > 0, and |n| places, 1 apart, from the lesser of the two up."""
+        ring = self.ring
+        if (n := rational(ring.subtract(x, start))) is None or n.q != 1 or abs(n) > MAX_SHIFT:
+            return None
+        return n > 0, [ring.add(start if n > 0 else x, ring.constant(j)) for j in range(abs(int(n.p)))]
 
     def _floor(self, x: Quotient) -> Quotient | None:
         """Of a constant, by its sign against the nearest integer."""
         ring, constant = self.ring, self.ring.quotient_formula(x)
-        with precision(4096), suppress(Undefined, Unsettled, InputError):
-            value = None if constant.names else balls.ball(Balls({}).value(compiled(constant)))
+        with precision(4096), suppress(*NO_VALUE):
+            value = None if constant.names else balls.ball(constant_value(constant))
             if value is not None and value.rad() < 0.25 and abs(value) < 1e300:
                 nearest = (value.mid() + 0.5).floor().unique_fmpz()
                 sign = ring.quotient_sign(ring.subtract(x, ring.constant(nearest)))
@@ -235,12 +240,12 @@ class Writer:
     def _call(self, function: object, args: list[Quotient], term: Node, sign: Sign) -> Quotient:
         """The atom for a function at these arguments."""
         if (atom := self._found(function, args)) is None:
-            self.calls.append((function, args, atom := self.ring.atom(term, sign)))
+            self.calls[function].append((args, atom := self.ring.atom(term, sign)))
         return atom
 
     def _found(self, function: object, args: list[Quotient]) -> Quotient | None:
-        alike = ((others, atom) for other, others, atom in self.calls if other == function)
-        return next((atom for others, atom in alike if all(map(self.ring.equal, args, others))), None)
+        """The value of a function at these arguments, if it has been met."""
+        return next((atom for others, atom in self.calls[function] if all(map(self.ring.equal, args, others))), None)
 
     def _holds(self, comparison: Node) -> bool:
         gap, wanted = comparison.args[0] - comparison.args[1], COMPARISONS[comparison.op]

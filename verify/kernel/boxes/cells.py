@@ -22,10 +22,11 @@ class Spot(Balls):
     """Forms at one exact point."""
 
     def value(self, formula: Node) -> Value:
+        """The value of a compiled formula. Constants come from a cache that all points share."""
         return super().value(formula) if formula.names else constant(formula, ctx.prec)[0]
 
     def of(self, form: Form) -> arb:
-        """NaN if the form has no value here."""
+        """A ball that holds the form's value here; NaN if it has none."""
         try:
             return ball(sum((self.value(compiled(atom)) * c for atom, c in form.items()), fmpq(0)))
         except (Undefined, Unsettled):
@@ -36,7 +37,8 @@ class Cell:
     """A part of the box `whole`, with what has been computed on it. Use it only at the precision `bits`."""
 
     def __init__(self, box: Box, whole: Box, bits: int | None = None) -> None:
-        self.box, self.whole, self.bits, self.sums = box, whole, bits or ctx.prec, 0
+        self.box, self.whole, self.bits = box, whole, bits or ctx.prec
+        self.sums = 0  # the work done here besides the ranges and values of formulas
         self.words = sorted(box)
         self.faces: dict[tuple[tuple[str, int], ...], Cell] = {}
         with precision(self.bits):
@@ -44,11 +46,12 @@ class Cell:
         self.spot = Spot({word: _middle(*side) for word, side in box.items()})
 
     def part(self, sides: Box) -> "Cell":
+        """The cell with these sides in the place of its own."""
         return Cell({**self.box, **sides}, self.whole, self.bits)
 
     @cached_property
     def radii(self) -> dict[str, arb]:
-        """Half of each side that is more than a point."""
+        """Half the length of each side that is more than a point."""
         return {
             word: INFINITY if low is None or high is None else arb((high - low) / 2).upper()
             for word, (low, high) in self.box.items()
@@ -63,6 +66,7 @@ class Cell:
         return own + sum(face.operations for face in self.faces.values())
 
     def range(self, form: Form) -> Range:
+        """Bounds on the form's values on the cell, from those of its atoms."""
         low = high = NIL
         self.sums += 1
         for atom, c in form.items():
@@ -75,9 +79,11 @@ class Cell:
         return sorted(names([form]) & self.radii.keys())
 
     def slopes(self, form: Form) -> dict[str, Form]:
+        """The form's derivative in each of its `moving` variables."""
         return {word: derivative(form, word) for word in self.moving(form)}
 
     def is_continuous(self, form: Form) -> bool:
+        """True only if the form is defined and continuous on the whole cell."""
         return all(map(self.ranges.is_continuous, form))
 
     def is_plain(self, word: str, value: fmpq | None) -> bool:
@@ -85,7 +91,7 @@ class Cell:
         return value is not None and (value.q <= 10 or value in self.whole[word])
 
     def face(self, form: Form, ends: Mapping[str, int]) -> tuple[Form, "Cell"]:
-        """The form on the face where these variables are at their lower (0) or upper (1) ends."""
+        """The form and the cell on the face where these variables are at their lower (0) or upper (1) ends."""
         values = {word: self.box[word][end] for word, end in ends.items()}
         if (key := tuple(ends.items())) not in self.faces:
             self.faces[key] = self.part({word: (value, value) for word, value in values.items()})
@@ -108,14 +114,14 @@ def _size(x: Range) -> arb:
 
 
 def first_order_bound(form: Form, cell: Cell) -> arb:
-    """A lower bound, by the mean value theorem."""
+    """A lower bound on the form in the cell, by the mean value theorem."""
     if not cell.is_continuous(form):
         return MINUS_INFINITY
     return cell.spot.of(form) - sum(_size(cell.range(slope)) * cell.radii[w] for w, slope in cell.slopes(form).items())
 
 
 def second_order_bound(form: Form, cell: Cell) -> arb:
-    """A lower bound, by Taylor's theorem with the remainder enclosed."""
+    """A lower bound on the form in the cell, by Taylor's theorem with the remainder enclosed."""
     slopes = cell.slopes(form)
     if not all(map(cell.is_continuous, (form, *slopes.values()))):
         return MINUS_INFINITY
@@ -135,7 +141,7 @@ def parabola(steepness: arb, bend: arb, radius: arb) -> arb:
 
 
 def is_convex(form: Form, cell: Cell) -> bool:
-    """Every Hessian on the cell is positive definite if elimination on their enclosure has positive pivots."""
+    """True only if the form is convex on the cell: elimination on its enclosed Hessian has positive pivots."""
     slopes = cell.slopes(form)
     if not all(map(cell.is_continuous, (form, *slopes.values()))):
         return False

@@ -1,4 +1,9 @@
-"""The checker. A tree is its steps in prefix order, with spaces between them; steps.py gives their meaning."""
+"""The replay of a tree on a box.
+
+A tree is its steps in prefix order, with spaces between them. Each step takes the first open goal, and leaves the goals
+that steps.py gives for it. For x^2 + x >= 0 on [0, ∞), the tree "f0 r r" says that the form rises from the lower end,
+that its slope is not negative by its range, and that nor is its value at 0.
+"""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +19,7 @@ from verify.kernel.boxes.forms import Form, form_of
 from verify.kernel.boxes.steps import STEPS, Goal, Refused, applied, claim_of, claims_of
 
 BITS = 96  # until a step sets another precision
-MAX_LENGTH = 10**7
+MAX_LENGTH = 10**7  # characters of a tree
 MAX_DEPTH = 4000
 MAX_OPERATIONS = 10**8
 
@@ -36,9 +41,10 @@ def holds_on(box: Box, given: Sequence[Node], goal: Node, tree: str, integers: f
 
 
 def obligations(box: Box, given: Sequence[Node], goal: Node, integers: frozenset[str]) -> list[Goal]:
-    """For each conjunct of the goal: what its value needs, unless the rule of signs settles that; then the conjunct.
+    """The goals with which a tree starts. Raises Refused for an empty box, a limit or a name outside the box.
 
-    Each has a value wherever those before it are true.
+    For each conjunct of the goal they are what its value needs, unless the rule of signs settles that, and then the
+    conjunct. Each has a value wherever those before it are true.
     """
     box = {word: _whole_numbers(side) if word in integers else side for word, side in box.items()}
     is_empty = any(low is not None and high is not None and low > high for low, high in box.values())

@@ -10,12 +10,12 @@ from functools import lru_cache, reduce
 from flint import fmpq
 
 from verify.arithmetic.ranges import Ranges
-from verify.enclosures.balls import Undefined, Unsettled, precision
+from verify.enclosures.balls import precision
 from verify.formula.derivative import has_slope, slope
 from verify.formula.domain import instance
-from verify.formula.evaluator import Balls, compiled
-from verify.formula.tree import ONE, ZERO, Node, number, rewrite, substitute
+from verify.formula.tree import ONE, ZERO, Node, number, rewrite, substitute, walk
 from verify.functions import FUNCTIONS
+from verify.kernel.algebra.ring import NO_VALUE, constant_value
 
 Form = dict[Node, fmpq]  # atom -> coefficient, which is not 0. The atom of a rational term is ONE.
 
@@ -35,7 +35,7 @@ def form_of(formula: Node) -> Form:
 
 
 def derivative(form: Form, variable: str) -> Form:
-    """On a box where the form is continuous, this is its derivative except at kinks."""
+    """The form's derivative. It is right on a box where the form is continuous, except at kinks."""
     return combined(*((c, _atom_derivative(atom, variable)) for atom, c in form.items() if variable in atom.names))
 
 
@@ -45,11 +45,13 @@ def inward(form: Form, variable: str, end: int) -> Form:
 
 
 def replaced(form: Form, values: Mapping[str, Node]) -> Form:
+    """The form with these values for its variables."""
     pairs = tuple(values.items())
     return combined(*((c, _atom_replaced(atom, pairs)) for atom, c in form.items())) if pairs else form
 
 
 def names(forms: Iterable[Form]) -> frozenset[str]:
+    """The variables that occur in the forms."""
     return frozenset().union(*(atom.names for form in forms for atom in form))
 
 
@@ -66,11 +68,11 @@ def _atom_derivative(atom: Node, variable: str) -> Form:
 
 def normal(formula: Node) -> Node:
     """A quantity or a condition with every sum collected. `-`, `where` and the functions without a range are gone."""
-    return rewrite(formula, _step)
+    return rewrite(formula, _normal_outermost)
 
 
 @lru_cache(maxsize=65536)
-def _step(formula: Node) -> Node:
+def _normal_outermost(formula: Node) -> Node:
     op, args = formula.op, formula.args
     if op in FUNCTIONS and op not in Ranges.operations:
         return normal(instance(FUNCTIONS[op].closed_form, formula))
@@ -99,8 +101,8 @@ def _whole_power(base: Node, power: Node) -> Node | None:
 
 def _exactly(constant: Node) -> Node:
     """A rational in the place of sqrt(4), Phi(0) and the like."""
-    with precision(64), suppress(Undefined, Unsettled):
-        if type(value := Balls({}).value(compiled(constant))) is fmpq:
+    with precision(64), suppress(*NO_VALUE):
+        if type(value := constant_value(constant)) is fmpq:
             return number(value)
     return constant
 
@@ -127,21 +129,20 @@ def _factored(formula: Node) -> tuple[fmpq, Node]:
 
 def _terms(formula: Node) -> Form:
     """The form of a normal formula."""
-    if formula.op == "+":
-        return _terms(formula.args[0]) | _terms(formula.args[1])
-    coefficient, atom = _factored(formula)
-    return {atom: coefficient} if coefficient else {}
+    terms = (_factored(part) for part in walk(formula, into=lambda part: part.op == "+") if part.op != "+")
+    return {atom: coefficient for coefficient, atom in terms if coefficient}
 
 
 def formula_of(form: Form) -> Node:
+    """The normal formula of a form, with its terms in a fixed order."""
     terms = [
         number(c) if atom is ONE else atom if c == 1 else number(c) * atom
-        for atom, c in sorted(form.items(), key=lambda term: _fingerprint(term[0]))
+        for atom, c in sorted(form.items(), key=lambda term: _sort_key(term[0]))
     ]
     return reduce(Node.__add__, terms) if terms else ZERO
 
 
 @lru_cache(maxsize=65536)
-def _fingerprint(atom: Node) -> tuple[object, ...]:
+def _sort_key(atom: Node) -> tuple[object, ...]:
     """A key that orders terms the same way in every run."""
-    return atom.size, atom.op, str(atom.label), tuple(map(_fingerprint, atom.args))
+    return atom.size, atom.op, str(atom.label), tuple(map(_sort_key, atom.args))

@@ -1,4 +1,8 @@
-"""The steps of a tree. Each reduces a goal to the goals that it returns, or raises `Refused`."""
+"""The steps of a tree. Each reduces a goal to the goals that it returns, or raises `Refused`.
+
+STEPS gives each its letter. Its numbers count from 0: variables in alphabetical order, and what is given in its own
+order, without repeats and with an equation as two inequalities.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -17,8 +21,9 @@ from verify.kernel.boxes.taylor import taylor_bound
 
 T = TypeVar("T")
 
-MAX_BITS = 8192
+MIN_BITS, MAX_BITS = 32, 8192
 MAX_ORDER = 12  # of a derivative
+MAX_TAYLOR_ORDER = 32
 MAX_SIZE = 10**6  # of a formula that is differentiated
 
 
@@ -49,6 +54,7 @@ class Goal:
 
 
 def claim_of(condition: Node) -> Claim:
+    """A condition as an `Inequality` if it is one, and otherwise in normal form."""
     if condition.op == "not" and isinstance(inner := claim_of(condition.args[0]), Inequality):
         return negation(inner)
     if condition.op not in ("<", "<=", ">=", ">"):
@@ -58,7 +64,7 @@ def claim_of(condition: Node) -> Claim:
 
 
 def claims_of(conditions: Iterable[Node]) -> tuple[Claim, ...]:
-    """What follows from true conditions. An equation is two inequalities."""
+    """The claims that true conditions give, without repeats. An equation is two inequalities."""
     found: list[Claim] = []
     for part in (part for condition in conditions for part in conjuncts(condition)):
         for claim in map(claim_of, _junction(part, "and") or [part]):
@@ -68,6 +74,7 @@ def claims_of(conditions: Iterable[Node]) -> tuple[Claim, ...]:
 
 
 def negation(claim: Claim) -> Claim:
+    """The claim that holds just where this one fails."""
     if isinstance(claim, Node):
         return node("not", claim)
     return Inequality(combined((-1, claim.form)), not claim.strict)
@@ -83,6 +90,7 @@ def _junction(claim: Claim, op: str) -> Sequence[Node]:
 
 
 def alternatives(claim: Claim) -> Sequence[Node]:
+    """The parts of an `or`, or the two strict inequalities of a `!=`. Any other claim has none."""
     return _junction(claim, "or")
 
 
@@ -121,6 +129,7 @@ def _leaf(goal: Goal, bound: Callable[[Form, Cell], arb]) -> list[Goal]:
 
 
 def by_range(goal: Goal) -> list[Goal]:
+    """Close the goal by the range of its form, or by those of the sides of any other condition."""
     if isinstance(goal.claim, Node):
         _require(goal.cell.ranges.truth(goal.claim))
         return []
@@ -128,19 +137,22 @@ def by_range(goal: Goal) -> list[Goal]:
 
 
 def by_first_order(goal: Goal) -> list[Goal]:
+    """Close the goal by the mean value theorem."""
     return _leaf(goal, first_order_bound)
 
 
 def by_second_order(goal: Goal) -> list[Goal]:
+    """Close the goal by Taylor's theorem of second order."""
     return _leaf(goal, second_order_bound)
 
 
 def by_taylor_form(goal: Goal, order: fmpq) -> list[Goal]:
-    return _leaf(goal, lambda form, cell: taylor_bound(form, cell, _whole(order, 33)))
+    """Close the goal by a Taylor model of this order, in all its variables."""
+    return _leaf(goal, lambda form, cell: taylor_bound(form, cell, _whole(order, MAX_TAYLOR_ORDER + 1)))
 
 
 def by_identity(goal: Goal) -> list[Goal]:
-    """A constant that the normal form shows to be 0."""
+    """Close a goal whose form is a constant that the normal form shows to be 0."""
     form, strict = _inequality(goal.claim)
     _require(not strict and not any(atom.names for atom in form) and identical(formula_of(form), ZERO, Signs()))
     return []
@@ -150,6 +162,7 @@ def by_identity(goal: Goal) -> list[Goal]:
 
 
 def cut(goal: Goal, variable: fmpq, at: fmpq) -> list[Goal]:
+    """Cut the cell in two at a value of a variable; for an integer, between ⌊at⌋ and ⌊at⌋ + 1."""
     cell = goal.cell
     word = _chosen(cell.words, variable)
     low, high = cell.box[word]
@@ -159,7 +172,8 @@ def cut(goal: Goal, variable: fmpq, at: fmpq) -> list[Goal]:
 
 
 def at_precision(goal: Goal, bits: fmpq) -> list[Goal]:
-    _require(bits >= 32)
+    """Go on with so many bits."""
+    _require(bits >= MIN_BITS)
     return [replace(goal, cell=Cell(goal.cell.box, goal.cell.whole, _whole(bits, MAX_BITS + 1)))]
 
 
@@ -174,16 +188,19 @@ def put_in(goal: Goal) -> list[Goal]:
 
 
 def both(goal: Goal) -> list[Goal]:
+    """Take an `and` or an equation apart."""
     parts = _junction(goal.claim, "and")
     _require(parts)
     return [replace(goal, claim=claim_of(part)) for part in parts]
 
 
 def either(goal: Goal, index: fmpq) -> list[Goal]:
+    """Choose one of the claim's `alternatives`."""
     return [replace(goal, claim=claim_of(_chosen(alternatives(goal.claim), index)))]
 
 
 def assume(goal: Goal) -> list[Goal]:
+    """Add the premise of an implication to what is given, and leave its conclusion."""
     if not (isinstance(goal.claim, Node) and goal.claim.op == "implies"):
         raise Refused
     premise, conclusion = goal.claim.args
@@ -191,12 +208,12 @@ def assume(goal: Goal) -> list[Goal]:
 
 
 def contradict(goal: Goal, index: fmpq) -> list[Goal]:
-    """No point of the cell meets what is given."""
+    """Leave the negation of a given claim: then no point of the cell meets what is given."""
     return [replace(goal, claim=negation(_chosen(goal.given, index)))]
 
 
 def subtract(goal: Goal, index: fmpq, multiplier: fmpq) -> list[Goal]:
-    """f ≥ 0 if g ≥ 0 and f − λ·g ≥ 0, for some λ > 0."""
+    """Leave f − λ·g ≥ 0 in the place of f ≥ 0, for a given g ≥ 0 and a λ > 0."""
     claim, known = _inequality(goal.claim), _inequality(_chosen(goal.given, index))
     _require(multiplier > 0)
     rest = combined((1, claim.form), (-multiplier, known.form))
@@ -204,7 +221,7 @@ def subtract(goal: Goal, index: fmpq, multiplier: fmpq) -> list[Goal]:
 
 
 def strengthen(goal: Goal, index: fmpq, multiplier: fmpq) -> list[Goal]:
-    """The same with a side for g, which is then to be shown not negative."""
+    """Leave g ≥ 0 and f − λ·g ≥ 0 in the place of f ≥ 0, for one of the goal's `sides` g and a λ > 0."""
     (form, strict), side = _inequality(goal.claim), _chosen(goal.sides, index)
     _require(multiplier > 0)
     rest = combined((1, form), (-multiplier, side))
@@ -212,7 +229,7 @@ def strengthen(goal: Goal, index: fmpq, multiplier: fmpq) -> list[Goal]:
 
 
 def square(goal: Goal, index: fmpq) -> list[Goal]:
-    """Add to what is given that g² > 0, if g > 0."""
+    """Add to what is given that g² ≥ 0, for a given g ≥ 0; strictly, if that is strict."""
     form, strict = _inequality(_chosen(goal.given, index))
     known = Inequality(form_of(formula_of(form) * formula_of(form)), strict)
     return [replace(goal, given=(*goal.given, known))]
@@ -225,6 +242,7 @@ def switches(form: Form) -> list[Node]:
 
 
 def by_cases(goal: Goal, index: fmpq) -> list[Goal]:
+    """Leave the two cases of one of the form's `switches`, each with its condition given."""
     form, strict = _inequality(goal.claim)
     switch = _chosen(switches(form), index)
     if switch.op == "if":
@@ -253,7 +271,7 @@ def _ends(cell: Cell, faces: Sequence[fmpq]) -> dict[str, int]:
 
 
 def _rises(goal: Goal, form: Form, word: str, end: int, given: tuple[Claim, ...] = ()) -> Goal:
-    """That a continuous form does not fall on the way from a face. The way passes between the integers too."""
+    """The goal that a continuous form does not fall on the way from a face, even between the integers."""
     _require(goal.order < MAX_ORDER and sum(atom.size for atom in form) < MAX_SIZE and goal.cell.is_continuous(form))
     return Goal(Inequality(inward(form, word, end)), goal.cell, given, order=goal.order + 1)
 
@@ -265,13 +283,16 @@ def _on_face(goal: Goal, claim: Claim, ends: Mapping[str, int]) -> Goal:
 
 
 def from_face(goal: Goal, *faces: fmpq) -> list[Goal]:
-    """The form rises from each face, and the claim holds where they meet."""
+    """Leave that the form rises from each face, and that the claim holds where the faces meet."""
     form, ends = _inequality(goal.claim).form, _ends(goal.cell, faces)
     return [*(_rises(goal, form, word, end) for word, end in ends.items()), _on_face(goal, goal.claim, ends)]
 
 
 def along_paths(goal: Goal, face: fmpq, *kept: fmpq) -> list[Goal]:
-    """The same for one face. A given form that falls on the way from it to a point is not negative on that way."""
+    """`from_face` for one face, where the form's slope may draw on the given inequalities in `kept`.
+
+    Each of those is to be shown to fall on the way from the face. As it holds at a point, it holds on the way there.
+    """
     form, ends = _inequality(goal.claim).form, _ends(goal.cell, [face])
     [(word, end)], given = ends.items(), tuple(_inequality(_chosen(goal.given, index)) for index in kept)
     falling = [_rises(goal, known.form, word, 1 - end) for known in given]
@@ -279,7 +300,7 @@ def along_paths(goal: Goal, face: fmpq, *kept: fmpq) -> list[Goal]:
 
 
 def from_corner(goal: Goal, *faces: fmpq) -> list[Goal]:
-    """The form is convex, it falls along no edge from a corner, and the claim holds there."""
+    """For a convex form, leave that it falls along no edge from a corner, and that the claim holds there."""
     form, ends = _inequality(goal.claim).form, _ends(goal.cell, faces)
     slopes = [_rises(goal, form, word, end) for word, end in ends.items()]
     _require(sorted(ends) == goal.cell.moving(form) and is_convex(form, goal.cell))

@@ -24,7 +24,7 @@ from verify.kernel.boxes.cells import Cell, parabola
 from verify.kernel.boxes.forms import Form
 
 MAX_LENGTH = 4096  # of a packed polynomial
-MAX_POWER = 1000
+MAX_POWER = 1000  # a whole power below this is multiplied out
 
 _ANALYTIC = {op: enclosures.series for op, enclosures in ENCLOSED.items() if enclosures.series}
 
@@ -50,7 +50,7 @@ def _packing(count: int, order: int) -> _Packing:
 
 
 def taylor_bound(form: Form, cell: Cell, order: int) -> arb:
-    """A lower bound, from the form's model of this order."""
+    """A lower bound on the form in the cell, from its model of this order; −∞ if it has none."""
     words = cell.moving(form)
     fits = words and order > 1 and (2 * order + 1) ** len(words) <= MAX_LENGTH
     if not (fits and all(map(_has_model, form)) and cell.is_continuous(form)):
@@ -82,7 +82,7 @@ def _is_short(power: Node) -> bool:
 
 
 def _factors(formula: Node, sign: int) -> list[tuple[Node, int]]:
-    """Each with its power, which is `sign` or its opposite."""
+    """The factors of a product or a quotient, each with its power, which is `sign` or its opposite."""
     if formula.op not in ("*", "/") or not formula.names:
         return [(formula, sign)]
     return _factors(formula.args[0], sign) + _factors(formula.args[1], sign if formula.op == "*" else -sign)
@@ -119,7 +119,7 @@ class _Models:
         return self._applied(formula.op, self.of(formula.args[0]), formula.args[0])
 
     def _product(self, formula: Node) -> arb_poly:
-        """Exponential factors are joined in their logarithm, where their growth cancels."""
+        """The model of a product. Exponential factors are joined in their logarithm, where their growth cancels."""
         model, logarithm = arb_poly([1]), arb_poly()
         for factor, sign in _factors(formula, 1):
             if (found := self._logarithm(factor)) is not None:
@@ -159,7 +159,7 @@ class _Models:
         return self._composed([*coefficients, -coefficients[-1] / anywhere], x - middle)
 
     def _applied(self, op: str, x: arb_poly, argument: Node | None) -> arb_poly:
-        """Taylor's theorem, with Lagrange's remainder."""
+        """The model of a function of x, by Taylor's theorem with Lagrange's remainder."""
         (middle, anywhere), order = self._spread(x, argument), self.packing.order
         if not Ranges({"x": around(anywhere)}).truth(parse(FUNCTIONS[op].smooth)):
             raise Unsettled

@@ -1,6 +1,6 @@
-"""The hyperbolic functions and Lambert's W."""
+"""The hyperbolic sine, cosine and tangent, and the inverse of the tangent."""
 
-from flint import acb, arb_series
+from flint import acb
 
 from verify.enclosures import analytic, elementary, series, special_ranges
 from verify.functions.record import Enclosures, Function, positive, same_sign, same_sign_or_zero
@@ -70,23 +70,5 @@ RECORDS = (
         fact="implies(-1 < x < 1, tanh(atanh(x)) == x)",
         pair_fact="implies(-1 < x < y < 1, atanh(x) < atanh(y))",
         landmarks=("x", "x - 1", "x + 1"),
-    ),
-    Function(
-        name="lambertw",
-        parameters=("x",),
-        domain="x >= -exp(-1)",
-        continuous="x >= -exp(-1)",
-        smooth="x > -exp(-1)",
-        partials=("exp(-lambertw(x))/(1 + lambertw(x))",),
-        signs=lambda x: [x] if x >= 0 else [-1, 0],
-        enclosures=Enclosures(
-            elementary.lambertw, "lambertw", special_ranges.lambertw, analytic.lambertw, series=arb_series.lambertw
-        ),
-        latex="W",
-        coq="lambertw",
-        fact="implies(x >= -exp(-1), lambertw(x)*exp(lambertw(x)) == x and lambertw(x) >= -1)"
-        " and implies(x > -exp(-1), lambertw(x) > -1)",
-        pair_fact="implies(-exp(-1) <= x < y, lambertw(x) < lambertw(y))",
-        landmarks=("x", "x + exp(-1)"),
     ),
 )
