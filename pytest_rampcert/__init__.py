@@ -14,6 +14,7 @@ from pytest_rampcert.options import claim_patterns
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
+    """Register the plugin's options, which pytest's configuration or `-o` sets."""
     parser.addini(
         "rampcert_files", "glob patterns for claim files and manuscripts", type="args", default=["*.claims.toml"]
     )
@@ -27,29 +28,26 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if file_path.suffix.lower() == ".tex":
-        # Most .tex files are parts of another, so only a name or a pattern that ends in .tex asks for one.
-        patterns = [pattern for pattern in claim_patterns(parent.config) if pattern.lower().endswith(".tex")]
-        return (
-            _collector(file_path, parent)
-            if parent.session.isinitpath(file_path) or any(map(file_path.match, patterns))
-            else None
-        )
-    if file_path.suffix.lower() != ".toml":
+    """A collector for a claim file or a manuscript that is asked for; None for any other file."""
+    if not _is_wanted(file_path, parent.session):
         return None
-    # Any other TOML file may belong to another plugin, even if the command line names it.
-    named = parent.session.isinitpath(file_path) or (
-        parent.session.isinitpath(file_path.parent) and papers_beside(file_path)
-    )
-    if not _matches(file_path, parent.config) and not (named and has(file_path, "claim")):
-        return None
-    return _collector(file_path, parent)
-
-
-def _collector(path: Path, parent: pytest.Collector) -> pytest.Collector:
     from pytest_rampcert.claims import ClaimFile
 
-    return ClaimFile.from_parent(parent, path=path)
+    return ClaimFile.from_parent(parent, path=file_path)
+
+
+def _is_wanted(path: Path, session: pytest.Session) -> bool:
+    if path.suffix.lower() == ".tex":
+        # Most .tex files are parts of another, so only a name or a pattern that ends in .tex asks for one.
+        patterns = [pattern for pattern in claim_patterns(session.config) if pattern.lower().endswith(".tex")]
+        return session.isinitpath(path) or any(map(path.match, patterns))
+    if path.suffix.lower() != ".toml":
+        return False
+    if _matches(path, session.config):
+        return True
+    # Any other TOML file may belong to another plugin, even if the command line names it.
+    named = session.isinitpath(path) or (session.isinitpath(path.parent) and bool(papers_beside(path)))
+    return named and has_table(path, "claim")
 
 
 def _matches(path: Path, config: pytest.Config) -> bool:
@@ -57,17 +55,17 @@ def _matches(path: Path, config: pytest.Config) -> bool:
 
 
 def is_asked_for(path: Path, session: pytest.Session) -> bool:
-    """Whether it is collected for its own sake, and not as a part of its folder."""
+    """Whether a file is collected for its own sake, and not as a part of its folder."""
     return session.isinitpath(path) or _matches(path, session.config)
 
 
 def papers_beside(path: Path) -> list[Path]:
-    """The files in its folder that have a [paper] table."""
-    return [file for file in path.parent.glob("[!.]*.[tT][oO][mM][lL]") if has(file, "paper")]
+    """The files in this file's folder that have a [paper] table."""
+    return [file for file in path.parent.glob("[!.]*.[tT][oO][mM][lL]") if has_table(file, "paper")]
 
 
-def has(path: Path, key: str) -> bool:
-    """Whether a file has this table, or these tables. One that is not valid TOML is judged by its looks."""
+def has_table(path: Path, key: str) -> bool:
+    """Whether a TOML file has a [key] or a [[key]]. In one that is not valid TOML, the text is searched for it."""
     if not path.is_file():
         return False
     content = path.read_bytes()

@@ -9,8 +9,8 @@ from typing import Any
 import pytest
 from msgspec import structs
 
-from pytest_rampcert import has, is_asked_for, papers_beside
-from pytest_rampcert.options import set_lines, text
+from pytest_rampcert import has_table, is_asked_for, papers_beside
+from pytest_rampcert.options import option_text, set_lines
 from verify.audits.examine import Options
 from verify.audits.run import MAX_POINTS, examine_all
 from verify.certificate.diff import STRENGTH
@@ -33,7 +33,10 @@ PASSING = (Verdict.TESTED, Verdict.CONDITIONAL, Verdict.PROVED)
 
 
 class ClaimFile(pytest.File):
+    """The collector of one claim file or manuscript."""
+
     def collect(self) -> Iterator[pytest.Item]:
+        """A test for each claim of the file. Bad input or a bad option is an error of collection."""
         try:
             required, options = _required(self.config), _options(self.config)
             with isolated():
@@ -51,12 +54,15 @@ class ClaimFile(pytest.File):
 
 
 class ClaimTest(pytest.Item):
+    """The audit of one claim, as a test."""
+
     def __init__(self, *, claim: Claim, library: Library, options: Options, required: Verdict, **node: Any) -> None:
         super().__init__(**node)
         self.claim, self.library, self.options, self.required = claim, library, options, required
 
     @isolated()
     def runtest(self) -> None:
+        """Fail if the verdict is weaker than `rampcert_require`, or if a step of the claim's own script fails."""
         [result] = examine_all([self.claim], self.library, self.options)
         self.user_properties.append(("verdict", result.verdict.value))
         trusted = result.cited and result.verdict is Verdict.TESTED  # just as the proofs that use it are conditional
@@ -75,9 +81,11 @@ class ClaimTest(pytest.Item):
             yield f"the proof is incomplete: {result.proof.failure}"
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        """The message alone for one of rampcert's errors, and pytest's usual traceback for any other."""
         return str(excinfo.value) if isinstance(excinfo.value, RampcertError) else super().repr_failure(excinfo, style)
 
     def reportinfo(self) -> tuple[Path, int, str]:
+        """The file, the line (counted from 0) and the name under which pytest reports this test."""
         if source := self.claim.source:
             return self.config.invocation_params.dir / source.file, source.line - 1, f"number {self.name}"
         return self.path, 0, f"claim {self.name}"
@@ -91,7 +99,9 @@ def _library(path: Path, overrides: dict[str, str], *, may_be_alone: bool) -> Li
     ours = [
         file
         for file in files
-        if file == path or file.name.lower() == APPENDIX or any(has(file, key) for key in ("paper", "setting", "claim"))
+        if file == path
+        or file.name.lower() == APPENDIX
+        or any(has_table(file, key) for key in ("paper", "setting", "claim"))
     ]
     try:
         return load(ours, overrides)
@@ -117,19 +127,19 @@ def _script_failure(claim: Claim, library: Library, result: Result) -> Failure |
 
 def _paper(config: pytest.Config) -> Path | None:
     """`rampcert_paper`, from the folder of pytest's configuration."""
-    given = text(config, "rampcert_paper")
+    given = option_text(config, "rampcert_paper")
     return (config.inipath.parent if config.inipath else config.invocation_params.dir) / given if given else None
 
 
 def _required(config: pytest.Config) -> Verdict:
-    if (word := text(config, "rampcert_require")) not in PASSING:
+    if (word := option_text(config, "rampcert_require")) not in PASSING:
         raise InputError(f"rampcert_require must be one of {', '.join(PASSING)}, not {word!r}")
     return Verdict(word)
 
 
 def _options(config: pytest.Config) -> Options:
     def whole(key: str, least: int, most: int) -> int | None:
-        given = text(config, key)
+        given = option_text(config, key)
         if given and not (given.isdecimal() and least <= int(given) <= most):
             raise InputError(f"{key} must be a whole number from {least} to {most:,}, not {given!r}")
         return int(given) if given else None

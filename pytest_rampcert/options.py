@@ -7,15 +7,18 @@ from collections.abc import Callable
 import pytest
 
 
-def text(config: pytest.Config, name: str) -> str:
+def option_text(config: pytest.Config, name: str) -> str:
+    """An option's value as text, even if TOML gave it as a number."""
     return str(_value(config, name))
 
 
 def claim_patterns(config: pytest.Config) -> list[str]:
+    """The glob patterns of `rampcert_files`."""
     return _listed(config, "rampcert_files", shlex.split)
 
 
 def set_lines(config: pytest.Config) -> list[str]:
+    """The NAME=FORMULA lines of `rampcert_set`."""
     return _listed(config, "rampcert_set", str.splitlines)
 
 
@@ -28,7 +31,7 @@ def _listed(config: pytest.Config, name: str, split: Callable[[str], list[str]])
 
 
 def _value(config: pytest.Config, name: str) -> object:
-    """In native TOML, pytest 9 lets an option have only the type that it was registered with."""
+    """An option's value. It is read from the file if pytest 9 refuses it for its type in native TOML."""
     try:
         return config.getini(name)
     except (TypeError, pytest.UsageError):

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Typeset:
-    """Jupyter shows it as HTML."""
+    """A base class for what Jupyter shows as HTML."""
 
     __slots__ = ()
 
@@ -26,7 +26,7 @@ class Typeset:
 
 
 class Displayed(Typeset):
-    """Its repr is short too, however much it holds. A dataclass needs `repr=False` to keep that."""
+    """A `Typeset` whose repr is one short line, however much it holds. A dataclass needs `repr=False` to keep that."""
 
     __slots__ = ()
 
@@ -60,6 +60,7 @@ class Page(str):
 
 @isolated()
 def data_frame(certificate: "Certificate", id: str | None) -> Any:
+    """The pandas DataFrame that `Certificate.to_pandas` returns."""
     from verify.notebook.frames import frame
 
     return frame(certificate, id)

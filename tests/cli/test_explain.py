@@ -6,7 +6,7 @@ from verify.claims.script import Step
 from verify.cli.main import rampcert
 from verify.paper import bundled_library
 from verify.prover.standard import standard_claims
-from verify.render.explanation import proof_lines
+from verify.render.steps import proof_lines
 
 
 def run(*words):

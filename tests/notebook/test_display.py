@@ -171,3 +171,10 @@ def test_the_notebook_runs_and_gives_what_it_shows(tmp_path):
     nbclient.execute(notebook, cwd=tmp_path, timeout=120)
     assert outputs(notebook) == shown
     assert len(shown) == 6
+
+
+def test_the_formulas_in_a_threshold_are_typeset():
+    appendix = verify.load(ROOT / "certificates/appendix.json")
+    table = next(result.table for result in appendix.results if result.id == "appendix.useful")
+    row = structs.replace(table.rows[0], title="the first `n^2`")
+    assert "`" not in Page(structs.replace(table, rows=(row,))).text

@@ -13,6 +13,7 @@ from verify.formula.decimals import Rounded
 from verify.paper import bundled
 from verify.paper.report import over_plane
 from verify.reports import dependency_graph, margins, plots
+from verify.reports.svg import shortened
 
 
 def test_a_claim_rests_on_those_that_its_proof_uses(mine):
@@ -87,3 +88,18 @@ def test_a_shortened_image_is_xml_whose_references_all_resolve():
     elements = [*fromstring(unquote(url.partition(",")[2])).iter()]
     used = {name for one in elements for value in one.attrib.values() for name in re.findall(r"(?:^|\()#(\w+)", value)}
     assert used and used <= {one.get("id") for one in elements}
+
+
+def test_a_letter_keeps_its_outline_and_a_repeated_style_its_rule():
+    outline = "M 1003 2000 L 3000 -506 Q 40 40 0 0 z M 100 100 L 200 300 z"
+    letter = f'<defs><path id="letter" d="{outline}" transform="scale(0.015625)"/></defs>'
+    uses = '<g id="unused"><use xlink:href="#letter" transform="translate(10.006 0)" style="fill: red"/></g>' * 2
+    root = fromstring(shortened(f"<svg><!-- \x01 -->{letter}{uses}</svg>"))
+    [path, style], first, second = root
+    assert path.attrib == {
+        "id": "0",
+        "d": "m100 200l200-251q-296 55-300 51zm-90-190l10 20z",
+        "transform": "scale(.15625)",
+    }
+    assert first.attrib == second.attrib == {"href": "#0", "x": "10.01", "class": "s0"}
+    assert style.text == ".s0{fill:red}"

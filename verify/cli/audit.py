@@ -1,3 +1,5 @@
+"""The command `rampcert audit`."""
+
 import sys
 from pathlib import Path
 
@@ -7,11 +9,12 @@ from verify.certificate.model import exit_status
 from verify.cli.options import (
     certificate_option,
     jobs_option,
-    keep,
     late_progress,
-    name_twins,
+    note_twins,
     paper_option,
+    save_and_name,
     scheduler_option,
+    seed_option,
     set_option,
 )
 
@@ -25,9 +28,7 @@ from verify.cli.options import (
     metavar="N",
     help="Admissible points on each random grid. Default: 100,000 for an inequality and 1,000 for an identity.",
 )
-@click.option(
-    "--seed", type=click.IntRange(0, 2**63 - 1), default=0, metavar="S", help="Seed of the grids. Default: 0."
-)
+@seed_option("the grids")
 @click.option("--digits", type=int, default=50, metavar="D", help="Digits of agreement with quadrature. Default: 50.")
 @click.option(
     "--verbose", is_flag=True, help="Also print the grids, the cross-checks and what the source leaves unstated."
@@ -67,7 +68,7 @@ def command(
     from verify.jobs.audit import audit
     from verify.paper import bundled
 
-    name_twins(files, paper, overrides)
+    note_twins(files, paper, overrides)
     with late_progress("auditing") as report:
         certificate = audit(
             files,
@@ -81,6 +82,6 @@ def command(
             scheduler=scheduler,
             progress=report,
         )
-    keep(certificate, certificate_path)
+    save_and_name(certificate, certificate_path)
     click.echo("\n".join(audit_lines(certificate, paper_of(certificate, bundled()), verbose=verbose)))
     sys.exit(exit_status(certificate.results))

@@ -1,3 +1,5 @@
+"""The command `rampcert diff`."""
+
 import sys
 
 import click

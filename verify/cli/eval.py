@@ -1,6 +1,8 @@
+"""The command `rampcert eval`."""
+
 import click
 
-from verify.cli.options import name_twins, paper_option, set_option
+from verify.cli.options import note_twins, paper_option, set_option
 from verify.jobs.evaluate import evaluate_all
 
 
@@ -32,7 +34,7 @@ def command(
     for formula in formulas:
         if formula.startswith("--"):
             raise click.NoSuchOption(formula, possibilities=["--digits", "--paper", "--set", "--setting"])
-    name_twins((), paper, overrides)
+    note_twins((), paper, overrides)
     values = evaluate_all(formulas, digits=digits, paper=paper, set=overrides, setting=setting)
     for formula, value in zip(formulas, values, strict=True):
         click.echo(f"{' '.join(formula.split())} = {value}")

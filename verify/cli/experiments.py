@@ -1,13 +1,15 @@
+"""The command `rampcert experiments`."""
+
 import re
 import sys
 from pathlib import Path
 
 import click
 
-from verify.cli.options import certificate_option, jobs_option, keep, progress, scheduler_option, set_option
+from verify.cli.options import certificate_option, jobs_option, progress, save_and_name, scheduler_option, set_option
 
 
-def _numbers(_context: click.Context, _option: click.Option, text: str | None) -> list[int] | None:
+def _settings(_context: click.Context, _option: click.Option, text: str | None) -> list[int] | None:
     if text is None:
         return None
     chosen: list[int] = []
@@ -21,7 +23,7 @@ def _numbers(_context: click.Context, _option: click.Option, text: str | None) -
 
 @click.command("experiments")
 @click.option(
-    "--settings", callback=_numbers, metavar="J,J-J", help="Settings from 0 to 21; 0-3 is Table 1. Default: all."
+    "--settings", callback=_settings, metavar="J,J-J", help="Settings from 0 to 21; 0-3 is Table 1. Default: all."
 )
 @click.option("--repetitions", type=int, metavar="N", help="Samples for each setting. Default: the paper's 20.")
 @click.option("--seed", type=int, metavar="S", help="Default: the paper's 20260919.")
@@ -69,7 +71,7 @@ def command(
             scheduler=scheduler,
             progress=report,
         )
-    keep(certificate, certificate_path)
+    save_and_name(certificate, certificate_path)
     if trees:
         click.echo(f"trees: {trees}", err=True)
         for number, figure in figures(certificate).items():

@@ -1,3 +1,5 @@
+"""The command `rampcert explain`."""
+
 import os
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""The command `rampcert export`."""
+
 from pathlib import Path
 
 import click

@@ -7,6 +7,7 @@ import signal
 import sys
 import traceback
 from importlib import import_module
+from typing import cast
 
 import click
 
@@ -29,16 +30,18 @@ COMMANDS = (
 
 
 class Commands(click.Group):
+    """The group of subcommands, which loads each on demand and turns errors into exit statuses."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """Their names, in the order of the help."""
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        command: click.Command | None = (
-            import_module(f"verify.cli.{cmd_name}").command if cmd_name in COMMANDS else None
-        )
-        return command
+        """Load the subcommand with this name; None if there is none."""
+        return cast(click.Command, import_module(f"verify.cli.{cmd_name}").command) if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> None:
+        """Run the subcommand. An error or an interrupt ends it with one line on standard error, and its own status."""
         try:
             super().invoke(ctx)
         except RampcertError as error:
@@ -74,6 +77,7 @@ def rampcert() -> None:
 
 
 def main() -> None:
+    """Set the process up and run the command line. A bug prints its traceback, and exits with status 4."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the work is spread over processes
     gc.set_threshold(200_000)  # formulas and rows hold no cycles, so the collector need not walk them again and again
     signal.signal(signal.SIGTERM, signal.default_int_handler)

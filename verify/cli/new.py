@@ -1,3 +1,5 @@
+"""The command `rampcert new`."""
+
 import shlex
 
 import click

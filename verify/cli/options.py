@@ -1,7 +1,7 @@
 """What the commands share: options, progress, and naming the certificate."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -66,9 +66,15 @@ certificate_option = click.option(
 )
 
 
+def seed_option(of: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """The option --seed, whose help says what it is the seed of."""
+    seeds = click.IntRange(0, 2**63 - 1)
+    return click.option("--seed", type=seeds, default=0, metavar="S", help=f"Seed of {of}. Default: 0.")
+
+
 @contextmanager
 def progress(activity: str) -> Iterator["Progress"]:
-    """A bar on a terminal; elsewhere a line for each tenth of the work. Both go to standard error."""
+    """Give a callback that shows progress on standard error: a bar on a terminal, elsewhere a line for each tenth."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
@@ -101,14 +107,14 @@ def late_progress(activity: str) -> Iterator["Progress"]:
         yield report
 
 
-def keep(certificate: "Certificate", path: Path) -> None:
+def save_and_name(certificate: "Certificate", path: Path) -> None:
     """Write the certificate and name it on standard error."""
     from verify.certificate.storage import save
 
     click.echo(f"certificate: {save(certificate, path)}", err=True)
 
 
-def name_twins(files: tuple[str, ...], paper: str | None, overrides: dict[str, str]) -> None:
+def note_twins(files: tuple[str, ...], paper: str | None, overrides: dict[str, str]) -> None:
     """Say which definitions restate one that --set replaces, and so keep their old meaning."""
     from verify.jobs.papers import chosen_paper
 

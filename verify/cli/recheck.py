@@ -1,3 +1,5 @@
+"""The command `rampcert recheck`."""
+
 import sys
 
 import click

@@ -1,3 +1,5 @@
+"""The command `rampcert report`."""
+
 from pathlib import Path
 
 import click

@@ -1,3 +1,5 @@
+"""The command `rampcert sharp`."""
+
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -5,7 +7,16 @@ from pathlib import Path
 import click
 
 from verify.certificate.model import Result, exit_status
-from verify.cli.options import certificate_option, jobs_option, keep, name_twins, paper_option, progress, set_option
+from verify.cli.options import (
+    certificate_option,
+    jobs_option,
+    note_twins,
+    paper_option,
+    progress,
+    save_and_name,
+    seed_option,
+    set_option,
+)
 
 
 @click.command("sharp")
@@ -18,9 +29,7 @@ from verify.cli.options import certificate_option, jobs_option, keep, name_twins
 @click.option("--budget", type=int, metavar="N", help="Operations that the enclosure may take. Default: 5,000,000.")
 @click.option("--factor-only", is_flag=True, help="Skip the search over all parameters and the dropping of hypotheses.")
 @click.option("--ranges", is_flag=True, help="Drop each range of the setting too, such as eps > 0.")
-@click.option(
-    "--seed", type=click.IntRange(0, 2**63 - 1), default=0, metavar="S", help="Seed of that search. Default: 0."
-)
+@seed_option("that search")
 @paper_option
 @set_option
 @jobs_option
@@ -54,16 +63,15 @@ def command(
     from verify.sharpness.run import BUDGET, run_sharp
     from verify.sharpness.terminal import factor_lines, survey_lines
 
-    name_twins(files, paper, overrides)
+    note_twins(files, paper, overrides)
+    if id.lower().endswith(".toml"):
+        raise click.UsageError(f"give a claim's id before the file; `rampcert explain {id}` lists the ids")
+    subject, bars = chosen_paper(files, paper), list[Progress]()
 
     def show(result: Result) -> None:
         click.echo("\n".join(factor_lines(result, subject)))
         bars.append(stack.enter_context(progress("searching")))  # only now, since a bar takes over the terminal
 
-    if id.lower().endswith(".toml"):
-        raise click.UsageError(f"give a claim's id before the file; `rampcert explain {id}` lists the ids")
-    bars: list[Progress] = []
-    subject = chosen_paper(files, paper)
     with ExitStack() as stack:
         certificate = run_sharp(
             id,
@@ -81,5 +89,5 @@ def command(
         )
     for line in survey_lines(certificate.results[0], subject):
         click.echo(line)
-    keep(certificate, certificate_path)
+    save_and_name(certificate, certificate_path)
     sys.exit(exit_status(certificate.results))

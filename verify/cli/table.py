@@ -1,3 +1,5 @@
+"""The command `rampcert table`."""
+
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -11,10 +13,10 @@ from verify.certificate.model import exit_status
 from verify.cli.options import (
     certificate_option,
     jobs_option,
-    keep,
     late_progress,
-    name_twins,
+    note_twins,
     paper_option,
+    save_and_name,
     set_option,
 )
 from verify.errors import InputError
@@ -98,7 +100,7 @@ def command(
       rampcert table A_n --vary "n=128:8192:*4" --vary tau=0.1,0.2 --plot A_n.pdf
       rampcert table --standalone > appendix.tex
     """
-    name_twins((), paper, overrides)
+    note_twins((), paper, overrides)
     if standalone and format != "latex":
         raise InputError("--standalone goes only with --format latex")
     with late_progress("table") as report:
@@ -116,14 +118,16 @@ def command(
             jobs=jobs,
             progress=report,
         )
-    keep(certificate, certificate_path)
+    save_and_name(certificate, certificate_path)
     if plot:
         click.echo(f"plot: {plot}", err=True)
     click.echo(format_tables(certificate, format, standalone=standalone).encode(), nl=False)
     tables = [result.table for result in certificate.results if result.table]
     counts = Counter(mark for content in tables for mark, _ in marks(content))
-    for remark in (*chain(*map(_remarks, tables)), *(f"entries marked '{mark}': {n:,}" for mark, n in counts.items())):
+    for remark in chain(*map(_remarks, tables)):
         click.echo(remark, err=True)
+    for mark, count in counts.items():
+        click.echo(f"entries marked '{mark}': {count:,}", err=True)
     sys.exit(exit_status(certificate.results))
 
 

@@ -1,8 +1,10 @@
+"""The command `rampcert update`."""
+
 import sys
 
 import click
 
-from verify.cli.options import name_twins, paper_option, set_option
+from verify.cli.options import note_twins, paper_option, set_option
 
 
 @click.command("update")
@@ -27,7 +29,7 @@ def command(
     from verify.jobs.update import update
     from verify.render.terminal import counted, printable
 
-    name_twins(files, paper, overrides)
+    note_twins(files, paper, overrides)
     changes = update(files, paper=paper, only=only, set=overrides, check=check)
     for change in changes:
         click.echo(printable(str(change)))

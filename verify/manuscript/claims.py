@@ -33,7 +33,11 @@ class Model(NamedTuple):
 
 
 def manuscript_library(manuscript: Manuscript, paper: Paper, overrides: Overrides) -> Library:
-    """A claim for each mark, in their order. `paper` gives the names in the formulas, as it does for `eval`."""
+    """A library with a claim for each mark, in their order. `paper` gives the names in the formulas, as for `eval`.
+
+    A claim's id is its formula and options, with #2, #3 and so on for repeats, so it does not change when a number
+    moves. A mark's own options take precedence over `overrides`.
+    """
     base, setting = paper.model, paper.model_id
     model_with = cache(lambda define: _model(base, define))
     require_parameters(overrides, (*base.variables, *base.define))
@@ -45,9 +49,8 @@ def manuscript_library(manuscript: Manuscript, paper: Paper, overrides: Override
             model = model_with(tuple((key, body) for key, body in given.items() if key not in base.variables))
             digits = printed_digits(mark.typed, exact=False, round=rounding)
             refuse_unseen(paper, base, [formula], given)
-            statement = _statement(
-                formula, rounds_to(formula, digits.digits, exact=False, round=rounding), model, given
-            )
+            show = rounds_to(formula, digits.digits, exact=False, round=rounding)
+            statement = _statement(formula, show, model, given)
             _require_known(own, base, statement, "the option")
             refuse_ambiguous_formulas(base, [formula], given, ())
         file = encodable(str(mark.path))
@@ -76,6 +79,7 @@ def manuscript_library(manuscript: Manuscript, paper: Paper, overrides: Override
 
 
 def _formula(latex: str) -> str:
+    """The text of an argument as a formula: on one line, and with plain underscores."""
     return " ".join(latex.replace("\\_", "_").split())
 
 
@@ -131,6 +135,7 @@ def _statement(formula: str, show: str, model: Model, given: Mapping[str, str]) 
 
 
 def _require_values(formula: str, scope: Scope, values: Mapping[str, str], trail: tuple[str, ...]) -> None:
+    """Refuse a formula that needs a variable without a value, or values that refer to each other in a circle."""
     for word in sorted(scope.quantity(formula).names):
         if word not in values:
             raise InputError(f"'{word}' has no default value; give one, as in \\rampcert[{word}=1/2]")

@@ -1,31 +1,32 @@
-"""Finding each \\rampcert[OPTIONS]{FORMULA}{NUMBER} that LaTeX would read, in a file and in those that it includes."""
+r"""Finding each \rampcert[OPTIONS]{FORMULA}{NUMBER} that LaTeX would read, in a file and in those that it includes.
+
+Macros are not expanded, and both branches of any conditional but \iffalse are read. So a mark inside a \newcommand is
+found once, where it is defined; a macro that passes #1 to \rampcert is refused; and a file that is read through an
+unknown macro is not seen.
+"""
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from verify.claims.files import read_bytes
 from verify.claims.typed_numbers import quoted
 from verify.errors import InputError, located
-from verify.manuscript.doubtful import refuse_doubtful
+from verify.manuscript.includes import INCLUDING, TexFile, included
+from verify.manuscript.skipping import Declarations, ends_file, pass_over
 from verify.manuscript.tokens import Tokens
-from verify.manuscript.unread import Declarations, ends_file, pass_over
+from verify.manuscript.unsafe_syntax import refuse_unsafe_syntax
 
 USAGE = r"\rampcert[OPTIONS]{FORMULA}{NUMBER}"
-MAX_DEPTH = 30  # of files within files; TeX's own limit is 15
-
-_INPUTS = {"input", "include", "subfile", "subfileinclude", "includestandalone", "expandableinput", "InputIfFileExists"}
-_IMPORTS = {"import", "inputfrom", "includefrom", "subimport", "subinputfrom", "subincludefrom"}
-_SKIP = re.compile(r"%\s*rampcert:\s*skip\b")
 _DIGIT_BEFORE, _DIGIT_AFTER = re.compile(r"(?<![\^_])[0-9]\.?\Z"), re.compile(r"\.?[0-9]")
-
-Included = tuple[Path, tuple[Path, ...]]  # a file, and the folders for what it includes
 
 
 @dataclass(frozen=True)
 class Mark:
+    """One marked number: where it stands, and its three arguments as LaTeX text."""
+
     path: Path
     line: int
     options: str
@@ -36,7 +37,7 @@ class Mark:
 
 @dataclass
 class Manuscript:
-    """Its marks in the order of reading. A file that is included twice is read once."""
+    """A manuscript's files and its marks, in the order of reading. A file that is included twice is read once."""
 
     mains: tuple[str, ...]  # the files that were named
     marks: list[Mark] = field(default_factory=list)
@@ -45,58 +46,60 @@ class Manuscript:
 
 
 def as_bytes(text: str) -> bytes:
+    """The bytes from which one of `Manuscript.texts` was decoded, whatever their encoding."""
     return text.encode("utf-8", "surrogateescape")
 
 
 def read_manuscript(paths: Sequence[str | Path]) -> Manuscript:
-    """Each of these main files must lead to a marked number."""
+    """Read these main files and all that they include. Raises InputError if one leads to no marked number."""
     manuscript, counts = Manuscript(tuple(map(str, paths))), dict[str, int]()
     for path in map(Path, paths):
-        if not _read(path, (path.parent,), (), manuscript, counts):
+        if not _read(TexFile(path, (path.parent,), (path,)), manuscript, counts):
             raise InputError(f"{path}: no number is marked in it, or in a file that it includes; write one as {USAGE}")
-    refuse_doubtful(manuscript.texts, [(f"{m.path}:{m.line}", m.typed) for m in manuscript.marks])
+    refuse_unsafe_syntax(manuscript.texts, [(f"{m.path}:{m.line}", m.typed) for m in manuscript.marks])
     return manuscript
 
 
-def _read(
-    path: Path, folders: tuple[Path, ...], trail: tuple[Path, ...], manuscript: Manuscript, counts: dict[str, int]
-) -> int:
-    """The number of marks that a file leads to. What it includes is looked for in `folders`."""
+def _read(file: TexFile, manuscript: Manuscript, counts: dict[str, int]) -> int:
+    """Add a file to the manuscript, and return the number of marks that it leads to. `counts` has those read so far."""
+    path = file.path
     if (real := os.path.realpath(path)) in counts:
         return counts[real]
     with located(str(path)):
         text = manuscript.texts[path] = read_bytes(path).decode("utf-8", "surrogateescape")
         if "\0" in text:
             raise InputError("the file is UTF-16, or is not text; save it as UTF-8")
-    tokens, count, trail = Tokens(path, text), 0, (*trail, path)
-    while macro := tokens.next_macro():
-        name, line, included = macro.arg, tokens.line_at(macro.pos), list[Included]()
-        if name == "@" and tokens.match(r"@?input\b\s*(?=[\w./{-])"):
-            name = "InputIfFileExists"
-        elif name == "csname" and tokens.match(r"rampcert\s*\\endcsname(?=\s*[\[{])"):
-            name = "rampcert"
-        elif not macro.post_space and tokens.match("@"):  # a longer name, such as \input@path
-            continue
-        with located(f"{path}:{line}"):
+    tokens, count = Tokens(path, text), 0
+    for name, position in _macros(tokens):
+        inner = []
+        with located(f"{path}:{tokens.line_at(position)}"):
             if name == "rampcert":
-                manuscript.marks.append(_mark(tokens, macro.pos))
+                manuscript.marks.append(_mark(tokens, position))
                 count += 1
-            elif name in _INPUTS or name in _IMPORTS:
-                if not _SKIP.search(tokens.line_around(macro.pos)[1]):
-                    included = _included(name, tokens, folders, trail)
-            elif name in ("usepackage", "RequirePackage"):
-                included = _own_packages(tokens, folders, trail)
-            elif name in ("end", "endinput"):
-                if ends_file(name, macro.pos, tokens, manuscript.declared):
-                    break
-            else:
-                pass_over(name, macro.pos, tokens, manuscript.declared)
-        count += sum(_read(*file, trail, manuscript, counts) for file in included)
+            elif name in INCLUDING:
+                inner = included(name, position, tokens, file)
+            elif name not in ("end", "endinput"):
+                pass_over(name, position, tokens, manuscript.declared)
+            elif ends_file(name, position, tokens, manuscript.declared):
+                break
+        count += sum(_read(one, manuscript, counts) for one in inner)
     counts[real] = count
     return count
 
 
+def _macros(tokens: Tokens) -> Iterator[tuple[str, int]]:
+    """The usual name and the position of each macro after the cursor, which the caller may move on."""
+    while macro := tokens.next_macro():
+        if macro.arg == "@" and tokens.match(r"@?input\b\s*(?=[\w./{-])"):
+            yield "InputIfFileExists", macro.pos
+        elif macro.arg == "csname" and tokens.match(r"rampcert\s*\\endcsname(?=\s*[\[{])"):
+            yield "rampcert", macro.pos
+        elif macro.post_space or not tokens.match("@"):  # or it is a longer name, such as \input@path
+            yield macro.arg, macro.pos
+
+
 def _mark(tokens: Tokens, position: int) -> Mark:
+    r"""Read the arguments of the \rampcert at this position."""
     options, formula, number = tokens.argument("[", "]"), tokens.argument(), tokens.argument()
     if formula is None or number is None:
         raise InputError(f"write {USAGE}, with the formula and the number each in braces")
@@ -110,41 +113,3 @@ def _mark(tokens: Tokens, position: int) -> Mark:
     if _DIGIT_BEFORE.search(before) or _DIGIT_AFTER.match(tokens.text, tokens.position):
         raise InputError(f"a digit touches {quoted(typed)}, so the page shows another number; put it all in the braces")
     return Mark(tokens.path, tokens.line_at(position), options.text if options else "", formula.text, typed, start)
-
-
-def _own_packages(tokens: Tokens, folders: tuple[Path, ...], trail: tuple[Path, ...]) -> list[Included]:
-    """Those that lie in the manuscript's folder and mention \\rampcert."""
-    found = tokens.match(r"(?:\[[^\]]*\])?\s*\{([^{}]*)\}")
-    names = re.sub(r"%[^\r\n]*", "", found[1]).split(",") if found else []
-    paths = filter(os.path.isfile, (folders[-1] / f"{name.strip()}.sty" for name in names))
-    return [
-        (path, folders) for path in paths if rb"\rampcert" in read_bytes(path) and not any(map(path.samefile, trail))
-    ]
-
-
-def _included(macro: str, tokens: Tokens, folders: tuple[Path, ...], trail: tuple[Path, ...]) -> list[Included]:
-    """The file that a macro reads, if it reads one."""
-    if macro == "includestandalone":
-        tokens.argument("[", "]")
-    if macro in _IMPORTS:
-        tokens.take_if("*")
-        if (folder := tokens.argument()) is None:
-            return []  # the author's own macro of that name
-        folders = (folders[0 if macro.startswith("sub") else -1] / folder.text.strip(), *folders)
-    argument = tokens.argument()
-    unbraced = None if argument else tokens.match(r'"[^"\r\n]*"|[^\s%{}\\]+|\\[A-Za-z]+')
-    name = (argument.text if argument else unbraced[0] if unbraced else "").strip().replace('"', "")
-    names = [name] if name.endswith(".tex") else [f"{name}.tex", name]
-    path = next((folder / name for folder in folders for name in names if os.path.isfile(folder / name)), None)  # noqa: PTH113
-    if path is None and macro == "InputIfFileExists":
-        return []
-    if path is None:
-        raise InputError(
-            f"\\{macro} names {quoted(name)}, which is no file in {quoted(str(folders[0]))}. Write its path without "
-            "macros; or if it has no marked number, end the line with % rampcert: skip"
-        )
-    if any(map(path.samefile, trail)):
-        raise InputError(f"the files include each other in a circle: {' -> '.join(map(str, (*trail, path)))}")
-    if len(trail) >= MAX_DEPTH:
-        raise InputError(f"files are included within each other past the limit of {MAX_DEPTH} levels")
-    return [(path, (path.parent, *folders) if macro.startswith("subfile") else folders)]

@@ -17,7 +17,11 @@ TEN = fmpq(10)
 
 
 def right_number(result: Result) -> str:
-    """What to type in the place of a wrong number. Raises InputError, with the reason, if nothing is certain."""
+    """What to type in the place of a wrong number. Raises InputError, with the reason, if nothing is certain.
+
+    A candidate is returned only if the whole enclosure of the value rounds to it, or if ball arithmetic proves that the
+    formula does.
+    """
     assert result.printed and result.statement
     typed, rounding = result.source.typed if result.source else result.printed.digits, result.printed.round
     if result.value is None:

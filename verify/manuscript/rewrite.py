@@ -1,6 +1,11 @@
-"""Putting the right numbers into a manuscript's files."""
+"""Putting the right numbers into a manuscript's files.
+
+Every new text is written out before the first file is replaced, so a full disk changes nothing. Each file is replaced
+in one step, with its other bytes and its permissions as they were.
+"""
 
 import os
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -16,6 +21,8 @@ from verify.manuscript.restyle import right_number
 
 @dataclass(frozen=True)
 class Change:
+    """One number that `update` replaces: its place, its id, and its old and new text."""
+
     file: str
     line: int
     id: str
@@ -33,9 +40,8 @@ def changes_for(examined: Sequence[tuple[Mark, Result]]) -> list[tuple[Mark, Cha
         assert result.source
         if result.verdict is Verdict.REFUTED:
             try:
-                changes.append(
-                    (mark, Change(result.source.file, mark.line, result.id, mark.typed, right_number(result)))
-                )
+                new = right_number(result)
+                changes.append((mark, Change(result.source.file, mark.line, result.id, mark.typed, new)))
             except InputError as error:
                 left.append(f"{result.source.place}: {result.id} is wrong, but {error}")
         elif result.verdict is not Verdict.PROVED:
@@ -47,12 +53,12 @@ def changes_for(examined: Sequence[tuple[Mark, Result]]) -> list[tuple[Mark, Cha
 
 
 def rewrite(manuscript: Manuscript, changes: Sequence[tuple[Mark, Change]]) -> None:
-    """Replace each file in one step. All the new texts are on the disk before the first file is replaced."""
-    texts = dict[Path, str]()
-    for mark, change in sorted(changes, key=lambda pair: pair[0].start, reverse=True):
-        text = texts.get(mark.path, manuscript.texts[mark.path])
-        texts[mark.path] = text[: mark.start] + change.new + text[mark.start + len(mark.typed) :]
-    kinds = {path: _unchanged(path, as_bytes(manuscript.texts[path])) for path in texts}
+    """Make these changes in the files. Raises InputError if one has changed since it was read, or is read-only."""
+    by_file = defaultdict[Path, list[tuple[Mark, Change]]](list)
+    for mark, change in sorted(changes, key=lambda pair: pair[0].start):
+        by_file[mark.path].append((mark, change))
+    texts = {path: _changed(text, by_file[path]) for path, text in manuscript.texts.items() if path in by_file}
+    kinds = {path: _only_as_read(path, as_bytes(manuscript.texts[path])) for path in texts}
     replaced = list[str]()
     try:
         with ExitStack() as drafts:
@@ -67,7 +73,16 @@ def rewrite(manuscript: Manuscript, changes: Sequence[tuple[Mark, Change]]) -> N
         raise InputError(f"cannot write {path}: {error.strerror}; {state}. Mend that, and run again") from None
 
 
-def _unchanged(path: Path, content: bytes) -> FileKind:
+def _changed(text: str, changes: Sequence[tuple[Mark, Change]]) -> str:
+    """The text with these changes, which are in the order of their places."""
+    pieces, end = [], 0
+    for mark, change in changes:
+        pieces += [text[end : mark.start], change.new]
+        end = mark.start + len(mark.typed)
+    return "".join([*pieces, text[end:]])
+
+
+def _only_as_read(path: Path, content: bytes) -> FileKind:
     """The kind of file that may be replaced: just the one that was read. Raises InputError if it cannot be."""
     with located(f"{path}: nothing was written"):
         if not path.is_file() or read_bytes(path) != content:

@@ -18,6 +18,8 @@ _MACRO_OR_COMMENT = re.compile(r"[\\%]")
 
 
 class Argument(NamedTuple):
+    """The text between a pair of braces or brackets, and the position at which it starts."""
+
     start: int
     text: str  # with spaces in the place of its comments
 
@@ -32,6 +34,7 @@ class Tokens:
         self._lines = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text)), len(text) + 1]
 
     def line_at(self, position: int) -> int:
+        """The number of the line that has this position, counted from 1."""
         return bisect_right(self._lines, position)
 
     def line_around(self, position: int) -> tuple[str, str]:
@@ -53,6 +56,7 @@ class Tokens:
         return token
 
     def take(self) -> LatexToken | None:
+        """Move past the next token that is no comment, and return it; None at the end."""
         token = self.peek()
         self.position = token.pos + token.len if token else len(self.text)
         return token
@@ -63,7 +67,7 @@ class Tokens:
         return bool(token and ("\\" * (token.tok == "macro") + token.arg) in texts and self.take())
 
     def next_macro(self) -> LatexToken | None:
-        """Prose is passed over at once: a token for each of its letters would take most of the run."""
+        """Move past the next macro, and return it. Prose is skipped by a search, since its tokens would be slow."""
         while found := _MACRO_OR_COMMENT.search(self.text, self.position):
             self.position = found.start()
             token = self.take()
@@ -72,7 +76,7 @@ class Tokens:
         return None
 
     def argument(self, opening: str = "{", closing: str = "}") -> Argument | None:
-        """The argument that follows, if one does."""
+        """Take and return the argument that follows; None if none does."""
         if not self.take_if(opening):
             return None
         start, depth, pieces = self.position, 0, list[str]()
@@ -87,12 +91,12 @@ class Tokens:
         raise InputError(f"a {opening} is not closed; add its {closing}, and write a percent sign as \\%")
 
     def match(self, pattern: str) -> re.Match[str] | None:
-        """Take raw text, in which % and \\ are letters like any other."""
+        r"""Match a pattern at the cursor, and move past it. This reads raw text, in which % and \ are letters."""
         if found := re.compile(pattern).match(self.text, self.position):
             self.position = found.end()
         return found
 
     def skip_inline_verbatim(self, *, braces: bool) -> None:
-        """Text between two equal characters on one line; with `braces`, also between { and }."""
+        """Move past text between two equal characters on one line; with `braces`, also between { and }."""
         group = r"\{(?:[^{}\r\n]|\{(?:[^{}\r\n]|\{[^{}\r\n]*\})*\})*\}|(?!\{)" if braces else ""
         self.match(group + r"([^\s}])[^\r\n]*?\1")

@@ -5,28 +5,27 @@ from collections.abc import Iterable, Iterator
 from markupsafe import Markup
 
 from verify.claims.paper import Paper
-from verify.claims.script import Script
 from verify.jobs.explain import Explanation
-from verify.kernel.cite import cited_in
 from verify.kernel.record import Proof
 from verify.notebook.markup import MAX_LINES, folded, joined, math, part, prose, tag, terminal
 from verify.notebook.reprs import summary
 from verify.notebook.results import definitions
 from verify.render.chance import chance_parts
-from verify.render.explanation import explanation_lines, proof_lines
-from verify.render.found import reading
+from verify.render.explanation import SOLVER_STEPS, cited_claims, explanation_lines
+from verify.render.found_lemmas import outline
+from verify.render.steps import proof_lines
 
 
 def explanation_html(explanation: Explanation) -> Markup:
+    """The statement, the definitions and the proof, with the full text of `explain` folded beneath."""
     paper, claim, proof = explanation.paper, explanation.claim, explanation.proof
     parts = [tag("div", tag("b", claim.id, claim.title and f": {claim.title}"), f" ({summary(explanation)})")]
     parts += [part(heading, items) for heading, items in _statement(explanation)]
     parts.append(part("Definitions", definitions(claim.statement.pruned(), paper)))
     if proof and not claim.cited:
         parts.append(part("Proof" + " (found automatically)" * proof.automatic, _proof(proof, paper), MAX_LINES))
-        cited = cited_in(proof.steps, proof.lemmas).items()
-        parts.append(part("It is conditional on these cited claims", [f"{id}: {source}" for id, source in cited]))
-    parts.append(part("These steps have no exact certificate, and rest on z3", explanation.solver_steps))
+        parts.append(part(*cited_claims(proof)))
+    parts.append(part(SOLVER_STEPS, explanation.solver_steps))
     return Markup().join([*parts, folded("The full text", terminal(explanation_lines(explanation)))])
 
 
@@ -49,16 +48,11 @@ def _statement(explanation: Explanation) -> Iterator[tuple[str, Iterable[str]]]:
 
 
 def _proof(proof: Proof, paper: Paper) -> Iterator[str]:
-    read = reading(proof.steps, proof.lemmas)
-    yield from _steps(read.steps, paper)
+    read = outline(proof.steps, proof.lemmas)
+    for line in proof_lines(read.steps):
+        yield Markup("&emsp;") * line.depth + tag("span", line.number, kind="note") + " " + prose(paper, line.sentence)
     for lemma in read.paragraphs:
         yield tag("b", f"{lemma.label}. ") + prose(paper, lemma.statement) + " " + prose(paper, lemma.argument)
     yield (
         f"The proof is incomplete: {proof.failure}" if proof.failure else f"The conclusion follows from {read.source}."
     )
-
-
-def _steps(steps: Script, paper: Paper) -> Iterator[Markup]:
-    for line in proof_lines(steps):
-        words = (f"Apply {line.use}" if line.use else "") + line.words + (line.why and f" Here {line.why}.")
-        yield Markup("&emsp;") * line.depth + tag("span", line.number, kind="note") + " " + prose(paper, words)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
-from verify.certificate.changes import Finding
 from verify.certificate.diff import Diff
 from verify.certificate.export import Export
 from verify.certificate.model import Certificate, Result
@@ -19,6 +18,7 @@ from verify.notebook.reprs import short, summary
 from verify.notebook.results import certificate_html, result_html
 from verify.notebook.tables import table_html
 from verify.paper import bundled
+from verify.render.findings import WITHOUT_POINT, places_by_message
 from verify.reports import mathml
 from verify.tables.model import Printed, Thresholds, Values
 
@@ -49,7 +49,7 @@ _STYLE = Markup("".join(f"div.rampcert {selector}{{{rule}}}" for selector, rule 
 
 
 def html(shown: object) -> str:
-    """MathJax is told to pass over it, or it would read the dollar signs in a user's text."""
+    """The HTML for one object. MathJax is told to pass over it, or it would read the dollar signs in a user's text."""
     try:
         content = _content(shown)
     except InputError as error:  # a certificate can be loaded, and yet hold what is no formula or no number
@@ -88,7 +88,7 @@ def _content(shown: object) -> Markup:
 
 
 def _values(found: Evaluated) -> Markup:
-    """The digits are rounded, so the sign is never that of an equation. All of them are shown."""
+    """Each formula with all the digits of its value. They are rounded, so the sign is never that of an equation."""
     if found != [value for _, value in found.pairs]:  # the user has changed the list
         return tag("code", repr(found))
     return joined(
@@ -101,15 +101,13 @@ def _outcome(found: Diff | Recheck) -> Markup:
 
 
 def _shortfalls(export: Export) -> Markup:
-    pointless = _findings("Coq is given no proof that the hypotheses can hold", export.without_point.items())
-    return _findings("No theorem in Coq", export.left_out.items()) + pointless
+    left_out = _findings("No theorem in Coq", export.left_out.items())
+    return left_out + _findings(WITHOUT_POINT, export.without_point.items())
 
 
-def _findings(heading: str, findings: Iterable[Finding | tuple[str, str]]) -> Markup:
-    """What is said of several places is said once."""
-    places: dict[str, list[str]] = {}
-    for place, message in findings:
-        places.setdefault(message, []).append(place)
+def _findings(heading: str, findings: Iterable[tuple[str, str]]) -> Markup:
+    """A heading, and under it each message once, with all the places of which it is said."""
+    places = places_by_message(findings)
     return part(heading, (_places(where) + ": " + words(message) for message, where in places.items()))
 
 

@@ -20,17 +20,20 @@ NO_PAPER = Paper((("none", '[paper]\ntitle = "none"'),))
 
 
 def tag(name: str, *content: str, kind: str = "") -> Markup:
+    """An element with this content. `kind` is its class."""
     opening = Markup('<{} class="{}">').format(name, kind) if kind else Markup("<{}>").format(name)
     return opening + Markup().join(map(words, content)) + Markup("</{}>").format(name)
 
 
 def words(text: str) -> Markup:
+    """Text escaped, and cut short if it is long. `Markup` is returned as it is."""
     if isinstance(text, Markup):
         return text
     return Markup.escape(printable(text[:MAX_TEXT]) + " […]" * (len(text) > MAX_TEXT))
 
 
 def math(paper: Paper, source: str, *, inline: bool = False) -> Markup:
+    """A formula as MathML, or the start of its text if it is too long."""
     return mathml.math(paper, source, inline) if len(source) <= MAX_TEXT else tag("code", source)
 
 
@@ -40,7 +43,7 @@ def prose(paper: Paper, text: str) -> Markup:
 
 
 def number(decimal: str, value: Real | None = None) -> Markup:
-    """A long one is rounded anew from the `value` behind it, and marked so."""
+    """A decimal, typeset. A long one is rounded anew from the `value` behind it, and marked so."""
     if len(decimal) <= MAX_DIGITS + 20:
         return mathml.number(decimal)
     shown = approximately(value or decimal, MAX_DIGITS)
@@ -48,6 +51,7 @@ def number(decimal: str, value: Real | None = None) -> Markup:
 
 
 def point(paper: Paper, values: Mapping[str, str]) -> Markup:
+    """The first coordinates of a point, as equations. Long values are rounded, and marked so."""
     return joined([*values.items()], lambda item: mathml.point(paper, dict([item]), MAX_DIGITS))
 
 
@@ -58,26 +62,29 @@ def joined(items: Sequence[T], show: Callable[[T], str], separator: str = ", ", 
 
 
 def lines(items: Iterable[str], limit: int = MAX_ITEMS) -> Markup:
+    """Each item that is not empty on a line of its own, up to `limit`."""
     return joined([item for item in items if item], lambda item: tag("div", item), "", limit)
 
 
 def part(heading: str, items: Iterable[str], limit: int = MAX_ITEMS) -> Markup:
-    """Nothing, if there is no item."""
+    """A heading with its items indented below; nothing, if there is no item."""
     content = lines(items, limit)
     return tag("div", tag("b", heading), content, kind="part") if content else Markup()
 
 
 def terminal(styled: Iterable[str]) -> Markup:
-    """What a command prints."""
+    """The lines that a command prints, without their colours, as preformatted text."""
     text = (line for one in styled for line in unstyle(one).split("\n"))
     return tag("pre", joined([*text], str, "\n", MAX_LINES))
 
 
 def folded(heading: str, content: Markup) -> Markup:
+    """Content that unfolds on a click on its heading; nothing, if there is no content."""
     return tag("details", tag("summary", heading), content) if content else Markup()
 
 
-def table(header: Iterable[str], rows: Iterable[Iterable[str]], kind: str = "") -> Markup:
+def table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> Markup:
+    """A table that scrolls sideways if it is too wide."""
     head = tag("thead", tag("tr", *(tag("th", entry) for entry in header)))
     body = tag("tbody", *(tag("tr", *(tag("td", entry) for entry in row)) for row in rows))
-    return tag("div", tag("table", head, body, kind=kind), kind="scroll")
+    return tag("div", tag("table", head, body), kind="scroll")

@@ -8,6 +8,7 @@ from verify.certificate.model import ADVERSE, Certificate, Result
 from verify.certificate.recheck.remarks import Recheck
 from verify.formula.parser import excerpt
 from verify.jobs.explain import Explanation
+from verify.render.findings import change_counts, coq_share
 from verify.render.terminal import counted, printable
 from verify.render.wording import approximately, assignment, tally
 from verify.tables.model import Printed, Table, Thresholds, Values, marks
@@ -16,6 +17,7 @@ ITEMS, WIDTH = 3, 100  # of a list, and of a number or a point
 
 
 def short(shown: object) -> str:
+    """The repr of an object, such as <Result 'too-strong': refuted at x = 1>."""
     kind = "Table" if isinstance(shown, Table) else type(shown).__name__
     return printable(f"<{kind}{_subject(shown)}: {summary(shown)}>")
 
@@ -28,7 +30,7 @@ def _subject(shown: object) -> str:
 
 
 def summary(shown: object) -> str:
-    """What a reader wants to know first."""
+    """The outcome of an object in a few words, which is the part of its repr after the colon."""
     match shown:
         case Certificate(command="table" | "sharp", results=(only,)):
             return summary(only)
@@ -43,16 +45,16 @@ def summary(shown: object) -> str:
             if claim.cited or not proof:
                 return "cited, and taken on trust" if claim.cited else "no proof script"
             return "the proof is incomplete" if proof.failure else "the kernel accepts its proof"
-        case Diff(regressions=regressions, others=others):
-            return f"{counted(len(regressions), 'regression')}, {counted(len(others), 'other change')}"
+        case Diff():
+            return change_counts(shown)
         case Recheck(faults=(_, *_)):
             return f"rejected, with {counted(len(shown.faults), 'fault')}"
         case Recheck(unconfirmed=unconfirmed, notices=notices, coq=coq):
             parts = [f"{counted(len(unconfirmed), 'item')} not checked"] if unconfirmed else []
             parts += [counted(len(notices), "note")] if notices else []
             return "; ".join(["confirmed", *parts, *([f"Coq confirmed {summary(coq)}"] if coq else [])])
-        case Export(theorems=theorems, left_out=left_out):
-            return f"{len(theorems):,} of {counted(len(theorems) + len(left_out), 'proved or conditional result')}"
+        case Export():
+            return coq_share(shown)
     raise TypeError(type(shown))
 
 

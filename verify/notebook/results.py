@@ -9,12 +9,11 @@ from verify.certificate.model import ADVERSE, MEANINGS, OPEN, Certificate, Resul
 from verify.claims.claim import Statement
 from verify.claims.paper import Paper
 from verify.formula.parser import parse
-from verify.formula.text import text
 from verify.notebook import markup
 from verify.notebook.markup import folded, joined, lines, math, number, point, tag
 from verify.notebook.tables import table_html
 from verify.render.terminal import counted
-from verify.render.wording import approximately, cross_checks, separating_digits, tally, trust_lines
+from verify.render.wording import approximately, cross_checks, separating_digits, side_values, tally, trust_lines
 from verify.reports import mathml
 from verify.sharpness.terminal import factor_lines, survey_lines
 
@@ -24,6 +23,7 @@ _KINDS |= {Verdict.CONDITIONAL: "holds", Verdict.REPRODUCED: "holds"}
 
 
 def certificate_html(certificate: Certificate, paper: Paper) -> Markup:
+    """The results of a certificate as a table; for `table` and `sharp`, their own output."""
     results = certificate.results
     if certificate.command == "table" and len(results) > 1:
         return joined(results, lambda result: folded(result.id, result_html(result, paper)), "", MAX_TABLES)
@@ -46,14 +46,13 @@ def _listing(results: Sequence[Result], paper: Paper) -> Markup:
         (_name(result), _verdict(result), lines([*_claim(result, paper), *_findings(result, paper)]))
         for result in shown
     )
-    verdicts = [
-        verdict for verdict in Verdict if verdict is not Verdict.PROVED and verdict in {r.verdict for r in shown}
-    ]
-    key = lines(tag("span", f"{verdict}: {MEANINGS[verdict]}.", kind="note") for verdict in verdicts)
+    explained = {result.verdict for result in shown} - {Verdict.PROVED}
+    key = lines(tag("span", f"{one}: {MEANINGS[one]}.", kind="note") for one in Verdict if one in explained)
     return markup.table(("claim", "verdict", "statement"), rows) + more + key
 
 
 def result_html(result: Result, paper: Paper) -> Markup:
+    """One result: its table, its sharp factor, or its row of an audit with the details folded beneath."""
     if result.table:
         return table_html(result.table, paper)
     if result.sharpness and result.statement:
@@ -65,6 +64,7 @@ def result_html(result: Result, paper: Paper) -> Markup:
 
 
 def definitions(statement: Statement, paper: Paper) -> list[Markup]:
+    """Each of a statement's definitions, typeset as NAME := FORMULA."""
     return [math(paper, key) + " := " + math(paper, body) for key, body in statement.define.items()]
 
 
@@ -102,7 +102,7 @@ def _claim(result: Result, paper: Paper) -> Iterator[str]:
     if statement.ranges:
         conditions.append(markup.words(f"in the ranges of the setting {result.setting}".rstrip()))
     if conditions:
-        yield tag("span", joined(conditions, lambda words: words, "; "), kind="note")
+        yield tag("span", joined(conditions, markup.words, "; "), kind="note")
 
 
 def _findings(result: Result, paper: Paper) -> Iterator[str]:
@@ -110,11 +110,9 @@ def _findings(result: Result, paper: Paper) -> Iterator[str]:
     yield result.reason
     if (found := result.counterexample) and result.value is None:
         yield "Fails at " + point(paper, found.point) if found.point else "Fails"
-        if found.left is not None and found.right is not None:
-            digits = separating_digits(found)
-            for side, value in zip(parse(found.comparison).args, (found.left, found.right), strict=True):
-                if text(side) not in (*found.point, shown := approximately(value, digits)):
-                    yield math(paper, text(side)) + (" = " if shown == value else " ≈ ") + mathml.number(shown)
+        for side, value in side_values(found):
+            shown = approximately(value, separating_digits(found))
+            yield math(paper, side) + (" = " if shown == value else " ≈ ") + mathml.number(shown)
     if where := result.undefined_at or result.undecided_at:
         yield "At " + point(paper, where)
     yield from ties(result) if result.verdict is Verdict.TESTED else ()

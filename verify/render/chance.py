@@ -25,7 +25,7 @@ def quantified(statement: Statement, paper: Paper) -> tuple[list[str], list[str]
 
 
 def chance_parts(statement: Statement, paper: Paper) -> Iterator[tuple[str, Iterable[str]]]:
-    """Headings, each with its items."""
+    """The whole statement of a probabilistic claim, as headings, each with its items."""
     assert statement.chance
     claim, (fixed, free) = sampled(statement, paper), quantified(statement, paper)
     yield "Before the sample is drawn, fix", [_formulas(fixed), f"integers: {_formulas(statement.integer)}"]
@@ -37,6 +37,7 @@ def chance_parts(statement: Statement, paper: Paper) -> Iterator[tuple[str, Iter
 
 
 def cited_parts(statement: Statement, paper: Paper) -> Iterator[tuple[str, Iterable[str]]]:
+    """Its random quantities and the cited theorems that bound them, as headings, each with its items."""
     claim = sampled(statement, paper)
     yield (
         "From the sample",

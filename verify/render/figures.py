@@ -53,12 +53,12 @@ class Plot(Figure):
 
 
 def new_figure(height: float) -> Figure:
-    """As wide as a phone shows at its own size, and as a column takes with 9-point labels. The height is in inches."""
+    """An empty figure of this height in inches. Its width suits a phone, and a column of a paper."""
     return Plot(figsize=(WIDTH, height), layout="constrained")
 
 
 def add_legend(figure: Figure, handles: Sequence[Artist], names: Sequence[str]) -> None:
-    """Above the panels, where it hides no curve, in as many columns as fit. The figure grows by its height."""
+    """Put a legend above the panels, where it hides no curve, in as many columns as fit. The figure grows for it."""
     for columns in sorted({ceil(len(names) / rows) for rows in range(1, len(names) + 1)}, reverse=True):
         legend = figure.legend(handles, names, loc="outside upper center", ncols=columns, columnspacing=1.2)
         box = legend.get_window_extent()
@@ -76,12 +76,12 @@ def file_format(path: Path) -> str:
 
 
 def own_style(figure: Figure) -> AbstractContextManager[None]:
-    """To draw it in, since its ticks are made only then."""
+    """A context with the style that the figure was made in. Drawing needs it too, since ticks are made only then."""
     return style.context(SERIF if isinstance(figure, Plot) else STYLE, after_reset=True)
 
 
 def saved(figure: Figure, format: str) -> bytes:
-    """The content of its file, with the mark by which `writing.FIGURE` knows it as ours."""
+    """The content of the figure's file in this format, with the mark by which `writing.FIGURE` knows it as ours."""
     content = io.BytesIO()
     with own_style(figure):
         figure.savefig(content, format=format, dpi=DOTS_PER_INCH, metadata=_METADATA[format])

@@ -1,14 +1,13 @@
-"""The outcome of `diff` and of `recheck`, as styled lines for `click.echo`."""
+"""The outcome of `diff`, `recheck` and `export`, as styled lines for `click.echo`."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from textwrap import wrap
 from typing import TYPE_CHECKING
 
 from click import style
 
-from verify.certificate.changes import Finding
 from verify.certificate.export import Export
 from verify.render.terminal import counted, printable
 
@@ -17,19 +16,26 @@ if TYPE_CHECKING:
     from verify.certificate.recheck.remarks import Recheck
 
 MAX_LINES = 100  # of one list
+WITHOUT_POINT = "Coq is given no proof that the hypotheses can hold"
 
 
 def diff_lines(found: "Diff") -> Iterator[str]:
+    """The regressions, the other changes, and their counts."""
     yield from _listed("Regressions", "red", found.regressions)
     yield from _listed("Other changes", "blue", found.others)
     if found.regressions or found.others:
-        counts = counted(len(found.regressions), "regression"), counted(len(found.others), "other change")
-        yield style(", ".join(counts), bold=True)
+        yield style(change_counts(found), bold=True)
     else:
         yield "no change, apart from times and versions"
 
 
+def change_counts(found: "Diff") -> str:
+    """As in "1 regression, no other changes"."""
+    return f"{counted(len(found.regressions), 'regression')}, {counted(len(found.others), 'other change')}"
+
+
 def recheck_lines(found: "Recheck") -> Iterator[str]:
+    """What is confirmed, what was not checked, the notes and the faults; last, whether the certificate is rejected."""
     yield from _listed("Confirmed", "green", found.confirmed, names=3)
     yield from _listed("Not confirmed", "yellow", found.unconfirmed, names=3)
     yield from _listed("Take note", "yellow", found.notices)
@@ -46,7 +52,7 @@ def recheck_lines(found: "Recheck") -> Iterator[str]:
 
 
 def _coq_lines(found: Export) -> Iterator[str]:
-    yield style(f"Coq confirmed {_share(found)}", fg="green" if found.theorems else "yellow", bold=True)
+    yield style(f"Coq confirmed {coq_share(found)}", fg="green" if found.theorems else "yellow", bold=True)
     for opening, conditional in (("", False), ("given what they cite: ", True)):
         if names := ", ".join(printable(id) for id in found.theorems if (id in found.conditional) is conditional):
             yield from wrap(opening + names, 116, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False)
@@ -55,34 +61,38 @@ def _coq_lines(found: Export) -> Iterator[str]:
 
 
 def _shortfalls(found: Export, title: str) -> Iterator[str]:
-    pointless = "Coq is given no proof that the hypotheses can hold"
-    for heading, reasons in ((title, found.left_out), (pointless, found.without_point)):
-        findings = [Finding(*item) for item in reasons.items()]
-        yield from _listed(heading, "yellow", findings, names=len(findings), lines=len(findings))
+    for heading, reasons in ((title, found.left_out), (WITHOUT_POINT, found.without_point)):
+        yield from _listed(heading, "yellow", reasons.items(), names=len(reasons), lines=len(reasons))
 
 
-def _share(found: Export) -> str:
-    return (
-        f"{len(found.theorems)} of {counted(len(found.theorems) + len(found.left_out), 'proved or conditional result')}"
-    )
+def coq_share(found: Export) -> str:
+    """How many results have a theorem, as in "3 of 4 proved or conditional results"."""
+    total = len(found.theorems) + len(found.left_out)
+    return f"{len(found.theorems):,} of {counted(total, 'proved or conditional result')}"
 
 
 def export_lines(found: Export, folder: Path) -> Iterator[str]:
+    """What was left out of the Coq project in `folder`, how much is in it, and what to do next."""
     yield from _shortfalls(found, "Left out")
     if found.untried:
         yield "Coq is not installed here. It may refuse a step on a box; `recheck --coq` names any such result."
-    yield style(f"Exported {_share(found)}.", bold=True)
+    yield style(f"Exported {coq_share(found)}.", bold=True)
     yield printable(f"Read {folder / 'Statements.v'}. To have Coq check the proofs, run make in {folder}.")
 
 
-def _listed(
-    title: str, colour: str, findings: Sequence[Finding], names: int = 100, lines: int = MAX_LINES
-) -> Iterator[str]:
-    """What is said of several places is said once, with their names, or only their number if there are more."""
+def places_by_message(findings: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    """For pairs of a place and a message, the places of which each message is said."""
     places = defaultdict[str, list[str]](list)
     for place, message in dict.fromkeys(findings):
         places[message].append(place)
-    if places:
+    return places
+
+
+def _listed(
+    title: str, colour: str, findings: Iterable[tuple[str, str]], names: int = 100, lines: int = MAX_LINES
+) -> Iterator[str]:
+    """What is said of several places is said once, with their names, or only their number if there are more."""
+    if places := places_by_message(findings):
         yield style(title, fg=colour, bold=True)
         for message, where in list(places.items())[:lines]:
             if len(where) > names:

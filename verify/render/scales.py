@@ -28,6 +28,8 @@ OFFSET_DIGITS = 36
 
 @dataclass(frozen=True)
 class Scale:
+    """An axis for balls: where each is drawn, and how the axis is marked."""
+
     coordinate: Callable[[arb], float]
     mark: Callable[[Axis], None]  # puts the ticks on an axis
     offset: bool = False  # whether the ticks count from a number other than 0
@@ -35,11 +37,12 @@ class Scale:
     on_paper: Callable[[float], float] = float  # how far along the axis a coordinate is drawn
 
     def __call__(self, numbers: Iterable[Number]) -> list[float]:
+        """The coordinate of each number, with NaN for a gap."""
         return [nan if number is None else self.coordinate(number) for number in numbers]
 
 
 def scale_for(numbers: Sequence[arb], ratio: int = LOG_FROM) -> Scale:
-    """Logarithmic if the sizes span this ratio and crowd more at one end of a linear axis; otherwise linear."""
+    """A logarithmic scale if the sizes span this ratio and would crowd at one end of a linear one; otherwise linear."""
     sizes = sorted(abs(number).mid() for number in numbers if not number.is_zero())
     if not sizes or sizes[-1] < ratio * sizes[0]:
         return linear(numbers)
@@ -55,7 +58,7 @@ def scale_for(numbers: Sequence[arb], ratio: int = LOG_FROM) -> Scale:
 
 
 def linear(numbers: Sequence[arb]) -> Scale:
-    """The ticks count in a power of ten, and from an offset, where plain ones would be long."""
+    """A linear scale, whose ticks count in a power of ten, and from an offset, where plain ones would be long."""
     low, high = min(numbers, default=arb(0)), max(numbers, default=arb(0))
     size, span = max(abs(low), abs(high)).mid(), (high - low).mid()
     shared = _decade(size) - _decade(span) if span > 0 else 0  # leading digits

@@ -2,12 +2,13 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from flint import arb
 
 from verify.arithmetic.rounding import Real, ends, hull, read, rounded
 from verify.certificate.model import Result, Verdict
+from verify.claims.claim import Statement
 from verify.claims.evidence import Sample, point_of
 from verify.claims.paper import Paper
 from verify.claims.problem import problem
@@ -20,7 +21,7 @@ from verify.formula.constants import folded
 from verify.formula.decimals import Rounded
 from verify.formula.parser import parse
 from verify.formula.text import text
-from verify.formula.tree import number, substitute
+from verify.formula.tree import Node, number, substitute
 from verify.kernel.record import Basis
 from verify.manuscript.restyle import right_number
 from verify.render.terminal import counted
@@ -31,11 +32,16 @@ BASES = {
 }
 
 
+def bits_for(*reals: Real) -> int:
+    """A precision at which no digit of these numbers from a certificate is lost."""
+    return 4 * max(len(end) for real in reals for end in ends(real)) + 64
+
+
 def approximately(real: Real, digits: int = 6) -> str:
     """A short exact number as it is; otherwise the correctly rounded digits that its enclosure has, up to `digits`."""
     if isinstance(real, str) and len(real) <= digits + 6:
         return real
-    with precision(4 * max(map(len, ends(real))) + 64):
+    with precision(bits_for(real)):
         value = read(real) if isinstance(real, str) else hull(real)
         found = next(filter(None, (rounded(value, d) for d in range(digits, 0, -1))), None)
     return str(found) if found else "[{}, {}]".format(*ends(real))
@@ -45,7 +51,7 @@ def margin(found: Sample | None) -> Rounded | None:
     """An estimate of |left − right| relative to the larger side. Zero where the enclosures overlap."""
     if found is None or found.left is None or found.right is None:
         return None
-    with precision(4 * max(map(len, (*ends(found.left), *ends(found.right)))) + 64):
+    with precision(bits_for(found.left, found.right)):
         left, right = hull(found.left), hull(found.right)
         return rounded(arb(0) if left.overlaps(right) else (abs(left - right) / abs(left).max(abs(right))).mid(), 2)
 
@@ -56,11 +62,21 @@ def separating_digits(found: Sample) -> int:
     return 8 - max(-1000, min(0, gap.exponent + 4)) if gap else 8
 
 
+def side_values(found: Sample) -> Iterator[tuple[str, Real]]:
+    """Each side of the comparison with its value at the point, unless the side is just a number or a variable."""
+    if found.left is not None and found.right is not None:
+        for side, value in zip(parse(found.comparison).args, (found.left, found.right), strict=True):
+            if folded(side).op != "number" and text(side) not in found.point:
+                yield text(side), value
+
+
 def assignment(point: Mapping[str, str]) -> str:
+    """A point as text, as in "x = 1, y = 1/2"."""
     return ", ".join(f"{word} = {value}" for word, value in point.items())
 
 
 def tally(results: Iterable[Result]) -> str:
+    """How many results have each verdict, as in "77 proved, 9 conditional"."""
     counts = Counter(result.verdict for result in results)
     return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
 
@@ -87,7 +103,7 @@ def cross_checks(result: Result) -> Iterator[str]:
 
 
 def trust_lines(result: Result) -> Iterator[str]:
-    """What a result takes on trust, and what its simulation saw."""
+    """Lines that say what a result takes on trust, and what its simulation saw."""
     if result.cited:
         yield f"cited from {result.cited}"
     if result.rests_on:
@@ -105,10 +121,18 @@ def eval_line(result: Result, paper: Paper) -> str:
     found, statement = result.counterexample, result.statement
     if not (found and found.comparison and statement) or has_root(found.point):
         return ""
-    sides, scope = (parse(result.formula),) if result.formula else parse(found.comparison).args, statement.scope()
+    sides = (parse(result.formula),) if result.formula else parse(found.comparison).args
     settings = paper.root.settings if paper.root.code else {}  # those that `eval` has without --paper
     setting = result.setting if result.setting in settings else "none"
-    base = settings.get(setting, Setting())
+    values = _values_to_set(sides, found, statement, settings.get(setting, Setting()))
+    options = [word for key, value in values.items() for word in ("--set", f"{key}={value}")]
+    digits = str(_value_digits(result) if result.formula else separating_digits(found))
+    return shlex.join(["rampcert", "eval", *map(text, sides), "--digits", digits, "--setting", setting, *options])
+
+
+def _values_to_set(sides: Sequence[Node], found: Sample, statement: Statement, base: Setting) -> dict[str, str]:
+    """The variables that the sides need, at the point, and the definitions that `base` does not give them."""
+    scope = statement.scope()
     needed = frozenset().union(*(scope.expand(side).names for side in sides))
     # A determined variable gets a fixed value, so that `diff` and `at` hold it as the claim does.
     point = {word: number(value) for word, value in point_of(found.point).items()}
@@ -117,16 +141,9 @@ def eval_line(result: Result, paper: Paper) -> str:
         for word, value in problem(statement).determined.items()
         if word in needed
     }
-    own = {
-        k: body
-        for k, body in statement.define.items()
-        if base.define.get(k) != body and signature(k)[0] in scope.uses(*sides)
-    }
-    used = scope.uses(*sides, *map(parse, determined.values()))
-    values = {word: value for word, value in found.point.items() if word in used} | determined | own
-    options = [word for key, value in values.items() for word in ("--set", f"{key}={value}")]
-    digits = str(_value_digits(result) if result.formula else separating_digits(found))
-    return shlex.join(["rampcert", "eval", *map(text, sides), "--digits", digits, "--setting", setting, *options])
+    named, used = scope.uses(*sides), scope.uses(*sides, *map(parse, determined.values()))
+    own = {k: body for k, body in statement.define.items() if base.define.get(k) != body and signature(k)[0] in named}
+    return {word: value for word, value in found.point.items() if word in used} | determined | own
 
 
 def failure(result: Result, paper: Paper) -> list[str]:
@@ -140,11 +157,7 @@ def failure(result: Result, paper: Paper) -> list[str]:
         if result.formula and result.value:
             return [*_wrong_number(result), eval_line(result, paper)]
         lines.append(f"fails at {assignment(found.point)}" if found.point else "fails")
-        if found.left is not None and found.right is not None:
-            digits = separating_digits(found)
-            sides = zip(parse(found.comparison).args, (found.left, found.right), strict=True)
-            news = ((side, x) for side, x in sides if folded(side).op != "number" and text(side) not in found.point)
-            lines += [f"{text(side)} = {approximately(value, digits)}" for side, value in news]
+        lines += [f"{side} = {approximately(value, separating_digits(found))}" for side, value in side_values(found)]
         lines.append(eval_line(result, paper))
     if point := result.undefined_at or result.undecided_at:
         lines.append(f"at {assignment(point)}")

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import count
 
-from verify.certificate.model import Certificate, Result
+from verify.certificate.model import Certificate
 from verify.claims.library import claims_in
 from verify.claims.paper import Paper
-from verify.kernel.record import FOUND, Lemma
 from verify.kernel.replay import used
 from verify.prover.prover import PAPER
 
@@ -17,28 +16,14 @@ CITED = "cited: "  # before the id of an outside theorem
 
 @dataclass(frozen=True)
 class GraphRow:
+    """One claim or outside theorem of the graph, with the lines that are drawn beside it."""
+
     key: str  # the id of a claim or of an outside theorem
     rests_on: tuple[int, ...]  # the numbers of earlier rows
     reach: int  # the farthest of their lanes
     lane: int | None  # if it is used: its lane, counted from the labels,
     last: int  # and the last row that uses it
-
-
-def as_claim(certificate: Certificate, key: str) -> Result | None:
-    """The result that a lemma repeats. After --set there may be none, since a lemma keeps its variables free."""
-    lemma = certificate.lemmas.get(key)
-    same = (
-        r
-        for r in certificate.results
-        if lemma and (r.proof or r.cited) and (r.id, r.statement) == (key, lemma.statement)
-    )
-    return next(same, None)
-
-
-def helpers(certificate: Certificate) -> dict[str, Lemma]:
-    """The lemmas that are not among the results. Those that the search made are shown with their proofs instead."""
-    lemmas = certificate.lemmas.items()
-    return {key: lemma for key, lemma in lemmas if not key.startswith(FOUND) and not as_claim(certificate, key)}
+    passing: tuple[int, ...]  # the rows whose lanes start, pass or end beside it
 
 
 def uses(certificate: Certificate, paper: Paper) -> dict[str, list[str]]:
@@ -49,10 +34,10 @@ def uses(certificate: Certificate, paper: Paper) -> dict[str, list[str]]:
 
     @cache
     def nearest(key: str) -> list[str]:
-        names = used(scripts.get(key, ()))
-        return [
-            found for n in names for found in ([n] if n.removeprefix(PAPER) in claims else dict.fromkeys(nearest(n)))
-        ]
+        found: list[str] = []
+        for name in used(scripts.get(key, ())):
+            found += [name] if name.removeprefix(PAPER) in claims else nearest(name)
+        return list(dict.fromkeys(found))
 
     cited = {r.id: [CITED + id for id in r.rests_on if id not in certificate.lemmas] for r in certificate.results}
     graph: dict[str, list[str]] = {}
@@ -64,9 +49,10 @@ def uses(certificate: Certificate, paper: Paper) -> dict[str, list[str]]:
 
 
 def rows(graph: Mapping[str, list[str]], unproved: Iterable[str] = ()) -> list[GraphRow]:
-    """Each after all that it rests on. A link that a chain of others implies is left out, as is a row with no link.
+    """The rows of a graph from `uses`, each after all that it rests on.
 
-    The `unproved` claims come last, unless a proof uses them.
+    A link that a chain of others implies is left out, as is a row with no link. The `unproved` claims come last, unless
+    a proof uses them.
     """
     below: dict[str, set[str]] = {}
 
@@ -85,8 +71,15 @@ def rows(graph: Mapping[str, list[str]], unproved: Iterable[str] = ()) -> list[G
     last = {target: number for number, targets in enumerate(links) for target in targets}
 
     lanes: dict[int, int] = {}
+    passing: list[list[int]] = [[] for _ in order]
     for start in sorted(last, key=lambda start: last[start] - start):  # short lanes lie nearest the labels
-        taken = {lane for other, lane in lanes.items() if other <= last[start] and start <= last[other]}
+        beside = passing[start : last[start] + 1]
+        taken = {lanes[other] for row in beside for other in row}
         lanes[start] = next(lane for lane in count() if lane not in taken)
+        for row in beside:
+            row.append(start)
     reach = [max((lanes[target] for target in targets), default=0) for targets in links]
-    return [GraphRow(key, tuple(links[i]), reach[i], lanes.get(i), last.get(i, i)) for key, i in order.items()]
+    return [
+        GraphRow(key, tuple(links[i]), reach[i], lanes.get(i), last.get(i, i), tuple(sorted(passing[i])))
+        for key, i in order.items()
+    ]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from verify.arithmetic.rounding import ends, hull, read, rounded
+from verify.arithmetic.rounding import hull, read, rounded
 from verify.certificate.model import MEANINGS, Result, Verdict
 from verify.certificate.recheck.verdicts import is_proof
 from verify.claims.claim import Statement
@@ -14,6 +14,7 @@ from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import COMPARISONS
 from verify.kernel.record import Basis
+from verify.render.wording import bits_for
 
 EXACT = "the exact checker, with no solver"
 BALLS = "ball arithmetic, at fixed numbers"
@@ -25,23 +26,24 @@ _CHECKERS = {
 
 
 def checker(result: Result) -> str:
-    """What checked its proof; empty if it has none."""
+    """What checked a result's proof, in words; empty if it has none."""
     if result.verdict not in (Verdict.PROVED, Verdict.CONDITIONAL) or not result.statement:
         return ""
     return _CHECKERS[result.proof.basis] if result.proof and is_proof(result) else BALLS
 
 
 def checkers(results: Iterable[Result]) -> dict[str, int]:
-    """How many proofs each has checked."""
+    """For each wording of `checker`, how many of the results it checked."""
     return dict(Counter(filter(None, map(checker, results))))
 
 
 def uses_solver(results: Iterable[Result]) -> bool:
+    """Whether any of these proofs rests on a solver."""
     return bool(checkers(results).keys() - {EXACT, BALLS})
 
 
 def why_not_proved(result: Result) -> str:
-    """A few words for a result that is neither proved nor refuted."""
+    """Why a result that is not refuted has no outright proof, in a few words."""
     if result.verdict is Verdict.CONDITIONAL:
         return f"its proof takes on trust {', '.join(result.rests_on)}"
     if result.verdict is not Verdict.TESTED:
@@ -58,7 +60,7 @@ def why_not_proved(result: Result) -> str:
 
 
 def comparison(found: Sample, stated: Statement | None) -> str:
-    """Its formula. Under `at` a sample has all its definitions written out, so the conclusion reads better."""
+    """The formula of a sample's comparison. Under `at` it has all definitions written out, so the conclusion serves."""
     show = parse(stated.show) if stated else None
     return text(show) if show and show.op == "at" and show.args[0].op in COMPARISONS else found.comparison
 
@@ -66,7 +68,7 @@ def comparison(found: Sample, stated: Statement | None) -> str:
 def difference(found: Sample) -> str:
     """Left minus right, to three digits or as many as are certain. Empty if the enclosures do not show one."""
     assert found.left is not None and found.right is not None
-    with precision(4 * max(map(len, (*ends(found.left), *ends(found.right)))) + 64):
+    with precision(bits_for(found.left, found.right)):
         left, right = (read(side) if isinstance(side, str) else hull(side) for side in (found.left, found.right))
         if isinstance(found.left, str) and found.left == found.right:
             return "0"

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
+from typing import NamedTuple
 
 from flint import arb, fmpq
 
@@ -25,6 +26,8 @@ WIDEST = 64  # the most doublings of a step away from the counterexample
 
 
 class State(Enum):
+    """What a claim does at one point. The values are the words of the legend."""
+
     OUTSIDE = "the hypotheses are not met"
     FAILS = "the claim fails"
     HOLDS = "the claim holds"
@@ -33,6 +36,8 @@ class State(Enum):
 
 @dataclass(frozen=True)
 class Reading:
+    """The claim at one value of the variable: its state, and both sides where they could be evaluated."""
+
     place: fmpq
     state: State
     left: arb | None = None
@@ -42,25 +47,37 @@ class Reading:
 
 @dataclass(frozen=True)
 class Window:
+    """Readings along one variable, around a counterexample."""
+
     variable: str
     readings: list[Reading]  # from left to right
     at: Reading  # the counterexample, which is among them
 
 
+class _Stretch(NamedTuple):
+    variable: str
+    low: fmpq
+    high: fmpq
+    turns: bool  # the claim holds on some side of the failures
+    has_run: bool  # it fails at more than the one point
+
+
 def window(task: Problem, part: Part, point: Point) -> Window | None:
-    """Along a variable of the comparison; if possible, one in which the claim goes from failing to holding."""
+    """Sample the claim along a variable of the comparison; None if that has no variable.
+
+    A variable along which the claim goes from failing to holding is preferred.
+    """
     variables = sorted(
         (word for word in task.variables if word in part.comparison.names), key=task.integers.__contains__
     )
-    best: tuple[int, str, fmpq, fmpq] | None = None
+    stretches = []
     for word in variables[: 2 if task.costly else MAX_VARIABLES]:
-        found = _stretch(task, point, word)
-        best = found if best is None or found[0] > best[0] else best
-        if best[0] == 3:  # no score is higher
+        stretches.append(_stretch(task, point, word))
+        if stretches[-1].turns and stretches[-1].has_run:  # none is better
             break
-    if best is None:
+    if not stretches:
         return None
-    _, word, low, high = best
+    word, low, high, *_ = max(stretches, key=lambda stretch: (stretch.turns, stretch.has_run))
     count = COSTLY_POINTS if task.costly else POINTS
     places = {low + (high - low) * index / count for index in range(count + 1)}
     if word in task.integers:
@@ -71,8 +88,8 @@ def window(task: Problem, part: Part, point: Point) -> Window | None:
     return Window(word, sorted([at, *readings], key=lambda reading: reading.place), at)
 
 
-def _stretch(task: Problem, point: Point, word: str) -> tuple[int, str, fmpq, fmpq]:
-    """A score, and the ends of a window that has the run of failures around the point, with a margin."""
+def _stretch(task: Problem, point: Point, word: str) -> _Stretch:
+    """The stretch of one variable that has the run of failures around the point, with a margin."""
     centre, whole = point[word], word in task.integers
     size = 0 if whole or not centre else centre.p.bit_length() - centre.q.bit_length()
     finest = 0 if whole else size - (40 if task.costly else 400) - 2 * centre.height_bits()
@@ -92,7 +109,7 @@ def _stretch(task: Problem, point: Point, word: str) -> tuple[int, str, fmpq, fm
         width if reach is None else reach + width / (8 if beyond is State.OUTSIDE else 2) for reach, beyond in runs
     )
     turns, has_run = any(beyond is State.HOLDS for _, beyond in runs), any(reach != 0 for reach, _ in runs)
-    return 2 * turns + has_run, word, centre - before, centre + after
+    return _Stretch(word, centre - before, centre + after, turns, has_run)
 
 
 def _end_of_run(fails: Callable[[int], bool], start: int, finest: int) -> int | None:

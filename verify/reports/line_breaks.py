@@ -18,12 +18,12 @@ _IN_ONE_LINE = {
 
 
 def pieces(typeset: str) -> Iterator[str]:
-    """The LaTeX, cut after its outer signs."""
+    """Cut LaTeX into pieces, after its outer signs."""
     return _cut(typeset, PIECE, {r"\quad"})
 
 
 def short_pieces(typeset: str) -> Iterator[str]:
-    """The same for a narrow screen: with no brackets that grow, and cut inside brackets and products too."""
+    """Cut LaTeX for a narrow screen: with no brackets that grow, and inside brackets and products too."""
     for tall, flat in _IN_ONE_LINE.items():
         typeset = re.sub(tall, flat, typeset)
     return _cut(typeset, SHORT_PIECE, {r"\quad", r"\,", r"\cdot", "/", ","})
@@ -42,7 +42,7 @@ def _cut(typeset: str, least: int, gaps: set[str]) -> Iterator[str]:
 
 
 def width(mathml: str) -> float:
-    """An estimate, in em."""
+    """An estimate of the width of one <math> element, in em."""
     return _width(fromstring(re.sub(r"&\w+;", "", re.sub("&[lg]t;", "=", mathml))))  # XML lacks the unseen entities
 
 

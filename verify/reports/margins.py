@@ -1,4 +1,7 @@
-"""How close each inequality comes to failing, as positions on one axis."""
+"""How close each inequality comes to failing, as positions on one axis.
+
+A margin is an estimate of |left − right| over the larger side, at a grid's tightest point.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -15,17 +18,20 @@ TICKS = (0, 1, 3, 10, 30, 100, 1000)  # in digits that the two sides share
 
 @dataclass(frozen=True)
 class Closeness:
+    """An inequality's least relative margin on each of its grids."""
+
     result: Result
     random: Rounded | None
     adversarial: Rounded | None
 
 
 def place(digits: float) -> float:
-    """From 0 to 100."""
+    """Where this many shared digits lie on the axis, from 0 to 100."""
     return round(100 * log1p(max(0, min(digits, TICKS[-1]))) / log1p(TICKS[-1]), 1)
 
 
 def shared_digits(gap: Rounded) -> float:
+    """The digits that two sides with this relative margin share, up to the last tick."""
     if gap.digits == "0" or gap.exponent < -TICKS[-1]:
         return TICKS[-1]
     return -gap.exponent - log10(float(f"{gap.digits[0]}.{gap.digits[1:]}"))
@@ -45,6 +51,7 @@ def tightest(grids: Grids) -> Sample | None:
 
 
 def closeness(results: Iterable[Result]) -> Iterator[Closeness]:
+    """The margins of each result that has one. A refuted result is listed too, with none."""
     for result in results:
         if result.grids and not result.formula:
             gaps = slack(result.grids.random.tightest), slack(result.grids.adversarial.tightest)

@@ -1,4 +1,4 @@
-"""Formulas and numbers as MathML. LaTeX is made only from a parsed tree, and from symbols that were checked.
+"""Formulas and numbers as MathML Core, by math-core. LaTeX is made only from a parsed tree, and from checked symbols.
 
 The text of a number is what a program reads, such as -1.5e-7, so that it pastes. The page's style raises the power.
 """
@@ -78,12 +78,12 @@ def _joined(converted: Iterable[str]) -> Markup:
 
 
 def prose(paper: Paper, words: str) -> Markup:
-    """Text with formulas between backticks."""
+    """Text as HTML, with the formulas between its backticks typeset."""
     return Markup().join(math(paper, part, True) if i % 2 else part for i, part in enumerate(phrases(words)))
 
 
 def number(decimal: str) -> Markup:
-    """A decimal, a fraction, or text with several, such as the two ends of an enclosure."""
+    """Typeset a decimal, a fraction, or text with several, such as the two ends of an enclosure."""
 
     def one(found: re.Match[str]) -> str:
         if not found[3]:
@@ -106,7 +106,7 @@ def grouped(count: int) -> Markup:
 
 
 def point(paper: Paper, values: Mapping[str, str], digits: int | None = None) -> Markup:
-    """Exact values; or, with `digits`, the long ones rounded and marked so."""
+    """A point as equations, with exact values; or, with `digits`, the long ones rounded and marked so."""
 
     def equation(name: str, exact: str) -> Markup:
         if has_root({name: exact}):

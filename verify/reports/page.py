@@ -1,4 +1,8 @@
-"""Certificates as one HTML page, which has no script and loads nothing."""
+"""Certificates as one HTML page, which has no script and loads nothing.
+
+The page shows what its certificates say and rechecks nothing. It is about one paper, and has a chapter for each
+certificate. An audit is refused if it says that a claim holds and its own record says otherwise.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,6 +25,7 @@ from verify.errors import InputError, located
 from verify.kernel.record import FOUND
 from verify.reports import plots, statements, summary
 from verify.reports.font import font_face
+from verify.reports.headline import headline
 from verify.reports.summary import Source
 from verify.reports.templating import template
 from verify.tables.model import Table, Thresholds
@@ -30,13 +35,39 @@ CertificateOrPath = Certificate | str | Path
 _ADVICE = "was it edited? Try `rampcert recheck`"
 
 
+@dataclass(frozen=True)
+class Chapter:
+    """What one certificate adds to the page."""
+
+    source: Source
+    groups: list[summary.Group]
+    contents: Markup
+    body: Markup
+
+
 def page(given: Sequence[CertificateOrPath], default: Paper) -> str:
     """The page for certificates of one paper, which is `default` unless they carry another."""
-    return _page(_sources(given, default))
+    sources = _sources(given, default)
+    paper, certificates = sources[0].paper, [source.certificate for source in sources]
+    has_crossovers = any(map(_crossovers, certificates))
+    chapters = [_chapter(source, compute_crossovers=not has_crossovers) for source in sources]
+    groups = [group for chapter in chapters for group in chapter.groups]
+    stated = [one for source in sources for one in _statements(source)]
+    html = template("page.html", paper).render(
+        chapters=chapters,
+        groups=groups,
+        headline=headline(groups, paper),
+        cited={id: s for one in certificates for result in one.results for id, s in result.rests_on.items()},
+        sampled_claims=any(statement.chance for statement, *_ in stated),
+        unstated={line: source for source in sources for line in source.certificate.unstated},
+        notation=statements.notation(stated, paper),
+    )
+    html = re.sub(r"\n +(?=<)", "\n", html)  # the templates' indentation
+    return html.replace("</style>", f"{font_face(html)}\n</style>", 1)
 
 
 def _sources(given: Sequence[CertificateOrPath], default: Paper) -> list[Source]:
-    """Audits come first. A certificate that is given twice counts once."""
+    """Load and number the certificates, with audits first. One that is given twice counts once."""
     named: list[tuple[str, Certificate]] = []
     for item in given:
         name, certificate = ("", item) if isinstance(item, Certificate) else (Path(item).name, load(item))
@@ -56,45 +87,23 @@ def _sources(given: Sequence[CertificateOrPath], default: Paper) -> list[Source]
     return sources
 
 
-@dataclass(frozen=True)
-class Chapter:
-    """What one certificate adds to the page."""
+def _chapter(source: Source, *, compute_crossovers: bool) -> Chapter:
+    certificate = source.certificate
+    macros: Any = template("chapter.html", source.paper).module
+    with _as_input_errors(source.name):
+        _require_evidence(certificate)
+        groups = list(summary.groups(source))
+        crossovers = _computed_crossovers(source) if compute_crossovers else _crossovers(certificate)
+        return Chapter(source, groups, macros.contents(source), macros.body(source, crossovers))
 
-    source: Source
-    groups: list[summary.Group]
-    contents: Markup
-    body: Markup
 
-
-def _page(sources: Sequence[Source]) -> str:
-    paper, chapters, stated = sources[0].paper, [], list[tuple[Statement, str, bool]]()
-    tabled = any(_thresholds(source.certificate) for source in sources)
-    macros: Any = template("chapter.html", paper).module
-    for source in sources:
-        certificate = source.certificate
-        with _as_input_errors(source.name):
-            _require_evidence(certificate)
-            groups = list(summary.groups(source))
-            body = macros.body(source, _thresholds(certificate) if tabled else _computed(certificate, paper))
-            guess = not source.files  # a stranger's names may be the paper's by chance
-            chapters.append(Chapter(source, groups, macros.contents(source), body))
-            stated += [(r.statement, r.setting, guess) for r in certificate.results if r.statement]
-            stated += [
-                (one.statement, "", guess) for key, one in certificate.lemmas.items() if not key.startswith(FOUND)
-            ]
-    groups = [group for chapter in chapters for group in chapter.groups]
-    cited = {id: s for source in sources for result in source.certificate.results for id, s in result.rests_on.items()}
-    html = template("page.html", paper).render(
-        chapters=chapters,
-        groups=groups,
-        state=summary.summary(groups, paper),
-        cited=cited,
-        sampled_claims=any(statement.chance for statement, *_ in stated),
-        unstated={line: source for source in sources for line in source.certificate.unstated},
-        notation=statements.notation(stated, paper),
+def _statements(source: Source) -> Iterator[tuple[Statement, str, bool]]:
+    """Each statement that its chapter shows, as `statements.notation` takes them."""
+    guess = not source.files  # a stranger's names may be the paper's by chance
+    yield from ((r.statement, r.setting, guess) for r in source.certificate.results if r.statement)
+    yield from (
+        (one.statement, "", guess) for key, one in source.certificate.lemmas.items() if not key.startswith(FOUND)
     )
-    html = re.sub(r"\n +(?=<)", "\n", html)  # the templates' indentation
-    return html.replace("</style>", f"{font_face(html)}\n</style>", 1)
 
 
 def _require_evidence(certificate: Certificate) -> None:
@@ -107,7 +116,7 @@ def _require_evidence(certificate: Certificate) -> None:
 
 @contextmanager
 def _as_input_errors(name: str) -> Iterator[None]:
-    """A certificate can have the right fields and still make no sense."""
+    """Report an error as bad input, since a certificate can have the right fields and still make no sense."""
     with located(name):
         try:
             yield
@@ -115,18 +124,18 @@ def _as_input_errors(name: str) -> Iterator[None]:
             raise InputError(f"its parts do not fit together ({error!r}); {_ADVICE}") from error
 
 
-def _thresholds(certificate: Certificate) -> Thresholds | None:
-    return _plotted(result.table for result in certificate.results)
+def _crossovers(certificate: Certificate) -> Thresholds | None:
+    return _first_with_crossings(result.table for result in certificate.results)
 
 
-def _plotted(tables: Iterable[Table | None]) -> Thresholds | None:
+def _first_with_crossings(tables: Iterable[Table | None]) -> Thresholds | None:
     return next((one for one in tables if isinstance(one, Thresholds) and plots.crossings(one)), None)
 
 
-def _computed(certificate: Certificate, paper: Paper) -> Thresholds | None:
+def _computed_crossovers(source: Source) -> Thresholds | None:
     """The appendix's crossovers, for a whole audit that comes without them. Another paper's might take long."""
-    inputs = certificate.inputs
-    if paper.code and certificate.command == "audit" and not (inputs.files or inputs.only):
+    paper, inputs = source.paper, source.certificate.inputs
+    if paper.code and source.certificate.command == "audit" and not (inputs.files or inputs.only):
         with suppress(InputError):  # an audit can set names that no table knows
-            return _plotted(appendix_tables(paper, inputs.set, 6))
+            return _first_with_crossings(appendix_tables(paper, inputs.set, 6))
     return None

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -16,48 +16,42 @@ from verify.arithmetic.rounding import hull
 from verify.claims.crosschecks import Comparison, Quadrature
 from verify.claims.paper import Paper
 from verify.enclosures.balls import precision
+from verify.errors import InputError
 from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.render.colours import COLOURS
 from verify.render.figures import DOTS_PER_INCH, MISSED, STYLE, label, own_style
+from verify.reports.svg import shortened
 from verify.tables.cells import Plan, cells
-from verify.tables.model import Threshold, Thresholds
+from verify.tables.model import Table, Threshold, Thresholds, Values
+from verify.tables.output.plot import sweep_figure
 
 CURVE_POINTS = 120
 SPAN = 20  # digits on the colour scale, from those asked for
 _PLAIN_NAME = re.compile(r"[A-Za-z]+(_[A-Za-z]+)*")  # which Matplotlib's mathematics can always set
-_SHORTER: dict[str, str | Callable[[re.Match[str]], str]] = {
-    r"<metadata>.*</metadata>|<title>.*?</title>|<!--.*?-->": "",
-    r"(?<=<g) id='[^']*'": "",  # nothing refers to a group
-    r" xmlns:xlink='[^']*'|xlink:|(?<=>) +|(?<=[:;]) ": "",
-    r"(<g clip-path='[^']*'>)((?:<use [^>]*/></g>\1)+)": lambda run: run[1] + run[2].replace(f"</g>{run[1]}", ""),
-    r"<g>(<(?:use|path) [^>]*/>)</g>": r"\1",
-    r"(?<=translate\()[^)]*|(?<= d=')[^']*": lambda numbers: re.sub(r"(\.\d\d\d)\d+", r"\1", numbers[0]),
-    r"(<use [\w:]+='[^']*') transform='translate\(([-\d.]+) ([-\d.]+)\)'": r"\1 x='\2' y='\3'",
-    r" y='0'(?=/>)": "",
-    r"(\d\d\.\d\d)\d+": r"\1",  # coordinates, to 0.01 pt
-}
 
 
 def image(figure: Figure) -> Markup:
-    """A short data URL. It has no double quote and no ampersand, and so stands in an attribute as it is."""
+    """The figure as a data URL. That has no double quote and no ampersand, and so stands in an attribute as it is."""
     content = io.StringIO()
     figure.set_dpi(DOTS_PER_INCH)
     with own_style(figure):  # `savefig` would draw it twice
         FigureCanvasSVG(figure).print_svg(content)  # type: ignore[no-untyped-call]
-    svg = " ".join(content.getvalue().split()).replace('"', "'")
-    svg = svg[svg.index("<svg") :]
-    for long, short in _SHORTER.items():
-        svg = re.sub(long, short, svg)
-    svg = re.sub(r"(?<= d=')[^']*", lambda path: re.sub(r" ?([MLQCz]) ?| (?=-)", r"\1", path[0]), svg)
-    names = {name: str(number) for number, name in enumerate(re.findall(r"(?<= id=')[^']*", svg))}
-    svg = re.sub(r"(?:(?<= id=')|(?<=href='#)|(?<=url\(#))[^')]*", lambda name: names.get(name[0], name[0]), svg)
+    svg = shortened(content.getvalue()).replace('"', "'")
     return Markup("data:image/svg+xml," + quote(svg, safe=" /=:;,'()<>"))
+
+
+def sweep(table: Table, paper: Paper) -> Markup | None:
+    """The image of a table's values as curves, as `table --plot` draws them; None if it cannot draw this table."""
+    try:
+        return image(sweep_figure(table, paper.symbols)) if isinstance(table, Values) else None
+    except InputError:
+        return None
 
 
 @style.context(STYLE, after_reset=True)
 def agreement(record: Quadrature) -> Figure:
-    """Digits of agreement at each point, with a row for each kind of point."""
+    """Plot the digits of agreement with quadrature at each point, with a row for each kind of point."""
     families = list(dict.fromkeys(found.family for found in record.comparisons))
     figure = Figure(figsize=(4.3, 1 + 0.25 * len(families)), layout="constrained")
     axes = figure.subplots()
@@ -86,6 +80,7 @@ class Crossing:
 
 
 def crossings(table: Thresholds) -> list[Crossing]:
+    """The rows of a table of thresholds that `bounds` can draw, in the order of their n."""
     found = []
     for row in table.rows:
         condition = parse(row.condition)
@@ -97,7 +92,7 @@ def crossings(table: Thresholds) -> list[Crossing]:
 
 @style.context(STYLE, after_reset=True)
 def bounds(table: Thresholds, marked: Sequence[Crossing], paper: Paper) -> Figure:
-    """Both sides of each condition against n, with the crossings numbered in order."""
+    """Plot both sides of each condition against n, with the crossings numbered in order."""
     low, high = max(table.n_from, marked[0].n / 5), marked[-1].n * 8
     sizes = sorted({*np.geomspace(low, high, CURVE_POINTS).astype(int).tolist(), *(c.n for c in marked)})
     formulas = tuple(dict.fromkeys(side for crossing in marked for side in crossing.sides))

@@ -15,13 +15,18 @@ from verify.formula.text import text
 
 @dataclass(frozen=True)
 class StatementParts:
+    """A statement's setting, and what the statement adds to it."""
+
     setting: str  # empty unless the statement has all the variables and ranges of a setting of the paper
     own: Setting
     given: frozenset[str]  # the names that mean what they mean in that setting
 
 
 def statement_parts(statement: Statement, paper: Paper, preferred: str = "", guess: bool = True) -> StatementParts:
-    """A lemma does not name its setting, so with `guess` the largest that fits is taken."""
+    """Split a statement by the `preferred` setting if that fits it, or else with `guess` by the largest that does.
+
+    A lemma needs the guess, since it does not name its setting.
+    """
     ids = [id for id in paper.settings if guess or id == preferred]
     fitting = {id: base for id in ids if (base := _within(statement, paper, id))}
     fitting = {id: base for id, base in fitting.items() if base.variables or id == preferred}  # else it fits anything
@@ -64,7 +69,10 @@ def conclusions(show: str) -> list[str]:
 
 
 def notation(statements: Iterable[tuple[Statement, str, bool]], paper: Paper) -> dict[str, Setting]:
-    """The paper's settings of these statements, each with only the definitions that they take from it."""
+    """The paper's settings of these statements, each with only the definitions that they take from it.
+
+    Each statement comes with its `preferred` and its `guess` for `statement_parts`.
+    """
     used: dict[str, set[tuple[str, str]]] = {}
     for statement, preferred, guess in statements:
         id = statement_parts(statement, paper, preferred, guess).setting
@@ -77,7 +85,7 @@ def notation(statements: Iterable[tuple[Statement, str, bool]], paper: Paper) ->
 
 
 def shared_names(setting: Setting, paper: Paper) -> list[str]:
-    """Its variables and definitions, as far as one of the paper's settings has the same."""
+    """The names of a setting's variables and definitions, as far as one of the paper's settings has the same."""
     known = paper.settings.values()
     variables = [word for word in setting.variables if any(word in other.variables for other in known)]
     same = (key for key, body in setting.define.items() if any(other.define.get(key) == body for other in known))

@@ -8,7 +8,7 @@ from verify.claims.scope import Scope, signature
 from verify.claims.setting import Setting
 from verify.formula.parser import parse
 from verify.formula.tree import walk
-from verify.render.explanation import built_ins
+from verify.render.built_ins import built_ins
 from verify.tables.model import Table, Thresholds, Values
 
 Glossary = Callable[[str], str]  # a name -> its meaning in words, or nothing
@@ -16,20 +16,22 @@ Glossary = Callable[[str], str]  # a name -> its meaning in words, or nothing
 
 @dataclass(frozen=True)
 class Symbol:
+    """A name with its meaning in words and its definition, either of which may be empty."""
+
     key: str  # a name, or a function with its parameters
     words: str
     definition: str
 
 
 def explained(names: Iterable[str], define: Mapping[str, str], glossary: Glossary) -> list[Symbol]:
-    """Those of the names that have a meaning in words or a definition."""
+    """A `Symbol` for each of the names that has a meaning in words or a definition."""
     keys = {signature(key)[0]: key for key in define}
     found = (Symbol(keys.get(name, name), glossary(name), define.get(keys.get(name, ""), "")) for name in names)
     return [symbol for symbol in found if symbol.words or symbol.definition]
 
 
 def of_statement(stated: Statement, shown: Iterable[str], glossary: Glossary) -> tuple[list[Symbol], list[str]]:
-    """The symbols in the formulas that the page shows of it, and sentences on the built-in functions."""
+    """The symbols in the formulas that the page shows of a statement, and sentences on the built-in functions."""
     scope, sources = stated.scope(), [*shown]
     formulas = [*map(parse, sources)]
     names = {part.label for part in map(scope.own, walk(*formulas)) if part.op in ("name", "call")}
@@ -40,7 +42,7 @@ def of_statement(stated: Statement, shown: Iterable[str], glossary: Glossary) ->
 
 
 def of_table(table: Table, setting: Setting, glossary: Glossary) -> tuple[list[Symbol], list[str]]:
-    """The same for a table, with all that its definitions use."""
+    """The symbols that a table and its definitions use, and sentences on the built-in functions."""
     if isinstance(table, Values):
         sources, changed = [*table.plan.formulas], table.plan.set
     elif isinstance(table, Thresholds):

@@ -1,11 +1,11 @@
-"""How the page sets the entries of a table."""
+"""How the report and a notebook set the entries of a table."""
 
-import re
 from typing import Literal
 
 from verify.claims.setting import Setting
 from verify.formula.parser import split_at_commas
 from verify.tables.model import Printed, Table, Values
+from verify.tables.plans import PLAIN
 
 Kind = Literal["text", "prose", "number", "formula"]
 
@@ -13,16 +13,15 @@ Kind = Literal["text", "prose", "number", "formula"]
 def kinds(table: Table) -> list[Kind]:
     """What each column of `formats.grid` holds."""
     if isinstance(table, Values):
-        return [
-            "text" if name in table.plan.labels else "formula" for name in (*table.plan.columns, *table.plan.formulas)
-        ]
+        given: list[Kind] = ["text" if name in table.plan.labels else "formula" for name in table.plan.columns]
+        return given + ["formula" for _ in table.plan.formulas]
     if isinstance(table, Printed):
         return ["text", "formula", "formula", "number", "number", "text"]
     return ["prose", "formula", "number", "number"]
 
 
 def setting_of(table: Table) -> Setting:
-    """Where its names are defined. Each printed number has its own statement instead."""
+    """The setting that defines a table's names. For printed numbers it is what their statements agree on."""
     if isinstance(table, Printed):
         variables = {word: None for row in table.rows for word in row.statement.variables}
         define = {key: body for row in table.rows for key, body in row.statement.define.items()}
@@ -32,9 +31,10 @@ def setting_of(table: Table) -> Setting:
 
 
 def is_number(entry: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?[\d.]+([eE][-+]?\d+)?(/\d+)?", entry))
+    """Whether an entry is a plain decimal or fraction, which is set as a number and not as a formula."""
+    return bool(PLAIN.fullmatch(entry))
 
 
 def formulas(entry: str) -> list[str]:
-    """Those of a list with commas."""
+    """The formulas in an entry, which may list several with commas."""
     return [formula.strip() for formula in split_at_commas(entry) if formula.strip()]

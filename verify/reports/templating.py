@@ -9,7 +9,9 @@ from verify.certificate.model import MEANINGS, Verdict
 from verify.claims.paper import Paper
 from verify.claims.probability.sampled import sampled
 from verify.kernel.facts import NAMED
-from verify.render import chance, explanation, found, wording
+from verify.render import chance, wording
+from verify.render.found_lemmas import outline
+from verify.render.steps import proof_lines
 from verify.render.terminal import printable
 from verify.reports import (
     counterexamples,
@@ -20,7 +22,6 @@ from verify.reports import (
     plots,
     statements,
     summary,
-    sweeps,
     symbols,
     tables,
 )
@@ -29,12 +30,12 @@ from verify.tables.output import captions, formats
 
 MAX_ROWS = 200  # of one table
 MAX_LEMMAS = 20  # that the search made for one proof
-_SHARED = captions, chance, explanation, formats, wording  # with the terminal
-_OWN = counterexamples, sweeps, dependency_graph, evidence, margins, plots, statements, summary, symbols, tables
+_SHARED = captions, chance, formats, wording  # with the terminal
+_OWN = counterexamples, dependency_graph, evidence, margins, plots, statements, summary, symbols, tables
 
 
 def template(name: str, paper: Paper) -> Template:
-    """With the names typeset as the paper has them."""
+    """The template with this name, which typesets names as the paper has them."""
     return _environment(paper).get_template(name)
 
 
@@ -50,12 +51,19 @@ def _environment(paper: Paper) -> Environment:
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.globals |= {module.__name__.rpartition(".")[2]: module for module in (*_SHARED, *_OWN)}
-    environment.globals |= {"MEANINGS": MEANINGS, "MAX_ROWS": MAX_ROWS, "FACTS": NAMED, "Verdict": Verdict}
-    environment.globals |= {"islice": islice, "sampled": sampled, "sharp": terminal, "paper": paper}
     environment.globals |= {
+        "FACTS": NAMED,
         "MAX_LEMMAS": MAX_LEMMAS,
-        "reading": found.reading,
-        "glossary": lambda source, id, applies: lambda name: "",
+        "MAX_ROWS": MAX_ROWS,
+        "MEANINGS": MEANINGS,
+        "Verdict": Verdict,
+        "islice": islice,
+        "outline": outline,
+        "paper": paper,
+        "proof_lines": proof_lines,
+        "sampled": sampled,
+        "sharp": terminal,
+        "glossary": lambda source, id, applies: lambda name: "",  # a paper's own parts may replace these two
         "agreement_plot": plots.agreement,
         **parts,
     }

@@ -1,13 +1,13 @@
 """The lemmas that the search made for a proof, numbered and in words. Formulas stand between backticks."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from msgspec import structs
 
 from verify.claims.claim import Statement
 from verify.claims.scope import signature
-from verify.claims.script import Script
+from verify.claims.script import Script, every_step
 from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import ZERO, Node, substitute
@@ -19,6 +19,8 @@ LEMMA = "Lemma "
 
 @dataclass(frozen=True)
 class Paragraph:
+    """One lemma that the search found, in words."""
+
     label: str  # such as "Lemma 2"
     statement: str
     argument: str  # empty if the statement says why it holds
@@ -26,15 +28,17 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Outline:
+    """A proof as a reader is shown it: its steps, and its found lemmas under numbers instead of ids."""
+
     steps: Script  # with labels; none if all that the script does is name found lemmas
     paragraphs: tuple[Paragraph, ...]  # each lemma after the first that uses it
     source: str  # what the conclusion follows from
     theorems: tuple[str, ...]  # the other claims and fixed facts that the steps and those lemmas use
 
 
-def reading(steps: Script, lemmas: Mapping[str, Lemma]) -> Reading:
-    """A script, with the found lemmas that it reaches without passing through another claim."""
+def outline(steps: Script, lemmas: Mapping[str, Lemma]) -> Outline:
+    """The outline of a script, with the found lemmas that it reaches without passing through another claim."""
     labels: dict[str, str] = {}
     pending = used(steps)[::-1]
     while pending:
@@ -42,25 +46,19 @@ def reading(steps: Script, lemmas: Mapping[str, Lemma]) -> Reading:
             labels[key] = f"{LEMMA}{len(labels) + 1}"
             pending += used(lemmas[key].steps)[::-1]
     paragraphs = tuple(_paragraph(key, lemmas, labels) for key in labels)
-    named = (key for script in (steps, *(lemmas[key].steps for key in labels)) for key in _named(script))
-    theorems = tuple(dict.fromkeys(key for key in named if key not in labels))
+    reached = (step for script in (steps, *(lemmas[key].steps for key in labels)) for step in every_step(script))
+    theorems = tuple({key: None for step in reached for key in (step.use, *step.lemmas) if key and key not in labels})
     if len(steps) == 1 and steps[0].lemmas and labels.keys() >= {*steps[0].lemmas}:
-        return Reading((), paragraphs, listed([labels[key] for key in steps[0].lemmas]), theorems)
+        return Outline((), paragraphs, listed([labels[key] for key in steps[0].lemmas]), theorems)
     source = "these steps" if steps else "the hypotheses and the fixed facts"
-    return Reading(_labelled(steps, labels), paragraphs, source, theorems)
+    return Outline(_labelled(steps, labels), paragraphs, source, theorems)
 
 
 def listed(names: Sequence[str]) -> str:
-    """As in "Lemmas 2, 3 and 5"."""
+    """Names joined by commas and "and". Labels of lemmas are merged, as in "Lemmas 2, 3 and 5"."""
     if len(names) > 1 and all(name.startswith(LEMMA) for name in names):
         return "Lemmas " + listed(sorted((name.removeprefix(LEMMA) for name in names), key=lambda n: (len(n), n)))
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
-def _named(steps: Script) -> Iterator[str]:
-    for step in steps:
-        yield from filter(None, (step.use, *step.lemmas))
-        yield from _named(step.steps)
 
 
 def _labelled(steps: Script, labels: Mapping[str, str]) -> Script:

@@ -16,8 +16,12 @@ _SIUNITX = re.compile(r"\\(num|SI|qty)\b")
 _COMMENT = re.compile(r"(?<!\\)%.*")
 
 
-def refuse_doubtful(texts: Mapping[Path, str], numbers: Sequence[tuple[str, str]]) -> None:
-    """`numbers` has the place and the text of each marked number."""
+def refuse_unsafe_syntax(texts: Mapping[Path, str], numbers: Sequence[tuple[str, str]]) -> None:
+    """Raise InputError if the manuscript changes LaTeX's syntax in a way that could hide a mark or alter its digits.
+
+    The cases are a % that may be no comment, an escape character other than the backslash, and rounding by siunitx.
+    `numbers` has the place and the text of each marked number.
+    """
     if syntax := next(_uses(_NEW_SYNTAX, texts), None):
         for place, line in _lines(texts):
             if r"\rampcert" in line and _HIDDEN_MARK.search(line):

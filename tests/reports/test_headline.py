@@ -4,7 +4,8 @@ from msgspec.structs import replace
 import verify
 from verify.certificate.model import Inputs, Result, Verdict
 from verify.paper import bundled, bundled_library
-from verify.reports.summary import Source, groups, summary
+from verify.reports.headline import headline
+from verify.reports.summary import Source, groups
 from verify.sharpness.model import Ceiling, Sharpness, Survey
 
 CLAIM, OURS = "theorem-3.1.deletion", "extension.anisotropic-growth"
@@ -17,11 +18,11 @@ def grouped(*certificates):
 
 
 def state(*certificates):
-    return summary(grouped(*certificates), bundled())
+    return headline(grouped(*certificates), bundled())
 
 
 @pytest.mark.parametrize(
-    ("verdict", "headline"),
+    ("verdict", "title"),
     [
         (Verdict.PROVED, "The paper holds"),
         (Verdict.CONDITIONAL, "The paper holds, given the theorems that it cites"),
@@ -32,9 +33,9 @@ def state(*certificates):
         (Verdict.REFUTED, "The paper does not hold as stated"),
     ],
 )
-def test_the_weakest_verdict_sets_the_headline(stated, verdict, headline):
-    assert state(stated({CLAIM: verdict})).headline == headline
-    assert state(stated(), stated({CLAIM: verdict}), stated()).headline == headline
+def test_the_weakest_verdict_sets_the_headline(stated, verdict, title):
+    assert state(stated({CLAIM: verdict})).title == title
+    assert state(stated(), stated({CLAIM: verdict}), stated()).title == title
 
 
 def test_a_tested_claim_is_not_counted_as_proved(stated):
@@ -49,15 +50,15 @@ def test_a_wrong_printed_number_counts_against_the_paper(stated):
 def test_only_the_whole_unchanged_paper_gets_a_verdict(stated, change):
     found = state(stated(**change))
     assert "no verdict" in found.detail
-    assert "paper" not in found.headline
+    assert "paper" not in found.title
 
 
 def test_a_users_file_speaks_of_the_paper_only_if_it_uses_its_settings(stated):
     own = stated(files=("a.toml",))
-    assert "paper" not in state(own).headline
+    assert "paper" not in state(own).title
     assert "arXiv" not in state(own).detail
     related = replace(own, results=tuple(replace(result, setting="isotropic") for result in own.results))
-    assert "paper" not in state(related).headline
+    assert "paper" not in state(related).title
     assert "no verdict on arXiv" in state(related).detail
 
 
@@ -68,7 +69,7 @@ def test_a_claim_with_the_papers_id_but_another_statement_does_not_cover_it(stat
 
 
 def test_partial_audits_can_cover_the_paper_together(stated):
-    assert state(stated(leaving=[CLAIM]), stated(leaving=["eq-4"])).headline.startswith("The paper holds")
+    assert state(stated(leaving=[CLAIM]), stated(leaving=["eq-4"])).title.startswith("The paper holds")
 
 
 def test_extensions_are_counted_apart_and_do_not_bear_on_the_paper(stated):
@@ -79,7 +80,7 @@ def test_extensions_are_counted_apart_and_do_not_bear_on_the_paper(stated):
 
 def test_a_users_refuted_claim_does_not_bear_on_the_paper(stated, mine):
     assert state(stated(), mine) == state(stated())
-    assert state(mine).headline == "1 of 4 claims is refuted"
+    assert state(mine).title == "1 of 4 claims is refuted"
     assert [group.label for group in grouped(mine)] == ["Claims in mine.toml"]
 
 
@@ -96,6 +97,9 @@ def test_a_factor_below_one_in_any_model_refutes(stated, factor, tone):
     sharpness = Sharpness(digits=3, reached=True, boxes=1, budget=1, survey=survey)
     run = replace(stated(), command="sharp", results=(Result(id=CLAIM, verdict=Verdict.TESTED, sharpness=sharpness),))
     assert state(stated(), run).tone is tone
+    own = Inputs(files=("a.toml",))
+    detail = state(replace(stated(), inputs=own), replace(run, inputs=own)).detail
+    assert detail.endswith("proved, 1 refuted.") == (tone is Verdict.REFUTED)
 
 
 @pytest.mark.parametrize("command", ["audit", "sharp"])
@@ -108,7 +112,7 @@ def test_a_file_without_a_name_is_still_not_the_paper(stated, command):
 def test_a_paper_that_is_mostly_tested_is_not_said_to_hold(stated):
     found = state(stated({id: Verdict.TESTED for id, claim in bundled_library().claims.items() if not claim.value}))
     assert found.tone is Verdict.TESTED
-    assert "holds" not in found.headline
+    assert "holds" not in found.title
 
 
 def test_an_earlier_version_of_a_paper_does_not_speak_for_a_later_one(tmp_path):
