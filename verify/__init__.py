@@ -1,7 +1,7 @@
 """rampcert: prove, refute and tabulate the claims of a paper, by default arXiv:2609.23688.
 
-Each name loads its module on first use, so that importing the package costs little. Each function has its arguments
-`checked`, and runs `isolated`.
+Each public name loads its module on first use, so that importing the package costs little. Each public function is
+wrapped here: `arguments.checked` checks its arguments, and `isolation.isolated` shields it from its host's settings.
 """
 
 from importlib import import_module
@@ -36,29 +36,16 @@ if TYPE_CHECKING:
 
 supply(RECORDS)  # here, so that every process has them before the engine loads: a worker and a child too
 
-_HOMES = {
-    "Certificate": "certificate.model",
-    "Verdict": "certificate.model",
-    "load": "certificate.storage",
-    "save": "certificate.storage",
-    "InputError": "errors",
-    "RampcertError": "errors",
-    "UndecidedError": "errors",
-    "audit": "jobs.audit",
-    "diff": "jobs.diff",
-    "evaluate": "jobs.evaluate",
-    "explain": "jobs.explain",
-    "experiments": "jobs.experiments",
-    "export": "jobs.export",
-    "new": "jobs.new",
-    "recheck": "jobs.recheck",
-    "sharp": "jobs.sharp",
-    "table": "jobs.table",
-    "plot_table": "jobs.table",
-    "format_tables": "jobs.table",
-    "report": "jobs.report",
-    "update": "jobs.update",
+_JOBS = "audit diff evaluate experiments explain export new recheck report sharp update"
+_MODULES = {
+    "certificate.model": "Certificate Verdict",
+    "certificate.storage": "load save",
+    "errors": "InputError RampcertError UndecidedError",
+    "jobs.table": "table format_tables plot_table",
+    **{f"jobs.{job}": job for job in _JOBS.split()},
 }
+_HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
+__all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
@@ -75,4 +62,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return sorted(_HOMES)
+    return __all__

@@ -20,7 +20,10 @@ def decimal_context(digits: int = 28, rounding: str = decimal.ROUND_HALF_EVEN) -
 
 @contextmanager
 def isolated() -> Iterator[None]:
-    """Around each public function. A library that is not yet loaded has its defaults, and is not loaded for this."""
+    """Run with the default settings of warnings, decimal, Arb, NumPy, SciPy and mpmath, and then restore the host's.
+
+    A library that is not yet loaded has its defaults, and is not loaded for this.
+    """
     with ExitStack() as stack:
         stack.enter_context(warnings.catch_warnings(action="ignore"))
         stack.enter_context(decimal.localcontext(decimal_context()))

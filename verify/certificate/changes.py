@@ -10,12 +10,14 @@ from verify.formula.text import text
 
 
 class Finding(NamedTuple):
+    """One line of the output of `diff` or `recheck`."""
+
     place: str  # a result's id, or a field of the certificate
     message: str
 
 
 def changes(old: Statement, new: Statement) -> list[str]:
-    """Each is said of the new statement."""
+    """How the new statement differs from the old, in sentences about the new one; none if they say the same."""
     found = [
         *([f"it shows {new.show}, not {old.show}"] if parse(old.show) is not parse(new.show) else []),
         *_gained_and_lost("hypothesis", _spelt(old.hypotheses), _spelt(new.hypotheses)),
@@ -28,7 +30,7 @@ def changes(old: Statement, new: Statement) -> list[str]:
 
 
 def redefinitions(old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[str]:
-    """The names that both define, but differently."""
+    """A sentence for each name that both define, but differently."""
     before, after = (Scope.of((), define).definitions for define in (old, new))
     for head, definition in after.items():
         if before.get(head, definition) != definition:

@@ -10,8 +10,9 @@ from msgspec import structs
 from verify.arithmetic.rounding import Real, apart, bounds_text, enclose, hull
 from verify.certificate.changes import Finding, changes
 from verify.certificate.fits import Fit
-from verify.certificate.model import OPEN, Certificate, Result, Verdict
+from verify.certificate.model import ADVERSE, OPEN, Certificate, Result, Verdict
 from verify.certificate.paper_changes import paper_changes
+from verify.claims.evidence import point_words
 from verify.display import Displayed
 from verify.enclosures.balls import precision
 from verify.errors import located
@@ -36,15 +37,19 @@ _WORDS = {"title", "section", "note"}
 
 @dataclass(frozen=True, repr=False)
 class Diff(Displayed):
+    """The changes between two certificates: those that are regressions, and the others."""
+
     regressions: tuple[Finding, ...]
     others: tuple[Finding, ...]
 
     @property
     def ok(self) -> bool:
+        """Whether there is no regression."""
         return not self.regressions
 
 
 def compare(old: Certificate, new: Certificate) -> Diff:
+    """Compare the papers, inputs, results, constants, lemmas and fits of two certificates."""
     found: dict[bool, list[Finding]] = {True: [], False: []}
     for place, changed in _places(old, new):
         with located(place):
@@ -54,7 +59,7 @@ def compare(old: Certificate, new: Certificate) -> Diff:
 
 
 def _places(old: Certificate, new: Certificate) -> Iterator[tuple[str, Iterator[Change]]]:
-    yield "paper", _paper(old, new)
+    yield "paper", ((False, change) for change in paper_changes(old.paper, new.paper))  # judged with each result
     yield "inputs", _inputs(old, new)
     same_search = all(getattr(old.inputs, key) == getattr(new.inputs, key) for key in ("seed", "points", "digits"))
     before, after = ({result.id: result for result in certificate.results} for certificate in (old, new))
@@ -87,12 +92,6 @@ def _paired(before: dict[str, Result], after: dict[str, Result]) -> Iterator[tup
         yield from (((now or was).id, was, now) for was, now in zip_longest(were, are))
 
 
-def _paper(old: Certificate, new: Certificate) -> Iterator[Change]:
-    """What a change does to a result is judged with that result."""
-    for change in paper_changes(old.paper, new.paper):
-        yield False, change
-
-
 def _inputs(old: Certificate, new: Certificate) -> Iterator[Change]:
     before, after = ({"command": c.command, **structs.asdict(c.inputs)} for c in (old, new))
     for key in before:
@@ -103,7 +102,9 @@ def _inputs(old: Certificate, new: Certificate) -> Iterator[Change]:
 def _option(value: object) -> str:
     if isinstance(value, dict):
         value = tuple(f"{key}={body}" for key, body in value.items())
-    return "not given" if value in (None, ()) else ", ".join(value) if isinstance(value, tuple) else str(value)
+    if value in (None, ()):
+        return "not given"
+    return ", ".join(value) if isinstance(value, tuple) else str(value)
 
 
 def _result(old: Result | None, new: Result | None, same_search: bool) -> Iterator[Change]:
@@ -111,14 +112,14 @@ def _result(old: Result | None, new: Result | None, same_search: bool) -> Iterat
         if old:
             yield True, f"it was {old.verdict}, and is gone"
         if new:
-            yield STRENGTH[new.verdict] <= 1, f"it is new, and {_now(new)}"
+            yield new.verdict in ADVERSE, f"it is new, and {_verdict_words(new)}"
         return
     restated = changes(old.statement, new.statement) if old.statement and new.statement else []
     restated += ["it is gone"] * bool(old.statement and not new.statement)
     found = [
         *_verdict(old, new),
         # What held is no longer shown to hold. A claim that did not hold is free to be mended.
-        *((STRENGTH[old.verdict] > 1, f"its statement changed: {change}") for change in restated),
+        *((old.verdict not in ADVERSE, f"its statement changed: {change}") for change in restated),
         *_trust(old, new),
         *_basis(old, new),
         *_number("its value", old.value, new.value),
@@ -130,7 +131,7 @@ def _result(old: Result | None, new: Result | None, same_search: bool) -> Iterat
         found.append((False, f"its estimate was {was}, and is now {now}"))
     # Other evidence is news only if nothing above explains it.
     fields = set(Result.__struct_fields__) - _COMPARED if same_search and not found else _WORDS
-    old, new = map(_without_found, (old, new))
+    old, new = map(_without_witnesses, (old, new))
     if rest := sorted(field for field in fields if getattr(old, field) != getattr(new, field)):
         found.append((False, f"it differs in: {', '.join(rest)}"))
     yield from found
@@ -138,13 +139,12 @@ def _result(old: Result | None, new: Result | None, same_search: bool) -> Iterat
 
 def _verdict(old: Result, new: Result) -> Iterator[Change]:
     if old.verdict is not new.verdict:
-        yield STRENGTH[new.verdict] < STRENGTH[old.verdict], f"it was {old.verdict}, and is now {_now(new)}"
+        yield STRENGTH[new.verdict] < STRENGTH[old.verdict], f"it was {old.verdict}, and is now {_verdict_words(new)}"
 
 
 def _trust(old: Result, new: Result) -> Iterator[Change]:
-    if old.verdict is new.verdict is Verdict.CONDITIONAL and (
-        more := [k for k in new.rests_on if k not in old.rests_on]
-    ):
+    more = [key for key in new.rests_on if key not in old.rests_on]
+    if more and old.verdict is new.verdict is Verdict.CONDITIONAL:
         yield True, f"it now also rests on {', '.join(more)}"
 
 
@@ -160,8 +160,8 @@ def _proof(result: Result) -> Proof | None:
     return result.sharpness.proved.proof if result.sharpness and result.sharpness.proved else result.proof
 
 
-def _without_found(result: Result) -> Result:
-    """Without its exact certificates and SymPy's formulas, of which any one that checks is as good as another."""
+def _without_witnesses(result: Result) -> Result:
+    """The result without its exact certificates and SymPy's formulas: any that checks is as good as another."""
     replace, sharpness = structs.replace, result.sharpness
     proof = (whole := _proof(result)) and replace(whole, basis=None, exact={})
     if sharpness and sharpness.proved:
@@ -169,19 +169,25 @@ def _without_found(result: Result) -> Result:
     return replace(result, proof=proof, quadrature=result.quadrature and replace(result.quadrature, derived={}))
 
 
-def _now(result: Result) -> str:
+def _verdict_words(result: Result) -> str:
     """The verdict, and why it is no better."""
     if result.counterexample and result.counterexample.point and not result.formula:
-        point = ", ".join(f"{word} = {value}" for word, value in result.counterexample.point.items())
-        return f"{result.verdict} at {point}"
+        return f"{result.verdict} at {point_words(result.counterexample.point)}"
     why = result.reason or (result.proof and result.proof.failure)
     return f"{result.verdict}: {why}" if why else result.verdict
 
 
+def _gone_or_new(what: str, old: object, new: object) -> Iterator[Change]:
+    """Of something that is None on at least one side. To lose it is a regression."""
+    if old is not None:
+        yield True, f"{what} is gone"
+    elif new is not None:
+        yield False, f"{what} is new"
+
+
 def _number(what: str, old: Real | None, new: Real | None) -> Iterator[Change]:
     if old is None or new is None:
-        if old or new:
-            yield (True, f"{what} is gone") if old else (False, f"{what} is new")
+        yield from _gone_or_new(what, old, new)
     elif apart(old, new):
         yield True, f"{what} left its enclosure: {_moved(old, new)}"
     elif old != new and what == "its factor":  # whose width is a result, and no mere matter of digits
@@ -198,18 +204,17 @@ def _moved(old: Real, new: Real) -> str:
 
 def _table(old: Table | None, new: Table | None) -> Iterator[Change]:
     if old is None or new is None:
-        if old or new:
-            yield (True, "the table is gone") if old else (False, "the table is new")
+        yield from _gone_or_new("the table", old, new)
         return
     for place, was, now in differences(old, new):
         if was is None or now is None:
-            yield (True, f"{place} is gone") if was else (False, f"{place} is new")
+            yield from _gone_or_new(place, was, now)
         else:
             yield was != "undecided", f"{place} was {was}, and is now {now}"
 
 
 def _lemmas(old: Certificate, new: Certificate) -> Iterator[Change]:
-    """A lemma matters only through the verdicts that rest on it."""
+    """No regression: a lemma matters only through the verdicts that rest on it."""
     ids = {result.id for result in (*old.results, *new.results)}
     keys = [key for key in old.lemmas | new.lemmas if key not in ids and old.lemmas.get(key) != new.lemmas.get(key)]
     if named := [key for key in keys if not key.startswith(FOUND)]:
@@ -226,7 +231,7 @@ def _fits(certificate: Certificate) -> dict[str, Fit]:
 def _fit(old: Fit | None, new: Fit | None, same_sample: bool) -> Iterator[Change]:
     """An optimiser's path varies with the machine, so only a lost fit or a lost bound on its gap is a regression."""
     if old is None or new is None:
-        yield (True, "the fit is gone") if old else (False, "the fit is new")
+        yield from _gone_or_new("the fit", old, new)
     elif same_sample:
         if old.closed != new.closed:
             yield old.closed, f"its gap is {'no longer' if old.closed else 'now'} closed"

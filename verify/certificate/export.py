@@ -8,7 +8,7 @@ from verify.display import Displayed
 
 @dataclass(frozen=True, repr=False)
 class Export(Displayed):
-    """Each mapping is by the ids of the proved and conditional results."""
+    """Which proved and conditional results became theorems in Coq, and why the others did not, by their ids."""
 
     theorems: Mapping[str, str]  # their names in Coq
     left_out: Mapping[str, str]  # why there is no theorem

@@ -3,22 +3,22 @@
 from collections.abc import Iterator
 
 from verify.certificate.model import Result
+from verify.claims.evidence import point_words
 
 
 def failed_checks(result: Result) -> Iterator[str]:
     """Each failed check, in words."""
     for key, point in result.false_citations.items():
-        place = ", ".join(f"{word} = {value}" for word, value in point.items())
-        yield f"its proof rests on the cited claim {key}, which does not hold" + (f" at {place}" if place else "")
+        place = f" at {point_words(point)}" if point else ""
+        yield f"its proof rests on the cited claim {key}, which does not hold{place}"
     if (limits := result.limits) and limits.doubt:
-        place = ", ".join(f"{word} = {value}" for word, value in limits.at.items())
-        yield limits.doubt + (f", at {place}" if place else "")
+        yield limits.doubt + (f", at {point_words(limits.at)}" if limits.at else "")
     if quadrature := result.quadrature:
         if quadrature.of_expectation and not quadrature.comparisons:
             yield "quadrature could compare nothing; it needs points at which the spread is positive"
         for found in quadrature.comparisons:
             if found.disagree:
-                place = ", ".join(f"{word} = {value}" for word, value in found.point.items())
+                place = point_words(found.point)
                 yield f"{found.disagree[0]} and quadrature do not agree to {quadrature.digits} digits at {place}"
     if vectors := result.vectors:
         for miss in vectors.measurements:

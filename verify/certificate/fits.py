@@ -61,6 +61,7 @@ class Fit(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_
 
     @property
     def closed(self) -> bool:
+        """Whether its gap to the least training risk is certainly at most CLOSED."""
         return self.rho is not None and bool(rational(self.rho) <= rational(CLOSED))
 
 
@@ -73,6 +74,8 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkno
 
 
 class Experiment(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The design of a run of the experiments, and what it found beside its fits."""
+
     repetitions: int
     cases: tuple[Case, ...]
     control: tuple[Fit, ...] = ()  # the fits of the zero-tail control, which are not among `fits`

@@ -23,10 +23,12 @@ FORMAT = 2
 
 
 class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    pass
+    """A part of a certificate. Defaults are left out of its JSON, and an unknown field is refused."""
 
 
 class Verdict(StrEnum):
+    """What is known of a claim."""
+
     PROVED = "proved"
     CONDITIONAL = "conditional"
     TESTED = "tested"
@@ -54,11 +56,15 @@ ADVERSE = OPEN | {Verdict.REFUTED}  # the verdicts that fail a run
 
 
 class Grids(Record, frozen=True, kw_only=True):
+    """The counts of the two grids on which a claim was tested."""
+
     random: Grid
     adversarial: Grid
 
 
 class Result(Displayed, Record, frozen=True, kw_only=True):
+    """The verdict on one claim, table or figure, with its evidence."""
+
     id: str
     verdict: Verdict
     title: str = ""
@@ -113,6 +119,8 @@ class Run(Record, frozen=True, kw_only=True):
 
 
 class PaperFile(Record, frozen=True, kw_only=True):
+    """One of a paper's TOML files, named without its folder."""
+
     name: str
     text: str
 
@@ -127,6 +135,8 @@ class PaperRecord(Record, frozen=True, kw_only=True):
 
 
 class Certificate(Displayed, Record, frozen=True, kw_only=True):
+    """The record of one run, with all that `recheck` needs to confirm it."""
+
     format: int
     command: str
     paper: PaperRecord | None = None  # None in format 1, which knew only the bundled paper
@@ -146,5 +156,6 @@ class Certificate(Displayed, Record, frozen=True, kw_only=True):
 
 
 def exit_status(results: Iterable[Result]) -> int:
+    """The status of a command with these results: 1 if one is refuted, or else 3 if one is open, or else 0."""
     verdicts = {result.verdict for result in results}
     return 1 if Verdict.REFUTED in verdicts else 3 if verdicts & OPEN else 0

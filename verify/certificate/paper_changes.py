@@ -13,7 +13,7 @@ _ENTRIES = ("setting", "claim", "table")
 
 
 def paper_changes(old: PaperRecord | None, new: PaperRecord | None) -> list[str]:
-    """A certificate that names none is about the bundled paper, which carries no files."""
+    """How the new paper differs from the old. A certificate that carries no files is about the bundled paper."""
     was, now = (repr(paper.title) if paper and paper.files else "the bundled paper" for paper in (old, new))
     found = [f"it was about {was}, and is now about {now}"] if was != now else []
     if not (old and new and old.files and new.files) or old.files == new.files:

@@ -9,13 +9,12 @@ from verify.errors import located
 
 
 def record_of(paper: Paper) -> PaperRecord:
-    """The files are named without their folders, since a certificate is sent on."""
+    """The paper as a certificate has it. Its files are named without their folders, since a certificate is sent on."""
     heading = paper.heading
     carried = () if paper.code else (*paper.files, *filter(None, [paper.appendix]))
     files = tuple(PaperFile(name=encodable(Path(name).name), text=text) for name, text in carried)
-    return PaperRecord(
-        title=encodable(heading.title), authors=tuple(listed(heading.authors)), url=heading.url, files=files
-    )
+    authors = tuple(listed(heading.authors))
+    return PaperRecord(title=encodable(heading.title), authors=authors, url=heading.url, files=files)
 
 
 def paper_of(certificate: Certificate, default: Paper) -> Paper:
@@ -29,10 +28,10 @@ def paper_of(certificate: Certificate, default: Paper) -> Paper:
 
 
 def files_of(paper: Paper) -> tuple[str, ...]:
-    """For `Inputs.files`: the claim files that stand on top of a paper."""
+    """The names of the claim files that stand on top of a paper, for `Inputs.files`."""
     return tuple(name for name, _ in paper.files) if paper.base else ()
 
 
 def encodable(file_name: str) -> str:
-    """JSON cannot hold a name that is not UTF-8."""
+    """The name with each byte that is not UTF-8 as an escape, so that JSON can hold it."""
     return file_name.encode(errors="backslashreplace").decode()

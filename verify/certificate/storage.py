@@ -37,15 +37,14 @@ def certify(
     )
     inputs = replace(inputs, files=tuple(map(encodable, inputs.files)), only=tuple(map(encodable, inputs.only)))
     results = tuple(replace(result, section=encodable(result.section)) for result in results)  # may be a file's name
-    return _with_one_table(
-        Certificate(
-            format=FORMAT, command=command, paper=record_of(paper), inputs=inputs, run=run, results=results, **content
-        )
+    certificate = Certificate(
+        format=FORMAT, command=command, paper=record_of(paper), inputs=inputs, run=run, results=results, **content
     )
+    return _with_shared_tables(certificate)
 
 
-def _with_one_table(certificate: Certificate) -> Certificate:
-    """Proofs share their lemmas and exact certificates, so each is kept once."""
+def _with_shared_tables(certificate: Certificate) -> Certificate:
+    """Move each proof's lemmas and exact certificates to the certificate's tables, where each is kept once."""
     lemmas, exact, results = dict(certificate.lemmas), dict(certificate.exact), list(certificate.results)
     for position, result in enumerate(results):
         if result.proof:
@@ -57,17 +56,25 @@ def _with_one_table(certificate: Certificate) -> Certificate:
 
 
 def new_path(command: str) -> Path:
+    """A name in certificates/runs/ that no other run has."""
     return RUNS / f"{command}-{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}.json"
 
 
 def save(certificate: Certificate, path: str | Path | None = None) -> Path:
-    """Write a certificate; by default to a new file in certificates/runs/. It replaces no file of another kind."""
+    """Write a certificate, by default to a new file in certificates/runs/, and return its path.
+
+    It replaces only an empty file or another certificate, and leaves no part of one if it is interrupted.
+    """
     target = Path(path) if path else new_path(certificate.command)
     write(target, CERTIFICATE, msgspec.json.format(msgspec.json.encode(certificate), indent=1) + b"\n")
     return target
 
 
 def load(path: str | Path) -> Certificate:
+    """Read a certificate of this or an earlier format. It confirms nothing; `recheck` does that.
+
+    Raises InputError if the file is no certificate, or is past the limit on size or nesting.
+    """
     with located(str(path)):
         try:
             data = json.loads(read_text(Path(path), limit=MAX_BYTES), object_pairs_hook=_without_repeats)
@@ -81,14 +88,19 @@ def load(path: str | Path) -> Certificate:
         return certificate
 
 
+def as_certificate(given: Certificate | str | Path) -> Certificate:
+    """The certificate itself, or the one in the file."""
+    return given if isinstance(given, Certificate) else load(given)
+
+
 def _require_shallow(data: dict[str, Any]) -> None:
-    """What is nested deeper could not be sent to a worker."""
+    """Refuse JSON that is nested too deeply to be sent to a worker."""
     level: list[Any] = [data]
     for _ in range(MAX_DEPTH):
         parts = (part for whole in level for part in (whole.values() if isinstance(whole, dict) else whole))
-        level = [part for part in parts if isinstance(part, dict | list)]
-    if level:
-        raise InputError(f"not a certificate: it is nested more than {MAX_DEPTH} deep")
+        if not (level := [part for part in parts if isinstance(part, dict | list)]):
+            return
+    raise InputError(f"not a certificate: it is nested more than {MAX_DEPTH} deep")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -101,4 +113,5 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def schema() -> dict[str, Any]:
+    """The JSON Schema of a certificate, from which certificates/schema.json is made."""
     return msgspec.json.schema(Certificate)

@@ -23,6 +23,8 @@ _DESCRIPTORS = {Path("/dev/stdout"): 1, Path("/dev/stderr"): 2}
 
 @dataclass(frozen=True)
 class FileKind:
+    """A kind of file that rampcert writes: its name in messages, and how to tell one by its content."""
+
     name: str
     recognises: Callable[[BinaryIO], bool]  # it may raise one of `_MALFORMED`
 
@@ -82,7 +84,10 @@ def require_writable(path: Path, kind: FileKind) -> None:
 
 
 def write(path: Path, kind: FileKind, content: bytes) -> None:
-    """Afterwards the file is complete, or as it was before. A link is followed, and its target is what is judged."""
+    """Write the file, so that afterwards it is complete or as it was before.
+
+    Raises InputError if a file of another kind is in the way. A link is followed, and its target is what is judged.
+    """
     with _explained(path, kind):
         if is_stream(path):
             with open(_DESCRIPTORS.get(path, path), "wb", closefd=path not in _DESCRIPTORS) as stream:

@@ -23,9 +23,16 @@ class Statement(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     @property
     def hypotheses(self) -> tuple[str, ...]:
+        """The ranges and then `assume`. Each need only be defined where those before it hold."""
         return self.ranges + self.assume
 
+    @property
+    def chance_formulas(self) -> list[str]:
+        """The formulas in `chance`; none if the claim is not probabilistic."""
+        return self.chance.formulas if self.chance else []
+
     def scope(self) -> Scope:
+        """Its variables and definitions, with which its formulas are written out."""
         return Scope.of(self.variables, self.define)
 
     @property
@@ -35,12 +42,10 @@ class Statement(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return any(part.op in ("integral", "expect") for part in walk(*map(parse, sources)))
 
     def pruned(self, *also: str) -> "Statement":
-        """With only the definitions that it, or one of the formulas in `also`, uses."""
-        also += tuple(self.chance.formulas if self.chance else ())
-        used = self.scope().uses(*map(parse, (*self.hypotheses, self.show, *also)))
-        return structs.replace(
-            self, define={key: body for key, body in self.define.items() if signature(key)[0] in used}
-        )
+        """The statement with only the definitions that it, or one of the formulas in `also`, uses."""
+        used = self.scope().uses(*map(parse, (*self.hypotheses, self.show, *self.chance_formulas, *also)))
+        define = {key: body for key, body in self.define.items() if signature(key)[0] in used}
+        return structs.replace(self, define=define)
 
 
 class Checks(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -54,6 +59,8 @@ class Checks(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class Claim(Struct, frozen=True, kw_only=True):
+    """A statement under an id, with all else that its file says: its words, its proof and its checks."""
+
     id: str
     statement: Statement  # with all the definitions of its setting
     title: str = ""

@@ -20,6 +20,8 @@ class Comparison(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
 
 
 class Quadrature(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The comparisons of one call or expectation with numerical integration."""
+
     call: str  # what is integrated, as the claim writes it
     formulas: tuple[str, ...]  # what is compared with it
     digits: int
@@ -42,6 +44,8 @@ class Measurement(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Vectors(Struct, frozen=True, forbid_unknown_fields=True):
+    """A claim's scalar formulas against random models and weights that are real vectors, in floating point."""
+
     models: int
     weights: int
     margins: int  # sampled, in all

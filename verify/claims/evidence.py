@@ -18,6 +18,8 @@ from verify.formula.tree import Node, is_costly
 
 
 class Outcome(StrEnum):
+    """What a statement does at one point. TIED means that nothing settles it, and its sides agree to many digits."""
+
     INADMISSIBLE = "inadmissible"  # or not shown to be admissible
     HELD = "held"
     TIED = "tied"
@@ -45,7 +47,10 @@ class Sample(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 
 
 class Grid(Struct, frozen=True, forbid_unknown_fields=True):
-    """admissible = held + tied + undecided + failed + undefined. A grid stops at its first failure."""
+    """The counts of a grid of points, which stops at its first failure.
+
+    admissible = held + tied + undecided + failed + undefined.
+    """
 
     seed: int
     admissible: int = 0
@@ -65,7 +70,7 @@ def judge(problem: Problem, point: Point, *, digits: int = 50, start: int | None
 def assess(
     problem: Problem, at: Point | Balls, *, digits: int = 50, start: int | None = None, substitute: bool = True
 ) -> tuple[Outcome, Balls]:
-    """`judge`, together with the evaluation that decided."""
+    """The outcome that `judge` gives, together with the evaluation that decided it."""
     point = at.point if isinstance(at, Balls) else at
     if any(point[word].q != 1 for word in problem.integers):
         return Outcome.INADMISSIBLE, Balls(point)
@@ -78,10 +83,17 @@ def assess(
 
 
 def point_text(point: Point) -> dict[str, str]:
+    """The point with its values as exact text, as a certificate has it."""
     return {word: exact_text(value) for word, value in point.items()}
 
 
+def point_words(texts: Mapping[str, str]) -> str:
+    """A point for a message, as in "x = 1, y = 2/3"."""
+    return ", ".join(f"{word} = {value}" for word, value in texts.items())
+
+
 def point_of(texts: Mapping[str, str]) -> dict[str, fmpq]:
+    """The inverse of `point_text`."""
     return {word: rational(value) for word, value in texts.items()}
 
 
@@ -98,7 +110,7 @@ def sample_bits(formula: Node, point: Point) -> tuple[int, int]:
 
 
 def sample(point: Point, part: Part | None) -> Sample:
-    """Enclose both sides, to enough digits that the enclosures show which is larger, if 1,000 digits do."""
+    """The point with both sides of `part` enclosed, to enough digits to show which is larger, if 1,000 digits do."""
     if part is None:
         return Sample(point_text(point))
     best: list[Real] = []
@@ -125,6 +137,7 @@ def _shared_digits(side: Value, difference: Value) -> int:
 
 
 def why_undefined(problem: Problem, point: Point) -> str:
+    """In words, which formula has no value at the point."""
     try:
         refine(point, lambda balls: balls.truth(problem.implication), start=starting_bits(point))
     except Undefined as error:

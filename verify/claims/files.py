@@ -3,12 +3,14 @@
 import io
 import re
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Struct
 
+from verify.arguments import require_file_name
 from verify.claims.claim import Checks
 from verify.claims.probability.chance import Chance
 from verify.claims.script import Script
@@ -23,6 +25,8 @@ FORMATS = ("1", "2")  # in the first, a define always replaces, and a parameter 
 
 
 class Declarations(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The keys that a [[claim]] and a [[setting]] have in common."""
+
     id: str
     setting: str = ""  # the setting that this builds on
     note: str = ""  # for the reader
@@ -35,6 +39,8 @@ class Declarations(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
 
 
 class SettingEntry(Declarations, frozen=True, kw_only=True):
+    """A [[setting]] table."""
+
     borrow: dict[str, list[str]] = {}  # another setting -> the definitions to take from it
     optional: Texts = []  # variables that a claim has only if it uses them
     default: Texts = []  # equations NAME == FORMULA, for `eval`, `table` and printed numbers
@@ -42,6 +48,8 @@ class SettingEntry(Declarations, frozen=True, kw_only=True):
 
 
 class ClaimEntry(Declarations, frozen=True, kw_only=True):
+    """A [[claim]] table."""
+
     title: str = ""
     cited: str = ""  # its source. It is taken on trust, and a proof that uses it is conditional
     show: str = ""
@@ -70,6 +78,8 @@ class PaperEntry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class ClaimFile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The top level of a claim file. Its entries are checked one by one, so that a message can name the wrong one."""
+
     format: str = FORMATS[-1]
     paper: PaperEntry | None = None
     section: str = ""
@@ -79,17 +89,21 @@ class ClaimFile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class Entries(NamedTuple):
+    """A claim file with its settings and claims checked."""
+
     file: ClaimFile
     settings: list[SettingEntry]
     claims: list[ClaimEntry]
 
 
-def listed(texts: Texts) -> list[str]:
-    return [texts] if isinstance(texts, str) else texts
+def listed(texts: str | Iterable[str]) -> list[str]:
+    """One text, or several, as a list."""
+    return [texts] if isinstance(texts, str) else list(texts)
 
 
 def read_bytes(path: Path, *, limit: int = MAX_FILE_BYTES) -> bytes:
-    """A user's file or pipe. The caller names the file, with `located`."""
+    """The content of a user's file or pipe. The caller names the file in any InputError, with `located`."""
+    require_file_name(path)
     try:
         with path.open("rb") as file:
             content = file.read(limit + 1)  # a device or a pipe has no size, and may have no end
@@ -101,7 +115,7 @@ def read_bytes(path: Path, *, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def read_text(path: Path, *, limit: int = MAX_FILE_BYTES) -> str:
-    """`read_bytes` for a UTF-8 file."""
+    """The text of a UTF-8 file or pipe, with any byte order mark removed and its line ends made plain."""
     try:
         return io.TextIOWrapper(io.BytesIO(read_bytes(path, limit=limit)), encoding="utf-8-sig").read()
     except UnicodeDecodeError:
@@ -114,9 +128,9 @@ def toml(source: str) -> dict[str, Any]:
     def as_text(item: Any) -> Any:
         if isinstance(item, dict):
             return {key: as_text(value) for key, value in item.items()}
-        return (
-            [as_text(value) for value in item] if isinstance(item, list) else str(item) if type(item) is int else item
-        )
+        if isinstance(item, list):
+            return [as_text(value) for value in item]
+        return str(item) if type(item) is int else item
 
     try:
         table: dict[str, Any] = as_text(tomllib.loads(source, parse_float=str))
@@ -129,7 +143,7 @@ def toml(source: str) -> dict[str, Any]:
 
 
 def convert(table: Any, kind: type[T]) -> T:
-    """Check a table against a Struct, with a hint for a misspelt key."""
+    """The table as the Struct `kind`. Raises InputError, with a hint for a misspelt key, if it does not fit."""
     try:
         return msgspec.convert(table, kind, str_keys=True)
     except msgspec.ValidationError as error:
@@ -146,7 +160,7 @@ def convert(table: Any, kind: type[T]) -> T:
 
 
 def entries_in(table: dict[str, Any]) -> Entries:
-    """The content of a claim file."""
+    """The content of a claim file, from its TOML table."""
     if table.get("format", FORMATS[-1]) not in FORMATS:
         known = " and ".join(FORMATS)
         raise InputError(f"this release reads formats {known}, not format {table['format']}; upgrade rampcert")

@@ -26,7 +26,7 @@ _FORMULAS = (*_CONDITIONS, "value", *_DEFINITIONS)
 
 
 def claim_file(claims: Mapping[str, object] | Iterable[Mapping[str, object]]) -> File:
-    """The file that has one [[claim]] for each mapping."""
+    """The name and the text of a claim file that has one [[claim]] for each mapping."""
     parts, size = [], 0
     with located(NAME):
         for position, claim in enumerate([claims] if isinstance(claims, Mapping) else claims, 1):
@@ -78,9 +78,9 @@ def _require_formulas(key: str, given: object, plain: Any) -> None:
             parse(item)
 
 
-def _plain(place: str, value: Any, symbols: list[Any], room: int) -> Any:
-    """With text for each number and expression. The free symbols of the expressions are added to `symbols`."""
-    if not room:
+def _plain(place: str, value: Any, symbols: list[Any], depth_left: int) -> Any:
+    """The value with text for each number and expression. The expressions' free symbols are added to `symbols`."""
+    if not depth_left:
         raise InputError(f"it is nested more than {MAX_NESTING} deep")
     if type_name(value) in ("bool", "numpy.bool"):
         return bool(value)
@@ -92,7 +92,7 @@ def _plain(place: str, value: Any, symbols: list[Any], room: int) -> Any:
         symbols += value.free_symbols
         return text(formula)
     if isinstance(value, Mapping):
-        entries = [_entry(place, key, item, symbols, room - 1) for key, item in value.items()]
+        entries = [_entry(place, key, item, symbols, depth_left - 1) for key, item in value.items()]
         for word, times in Counter(word for word, _ in entries).items():
             if times > 1:
                 raise InputError(f"{place}: {excerpt(word)} is given twice; keep one")
@@ -103,14 +103,14 @@ def _plain(place: str, value: Any, symbols: list[Any], room: int) -> Any:
     if is_several(value) and not isinstance(value, range):
         if not isinstance(value, Collection):
             raise InputError(f"{place}: this {type_name(value)} can be read only once; pass a list")
-        return [_plain(place, item, symbols, room - 1) for item in value]
+        return [_plain(place, item, symbols, depth_left - 1) for item in value]
     return formula_text(place, value)
 
 
-def _entry(place: str, key: Any, value: Any, symbols: list[Any], room: int) -> tuple[str, Any]:
+def _entry(place: str, key: Any, value: Any, symbols: list[Any], depth_left: int) -> tuple[str, Any]:
     """An item of an inner mapping. What a function's parameters assume limits its domain, and is no hypothesis."""
     word, own = _plain(place, name_text(place, key), [], 1), list[Any]()
-    plain = _plain(f"{place}: {word}", value, own, room)
+    plain = _plain(f"{place}: {word}", value, own, depth_left)
     parameters = signature(word)[1] if own and place in _DEFINITIONS else ()
     symbols += [symbol for symbol in own if in_ascii(symbol.name) not in parameters]
     if parameters and is_sympy(value):

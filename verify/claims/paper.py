@@ -1,5 +1,6 @@
 """A paper as a value: the text of its claim files and of its appendix. All else about it is derived from that text."""
 
+import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -58,7 +59,10 @@ class Code:
 
 @dataclass(frozen=True)
 class Paper:
-    """Its first file has the [paper] table. Claim files that have none build on `base`, and see its names."""
+    """The text of a paper's files, the first of which has the [paper] table.
+
+    Claim files that have no such table build on `base`, and see its names.
+    """
 
     files: tuple[File, ...]
     appendix: File | None = None
@@ -72,10 +76,12 @@ class Paper:
 
     @property
     def entries(self) -> list[tuple[str, Entries]]:
+        """The name and the content of each file."""
         return [(name, _entries(name, text)) for name, text in self.files]
 
     @property
     def heading(self) -> PaperEntry:
+        """The [paper] table. Claim files on top of a paper have their names as the title."""
         if self.base:
             title = ", ".join(Path(name).name for name, _ in self.files)
             return PaperEntry(title=title, typeset=self.base.heading.typeset)
@@ -96,16 +102,17 @@ class Paper:
 
     @property
     def settings(self) -> Mapping[str, Setting]:
-        """Those that commands and claim files may name. A paper with `Code` offers only those of its first file."""
+        """The settings that commands and claim files may name. A paper with `Code` offers only its first file's."""
         return _settings(Paper(self.files[:1], code=self.code) if self.code else self)
 
     @property
     def all_settings(self) -> Mapping[str, Setting]:
+        """Every setting by id, those of its base included."""
         return _settings(self)
 
     @property
     def model_id(self) -> str:
-        """The setting of `eval` and `table`. Unless it is named, there must be only one that can be meant."""
+        """The id of the setting that `eval` and `table` use. Unless [paper] names it, only one may be meant."""
         if self.heading.setting:
             return self.heading.setting
         own = [setting for _, file in self.entries for setting in file.settings]
@@ -114,18 +121,20 @@ class Paper:
         found = found or [*dict.fromkeys(claim.setting for _, file in self.entries for claim in file.claims)]
         if len(found) > 1:
             ids = ", ".join(id or "none" for id in found)
-            fix = (
-                "add a [[setting]] that builds on the one you mean" if self.base else 'write setting = "ID" in [paper]'
-            )
+            fix = 'write setting = "ID" in [paper]'
+            if self.base:
+                fix = "add a [[setting]] that builds on the one you mean"
             raise InputError(f"{self.files[0][0]}: the names could be those of several settings ({ids}); {fix}")
         return found[0] if found else ""
 
     @property
     def model(self) -> Setting:
+        """The setting that `eval` and `table` use; an empty one if there is none."""
         return self.settings.get(self.model_id, Setting())
 
     @property
     def outside(self) -> Outside:
+        """The theorems and function classes that its probabilistic claims may cite."""
         return _outside(self.root.code.outside) if self.root.code else Outside()
 
     @property
@@ -161,7 +170,7 @@ class Paper:
 
 def read_paper(paths: Sequence[str | Path], default: Paper) -> Paper:
     """The paper in these files or in this folder. Claim files without a [paper] table build on `default`."""
-    files, folders = [], [path for path in paths if Path(path).is_dir() and str(path)]
+    files, folders = [], [path for path in paths if _is_folder(path)]
     for given in paths:
         for path in toml_files(Path(given)) if given in folders else [given]:
             with located(str(path)):
@@ -177,16 +186,22 @@ def read_paper(paths: Sequence[str | Path], default: Paper) -> Paper:
 
 
 def is_manuscript(path: str | Path) -> bool:
-    return Path(path).suffix.lower() == ".tex" and not Path(path).is_dir()
+    """Whether the path is that of a LaTeX file, by its suffix."""
+    return Path(path).suffix.lower() == ".tex" and not _is_folder(path)
 
 
 def toml_files(folder: Path) -> list[Path]:
     """The files of a paper's folder, in the order of their names."""
-    return [path for path in sorted(folder.glob("[!.]*.[tT][oO][mM][lL]")) if path.name != "pyproject.toml"]
+    found = sorted(folder.glob("[!.]*.[tT][oO][mM][lL]")) if _is_folder(folder) else []
+    return [path for path in found if path.name != "pyproject.toml"]
+
+
+def _is_folder(path: str | Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 - Path.is_dir raises for a name that is too long or out of reach
 
 
 def paper_in(files: Sequence[File], default: Paper) -> Paper:
-    """`read_paper` for files that have been read."""
+    """The paper in files that have been read. Without a [paper] table, they build on `default`."""
     tables = {file: _table(*file) for file in files}
     headed = [file for file in files if "paper" in tables[file]]
     if not headed:
@@ -251,7 +266,7 @@ def _outside(path: Path) -> Outside:
 
 @lru_cache(maxsize=64)
 def _settings(paper: Paper) -> dict[str, Setting]:
-    """A setting may stand in any file, before or after those that build on it."""
+    """The settings by id. One may stand in any file, before or after those that build on it."""
     settings = dict(paper.base.settings if paper.base else {})
     waiting = [(name, entry) for name, file in paper.entries for entry in file.settings]
     while waiting:
@@ -263,9 +278,8 @@ def _settings(paper: Paper) -> dict[str, Setting]:
                 raise InputError("there is a setting with this id already; choose another")
             if circle := [id for id in _needs(entry) if id in later and id not in settings]:
                 raise InputError(f"it builds on {excerpt(circle[0])}, in a circle of settings; break the circle")
-            setting = settings[entry.id] = extended(
-                base_of(entry, settings).redefined(_borrowed(entry, settings)), entry
-            )
+            base = base_of(entry, settings).redefined(_borrowed(entry, settings))
+            setting = settings[entry.id] = extended(base, entry)
             formulas = (*setting.ranges, *setting.default.values(), *setting.requires.values())
             paper.refuse_unseen(formulas, setting.define, setting.variables)
     if (id := paper.heading.setting) and id not in settings:

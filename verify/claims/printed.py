@@ -18,6 +18,8 @@ MAX_GROWTH = 30  # digits that a wrong number may gain when it is put right
 
 
 class PrintedDigits(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A printed number, and how it claims to be related to the true value."""
+
     digits: str  # a plain decimal or fraction
     exact: bool = False  # the value equals the digits; otherwise it rounds to them
     round: Rounding = "nearest"
@@ -33,17 +35,19 @@ class Source(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 
     @property
     def place(self) -> str:
+        """FILE:LINE."""
         return f"{self.file}:{self.line}"
 
 
 def number_id(formula: str, digits: PrintedDigits, source: Source) -> str:
-    """Of a manuscript's number: from what it means, and not from its place or its digits. A repeat adds #2."""
+    """The id of a manuscript's number, from what it means, and not from its place or its digits."""
     parts = [f"{key}={text(parse(body))}" for key, body in source.options]
     parts += [f"round={digits.round}"] * (digits.round != "nearest")
     return re.sub(r"(?<!\w) | (?!\w)", "", text(parse(formula)) + "@" * bool(parts) + ",".join(parts))
 
 
 def number_title(formula: str, digits: PrintedDigits, source: Source) -> str:
+    """The title of a manuscript's number: its digits, and in brackets its formula and options."""
     at = ", ".join(f"{key} = {body}" for key, body in source.options)
     rounded = f", rounded {digits.round}" * (digits.round != "nearest")
     return f"{digits.digits} ({formula}{at and ' at '}{at}{rounded})"
@@ -74,6 +78,7 @@ class RoundingRange:
 
     @property
     def ends(self) -> tuple[fmpq, fmpq]:
+        """The lower and the upper limit."""
         below, above = (self.outward, self.inward) if self.centre < 0 else (self.inward, self.outward)
         return self.centre - rational(below), self.centre + rational(above)
 
@@ -84,9 +89,9 @@ class RoundingRange:
 
 
 def rounding_range(digits: str, round: Rounding = "nearest") -> RoundingRange:
-    """A plain decimal is rounded at its last place. With an exponent, it is rounded to its significant digits.
+    """The values that round to these digits. To nearest, a tie goes to the even digit.
 
-    To nearest, a tie goes to the even digit.
+    A plain decimal is rounded at its last place. With an exponent, it is rounded to its significant digits.
     """
     _, whole, _, places, power = numeral(digits)
     centre, last_place = rational(digits), int(power or 0) - len(places)
@@ -110,11 +115,9 @@ def rounds_to(value: str, printed: str, *, exact: bool, round: Rounding = "neare
     limits = rounding_range(digits, round)
     if round != "nearest":
         unit = limits.outward if limits.inward == "0" else limits.inward
-        return (
-            f"{digits} - {unit} < ({value}) <= {digits}"
-            if round == "up"
-            else f"{digits} <= ({value}) < {digits} + {unit}"
-        )
+        if round == "up":
+            return f"{digits} - {unit} < ({value}) <= {digits}"
+        return f"{digits} <= ({value}) < {digits} + {unit}"
     inward, outward = ("<=" if tie else "<" for tie in (limits.inward_tie, limits.outward_tie))
     if limits.inward == limits.outward:
         return f"abs(({value}) - {digits}) {outward} {limits.outward}"

@@ -37,6 +37,8 @@ class Part:
 
 @dataclass(frozen=True)
 class Problem:
+    """A statement with its definitions written out, and the variables that its equations determine replaced."""
+
     variables: tuple[str, ...]  # the free ones, in order
     integers: frozenset[str]
     determined: Mapping[str, Node]  # the others, expanded, in terms of the free ones
@@ -54,10 +56,12 @@ class Problem:
 
     @cached_property
     def admissible(self) -> Node:
+        """The condition that all the hypotheses hold."""
         return conjunction(*self.hypotheses)
 
     @cached_property
     def implication(self) -> Node:
+        """The condition that the hypotheses imply the conclusion."""
         return node("implies", self.admissible, self.show)
 
     @cached_property
@@ -73,11 +77,15 @@ class Problem:
 
     @property
     def is_identity(self) -> bool:
+        """Whether every comparison of the conclusion is an equation."""
         return all(part.comparison.op == "==" for part in self.parts)
 
 
 def problem(statement: Statement) -> Problem:
-    """Raises InputError for an unknown name, a circular definition, or a number in the place of a condition."""
+    """The statement, compiled.
+
+    Raises InputError for an unknown name, a circular definition, or a number in the place of a condition.
+    """
     scope = statement.scope()
     expanded = []
     for source in statement.hypotheses:
@@ -156,6 +164,7 @@ def _limits_apart(whole: Problem) -> Problem:
 
 
 def _comparisons(typed: Node, guard: Node, scope: Scope) -> Iterator[tuple[Node, Node]]:
+    """Each comparison in a condition, after the guard under which it matters."""
     op, args = typed.op, typed.args
     if op in COMPARISONS:
         yield guard, typed

@@ -55,14 +55,14 @@ def is_several(formulas: object) -> bool:
 
 
 def formula_texts(place: str, formulas: Any) -> list[str]:
-    """`formula_text` for one formula or for a list of them."""
+    """The text of one formula, or of each in a list, as a list."""
     if not is_several(formulas):
         return [formula_text(place, formulas)]
     return [formula_text(f"{place}[{index}]", formula) for index, formula in enumerate(formulas)]
 
 
 def name_text(place: str, key: Any) -> str:
-    """A key of `set`, `vary`, `define` or a row. From SymPy, a symbol, or an undefined function of symbols."""
+    """The text of a key of `set`, `vary`, `define` or a row. SymPy's symbols and undefined functions are names too."""
     if is_sympy(key) and (key.is_Symbol or (key.is_Function and all(arg.is_Symbol for arg in key.args))):
         with located(place):
             return text(from_sympy(key))

@@ -3,15 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from verify.claims.ambiguity import (
-    Dependence,
-    declared_dependences,
-    refuse_captured_parameters,
-    refuse_hidden_dependence,
-)
+from verify.claims.ambiguity import refuse_captured_parameters
+from verify.claims.dependence import Dependence, declared_dependences, refuse_hidden_dependence
 from verify.claims.library import Overrides
 from verify.claims.paper import Paper
-from verify.claims.scope import PLAIN_BUILT_INS, Scope, signature, within_limits
+from verify.claims.scope import PLAIN_BUILT_INS, Scope, heads_of, signature, within_limits
 from verify.claims.setting import Setting, require_parameters
 from verify.errors import InputError, located, suggestion
 from verify.formula.domain import is_integer
@@ -28,7 +24,7 @@ def quantities(
     By default a constant of the paper is undefined outside its hypotheses, with a message that names the one that
     fails. In a `setting` given by name ("none" for no setting) definitions are plain formulas, as in a claim.
     """
-    base = _setting(paper, setting) if setting else paper.model
+    base = _setting(paper, setting)
     refuse_unseen(paper, base, formulas, overrides)
     found = compiled_in(base, formulas, overrides, guard=not setting)
     refuse_ambiguous_formulas(base, formulas, overrides, ())
@@ -36,8 +32,8 @@ def quantities(
 
 
 def only_dummy(paper: Paper, formula: str, overrides: Overrides, *, setting: str | None = None) -> str | None:
-    """What one of the `quantities` calls its bound variable, if it has just one."""
-    scope, values = _scope_and_values(_setting(paper, setting) if setting else paper.model, overrides, ())
+    """The name of the bound variable in one of the `quantities`, if it has just one. It serves in messages."""
+    scope, values = _scope_and_values(_setting(paper, setting), overrides, ())
     return scope.only_dummy(*map(parse, (formula, *values.values())))
 
 
@@ -54,7 +50,7 @@ def refuse_ambiguous_formulas(
 ) -> None:
     """Refuse a parameter of a function in `overrides`, or a binder, that could be read in two ways."""
     scope, values = _scope_and_values(base, overrides, inputs)
-    typed, own = [*map(parse, formulas)], {signature(key)[0] for key in overrides}
+    typed, own = [*map(parse, formulas)], heads_of(overrides)
     refuse_captured_parameters(scope, sorted(own & scope.uses(*typed) & scope.definitions.keys()))
     dependences = [Dependence(word, parse(value), f"is {value}") for word, value in values.items()]
     dependences += declared_dependences(base.depends)
@@ -65,9 +61,8 @@ def _scope_and_values(base: Setting, overrides: Overrides, inputs: Sequence[str]
     model = base.redefined({key: body for key, body in overrides.items() if key not in base.variables})
     base.refuse_capture(PLAIN_BUILT_INS.intersection(inputs))
     given = {**base.default, **overrides}
-    return model.scope().opened(inputs), {
-        key: given[key] for key in given if key in base.variables and key not in inputs
-    }
+    values = {key: body for key, body in given.items() if key in base.variables and key not in inputs}
+    return model.scope().opened(inputs), values
 
 
 def compiled_in(
@@ -79,7 +74,10 @@ def compiled_in(
     guard: bool = True,
     conditions: bool = False,
 ) -> list[Node]:
-    """`quantities` in any setting; with `conditions`, for formulas that are true or false."""
+    """The formulas, compiled in any setting, with a value in the place of each name that is not among the `inputs`.
+
+    With `guard`, a definition has no value outside its hypotheses. With `conditions`, the formulas are true or false.
+    """
     scope, values = _scope_and_values(base, overrides, inputs)
     known = {*base.variables, *base.scope().definitions}
     typed = [*map(parse, [*formulas, *overrides.values()])]
@@ -91,12 +89,12 @@ def compiled_in(
         if signature(key)[0] not in known | used:
             raise InputError(f"--set {key}: nothing uses this name.{suggestion(key, known | used)}")
 
-    guarded = _guarded(scope, base, {*values, *inputs}, {signature(key)[0] for key in overrides}) if guard else scope
+    guarded = _with_hypotheses(scope, base, {*values, *inputs}, heads_of(overrides)) if guard else scope
     expand = guarded.condition if conditions else guarded.quantity
     results = []
     for formula in formulas:
         with located(excerpt(formula)):
-            results.append(compiled(_valued(expand(formula), guarded, values, inputs, ())))
+            results.append(compiled(_with_values(expand(formula), guarded, values, inputs, ())))
     return results
 
 
@@ -109,7 +107,7 @@ def needed(setting: Setting, formulas: Iterable[str], overrides: Overrides, inpu
 
 
 def pruned(setting: Setting, formulas: Iterable[str]) -> Setting:
-    """With only the definitions that the formulas, or the setting's own ranges and defaults, can reach."""
+    """The setting with only the definitions that the formulas, or its own ranges and defaults, can reach."""
     used = needed(setting, [*formulas, *setting.ranges, *setting.variables], {})
     return replace(
         setting,
@@ -118,14 +116,16 @@ def pruned(setting: Setting, formulas: Iterable[str]) -> Setting:
     )
 
 
-def _setting(paper: Paper, id: str) -> Setting:
+def _setting(paper: Paper, id: str | None) -> Setting:
+    if not id:
+        return paper.model
     settings = {**paper.settings, "none": Setting()}
     if id not in settings:
         raise InputError(f"unknown setting {excerpt(id)}; choose one of {', '.join(settings)}")
     return settings[id]
 
 
-def _valued(
+def _with_values(
     formula: Node, scope: Scope, values: Mapping[str, str], inputs: Sequence[str], trail: tuple[str, ...]
 ) -> Node:
     """Put in the values of the variables, which may depend on one another."""
@@ -135,11 +135,11 @@ def _valued(
             raise InputError(f"'{word}' has no default value; give one, as in --set {word}=1/2")
         if word in trail:
             raise InputError(f"circular definition: {' -> '.join([*trail[trail.index(word) :], word])}")
-        found[word] = _valued(scope.quantity(values[word]), scope, values, inputs, (*trail, word))
+        found[word] = _with_values(scope.quantity(values[word]), scope, values, inputs, (*trail, word))
     return within_limits(substitute(formula, found))
 
 
-def _guarded(scope: Scope, setting: Setting, valued: set[str], replaced: set[str]) -> Scope:
+def _with_hypotheses(scope: Scope, setting: Setting, valued: set[str], replaced: set[str]) -> Scope:
     """Wrap each definition of the setting in the ranges of its variables, and in the hypothesis that it requires."""
     ranges = {source: scope.condition(source) for source in setting.ranges}
     ranges |= {f"{n} is an integer": is_integer(name(n)) for n in setting.integer}

@@ -1,10 +1,13 @@
-"""SymPy's functions become built-ins, whose names a user may define anew. Where both happen, the input is refused."""
+"""Refusing a SymPy expression that needs a built-in function whose name the user has defined anew.
+
+sympy.gamma(x) becomes the text Gamma(x), which would then mean the user's own Gamma. jobs/papers.py applies this check
+wherever it turns `set` into text.
+"""
 
 import sys
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from verify.claims.library import Library
 from verify.claims.paper import Paper
 from verify.claims.python_values import is_several, name_text
 from verify.claims.scope import signature
@@ -19,13 +22,6 @@ def refuse_redefined(paper: Paper, set: Mapping[Any, object] | None, *arguments:
     if "sympy" in sys.modules:
         keys = [key for setting in paper.all_settings.values() for key in (*setting.variables, *setting.define)]
         refuse_redefined_by([*keys, *(name_text("set", key) for key in set or {})], [set, *arguments])
-
-
-def refuse_redefined_in(library: Library, set: Mapping[Any, object] | None) -> None:
-    """Refuse an expression in `set` that needs a built-in which one of the claims defines anew."""
-    if set and "sympy" in sys.modules:
-        statements = [claim.statement for claim in (library.usable | library.claims).values()]
-        refuse_redefined_by({key for one in statements for key in (*one.variables, *one.define)}, set)
 
 
 def refuse_redefined_by(keys: Collection[str], value: object) -> None:

@@ -1,7 +1,7 @@
 """Points with irrational coordinates. Each is the only zero of a formula between two rationals.
 
-The formula is continuous there, has a slope of one sign, and changes its sign. At the zero, a value is enclosed by
-a ball, and is exactly an integer if what is left is a multiple of that formula.
+The formula is shown to be continuous there, to have a slope of one sign, and to change its sign. At the zero, a value
+is enclosed by a ball, and is exactly an integer if the normal form of what is left is a multiple of the formula's.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -31,6 +31,8 @@ MAX_EXACT_SIZE = 300  # of a formula whose normal form is worth trying
 
 
 class Root(NamedTuple):
+    """The variable `word` is the only zero of `formula` between `low` and `high`."""
+
     word: str
     formula: Node  # in this variable and those of earlier roots
     low: fmpq
@@ -38,17 +40,20 @@ class Root(NamedTuple):
 
 
 class RootPoint(NamedTuple):
+    """A point some of whose coordinates are roots."""
+
     rational: Point
     roots: Sequence[Root]
 
     @property
     def texts(self) -> dict[str, str]:
-        """As in a certificate: a root is root(FORMULA, NAME, FROM, TO)."""
+        """The point as a certificate has it: a root is root(FORMULA, NAME, FROM, TO)."""
         calls = {r.word: (r.formula, name(r.word), number(r.low), number(r.high)) for r in self.roots}
         return point_text(self.rational) | {w: text(node("root", *args)) for w, args in calls.items()}
 
 
 def has_root(texts: Mapping[str, str]) -> bool:
+    """Whether a certificate's point has an irrational coordinate."""
     return any(value.startswith("root(") for value in texts.values())
 
 
@@ -89,20 +94,20 @@ class AtRoots(Balls):
                 self.zeros += (formula,)
 
     def value(self, formula: Node) -> Value:
+        """The formula's value: a ball, or an exact integer where the roots' formulas show that it is one."""
         if formula not in self.values:
             value = super().value(formula)
             self.values[formula] = value if formula.op in WINDOWS else self._or_integer(formula, value)
         return self.values[formula]
 
     def difference(self, left: Node, right: Node) -> Value:
+        """left − right, exact if it is shown to be an integer."""
         return self._or_integer(left - right, super().difference(left, right))
 
     def _or_integer(self, formula: Node, value: Value) -> Value:
-        if (
-            type(value) is fmpq
-            or formula.size > MAX_EXACT_SIZE
-            or not (abs(x := ball(value)) < 1e30 and x.contains_integer())
-        ):
+        if type(value) is fmpq or formula.size > MAX_EXACT_SIZE:
+            return value
+        if not (abs(x := ball(value)) < 1e30 and x.contains_integer()):
             return value
         n = (x.mid() + 0.5).floor().unique_fmpz()  # FLINT aborts if asked this of a ball with a huge exponent
         rest = substitute(decompiled(formula), self.exact) - number(n)
@@ -118,7 +123,10 @@ def _solved(formula: Node, word: str) -> Node | None:
 
 @contextmanager
 def evaluation(at: RootPoint) -> Iterator[AtRoots]:
-    """At a precision that suits the brackets. Raises Unsettled unless each certainly holds exactly one zero."""
+    """Evaluate at the point, at a precision that suits its brackets.
+
+    Raises Unsettled unless each bracket certainly holds exactly one zero.
+    """
     numbers = [*at.rational.values(), *(end for root in at.roots for end in (root.low, root.high))]
     with precision(256 + 4 * max(x.height_bits() for x in numbers)):
         point = _as_balls(at)
@@ -135,7 +143,7 @@ def evaluation(at: RootPoint) -> Iterator[AtRoots]:
 
 
 def judge_at_roots(problem: Problem, at: RootPoint) -> Outcome:
-    """UNDECIDED if the balls leave anything open, even a hypothesis. Every other outcome is rigorous."""
+    """What the statement does at the point. All is rigorous but UNDECIDED, which means that the balls left it open."""
     if any(root.word in problem.integers for root in at.roots) or any(at.rational[n].q != 1 for n in problem.integers):
         return Outcome.INADMISSIBLE
     with suppress(Unsettled), evaluation(at) as balls:

@@ -32,12 +32,19 @@ FOR_ANY_LOSS = {USAGE[op]: function.for_any_loss for op, function in FUNCTIONS.i
 
 @dataclass(frozen=True)
 class Definition:
+    """What a name stands for. It is a function if it has parameters."""
+
     parameters: tuple[str, ...]
     body: Node
 
 
-_ELSEWHERE = {"pow": "x^y", "acos": "pi/2 - asin(x)", "cot": "cos(x)/sin(x)", "sigmoid": "1/(1 + exp(-x))"}
-_ELSEWHERE |= {"asinh": "log(x + sqrt(x^2 + 1))", "acosh": "log(x + sqrt(x^2 - 1))", "arctan": "atan", "arcsin": "asin"}
+_MISSING_FUNCTIONS = {"pow": "x^y", "acos": "pi/2 - asin(x)", "cot": "cos(x)/sin(x)", "sigmoid": "1/(1 + exp(-x))"}
+_MISSING_FUNCTIONS |= {
+    "asinh": "log(x + sqrt(x^2 + 1))",
+    "acosh": "log(x + sqrt(x^2 - 1))",
+    "arctan": "atan",
+    "arcsin": "asin",
+}
 _OTHER_SPELLINGS = {"e": Definition((), parse("exp(1)")), "ln": Definition(("x",), parse("log(x)"))}
 PLAIN_BUILT_INS = frozenset({*_OTHER_SPELLINGS, "inf"})  # to the parser, these are names like any other
 
@@ -53,6 +60,11 @@ def signature(key: str) -> tuple[str, tuple[str, ...]]:
     return head, tuple(parameters)
 
 
+def heads_of(keys: Iterable[str]) -> set[str]:
+    """The names that these keys of `define` define, without their parameters."""
+    return {signature(key)[0] for key in keys}
+
+
 @lru_cache(maxsize=4096)
 def _mentions(formula: Node) -> tuple[tuple[Node, ...], frozenset[str]]:
     """Its calls of functions, built in or not, and its names, free or bound."""
@@ -66,8 +78,23 @@ def replaces_loss(keys: Iterable[str]) -> bool:
     return any(LOSSES.get(head) == len(parameters) for head, parameters in map(signature, keys))
 
 
+@lru_cache(maxsize=256)  # the claims of a setting mostly share theirs
+def _definitions(define: tuple[tuple[str, str], ...]) -> Mapping[str, Definition]:
+    definitions = {}
+    for key, body in define:
+        head, parameters = signature(key)
+        with located(f"definition of {head}"):
+            definitions[head] = Definition(parameters, parse(body))
+    for key, body in FOR_ANY_LOSS.items() if replaces_loss(dict(define)) else ():
+        head, parameters = signature(key)
+        definitions[f".{head}"] = Definition(parameters, parse(body))  # where no name of a user's can hide it
+    return definitions
+
+
 @dataclass(frozen=True)
 class Scope:
+    """The variables and the definitions that a formula may use."""
+
     variables: frozenset[str]
     definitions: Mapping[str, Definition]
     _expanded: dict[str, Node] = field(default_factory=dict, compare=False, repr=False)
@@ -75,15 +102,8 @@ class Scope:
 
     @classmethod
     def of(cls, variables: Iterable[str], define: Mapping[str, str]) -> "Scope":
-        definitions = {}
-        for key, body in define.items():
-            head, parameters = signature(key)
-            with located(f"definition of {head}"):
-                definitions[head] = Definition(parameters, parse(body))
-        for key, body in FOR_ANY_LOSS.items() if replaces_loss(define) else ():
-            head, parameters = signature(key)
-            definitions[f".{head}"] = Definition(parameters, parse(body))  # where no name of a user's can hide it
-        return cls(frozenset(variables), definitions)
+        """The scope of these variables and of a `define` table."""
+        return cls(frozenset(variables), _definitions(tuple(define.items())))
 
     def opened(self, names: Iterable[str]) -> "Scope":
         """The scope in which these names are variables, whatever they were before."""
@@ -110,21 +130,25 @@ class Scope:
             pending += [(d.body, frozenset(d.parameters)) for head in new if (d := self.definitions.get(head))]
         return found
 
+    def with_bodies(self, *formulas: Node) -> list[Node]:
+        """The formulas, and the body of each definition that they use."""
+        return [*formulas, *(self.definitions[head].body for head in self.uses(*formulas) & self.definitions.keys())]
+
     def only_dummy(self, *formulas: Node) -> str | None:
         """The name that all sums, integrals and roots in the formulas and their definitions bind, if there is one."""
-        bodies = [self.definitions[head].body for head in self.uses(*formulas) if head in self.definitions]
-        words = {word for n in walk(*formulas, *bodies) if n.op not in ("at", "diff", "limit") for word in n.bound}
+        parts = walk(*self.with_bodies(*formulas))
+        words = {word for part in parts if part.op not in ("at", "diff", "limit") for word in part.bound}
         return words.pop() if len(words) == 1 else None
 
     def own(self, formula: Node) -> Node:
-        """What looks like a built-in is a call of the definition that has its name and as many parameters."""
+        """The formula; or a call of the user's definition, if that has the name and the arity of this built-in."""
         for head in (formula.op, f".{formula.op}") if formula.op in USAGE else ():
             if (own := self.definitions.get(head)) and len(own.parameters) == len(formula.args):
                 return node("call", *formula.args, label=head)
         return formula
 
     def refuse_circles(self, heads: Iterable[str]) -> None:
-        """Name a circular definition among these, even if no formula uses it."""
+        """Raise InputError for a circular definition among these, even if no formula uses it."""
         for head in heads:
             own = self.definitions[head]
             if head not in own.parameters and head in self.uses(own.body):
@@ -132,9 +156,7 @@ class Scope:
 
     def has_limit(self, *sources: str) -> bool:
         """Whether the formulas, or a definition that they use, take a limit, which is only estimated."""
-        formulas = [parse(source) for source in sources]
-        formulas += [self.definitions[head].body for head in self.uses(*formulas) & self.definitions.keys()]
-        return has_limit(*formulas)
+        return has_limit(*self.with_bodies(*map(parse, sources)))
 
     def expand(self, formula: Node) -> Node:
         """Write out every definition, and carry out the binders."""
@@ -145,11 +167,11 @@ class Scope:
 
     def quantity(self, source: str) -> Node:
         """Parse and expand a formula whose value is a number."""
-        return _typed(self.expand(parse(source)), parse(source), condition=False)
+        return _of_kind(self.expand(parse(source)), parse(source), condition=False)
 
     def condition(self, source: str) -> Node:
         """Parse and expand a formula that is true or false."""
-        return _typed(self.expand(parse(source)), parse(source), condition=True)
+        return _of_kind(self.expand(parse(source)), parse(source), condition=True)
 
     def _expand(self, formula: Node, local: Mapping[str, Node], trail: tuple[str, ...]) -> Node:
         """`local` renames the parameters of the function being written out; `trail` lists the open definitions."""
@@ -165,12 +187,13 @@ class Scope:
         if op in ("name", "call"):
             return within_limits(self._apply(formula, args, trail))
         for index, (expanded, typed) in enumerate(zip(args, formula.args, strict=True)):
-            _typed(expanded, typed, condition=op in CONNECTIVES or (op, index) in (("if", 0), ("where", 1)))
+            _of_kind(expanded, typed, condition=op in CONNECTIVES or (op, index) in (("if", 0), ("where", 1)))
         if op == "^" and formula.args[0] is name("e") and args[0] is _OTHER_SPELLINGS["e"].body:
             return node("exp", args[1])
         return within_limits(formula.with_args(*args))
 
     def _apply(self, call: Node, args: list[Node], trail: tuple[str, ...]) -> Node:
+        """The value of a definition, at its expanded arguments if it is a function."""
         head = call.label
         definition = self.definitions.get(head) or _OTHER_SPELLINGS.get(head)
         if head in self.variables and head not in USAGE and not (definition and definition.parameters):
@@ -187,14 +210,14 @@ class Scope:
         slots = {parameter: name(f"{head}.{parameter}") for parameter in parameters}  # no user can write these names
         if head not in self._expanded:
             self._expanded[head] = self._expand(definition.body, slots, (*trail, head))
-        values = [_typed(value, typed, condition=False) for value, typed in zip(args, call.args, strict=True)]
+        values = [_of_kind(value, typed, condition=False) for value, typed in zip(args, call.args, strict=True)]
         return substitute(self._expanded[head], {s.label: v for s, v in zip(slots.values(), values, strict=True)})
 
     def _unknown(self, head: str) -> str:
         if head in USAGE:
             return f"'{head}' is a function; write {USAGE[head]}"
-        if head in _ELSEWHERE:
-            return f"unknown name '{head}'. Write {_ELSEWHERE[head]}, or declare or define it first."
+        if head in _MISSING_FUNCTIONS:
+            return f"unknown name '{head}'. Write {_MISSING_FUNCTIONS[head]}, or declare or define it first."
         if head == "inf":
             return "inf can only be an end of an integral"
         known = [*self.variables, *self.definitions, *USAGE]
@@ -209,13 +232,13 @@ class Scope:
         outside = binder.args[1:] if op in ("at", "diff") else binder.args[2:]
         infinite = op == "integral" and "inf" not in {*local, *self.variables, *self.definitions}
         ends = {name("inf"): INFINITY, -name("inf"): -INFINITY} if infinite else {}
-        values = [ends.get(a) or _typed(self._expand(a, local, trail), a, condition=False) for a in outside]
+        values = [ends.get(a) or _of_kind(self._expand(a, local, trail), a, condition=False) for a in outside]
         inside, seen = self.opened(bound), {word: slot for word, slot in local.items() if word not in bound}
         body = inside._expand(typed, seen, trail)
         if op == "at":
             return substitute(body, dict(zip(bound, values, strict=True)))
         [word] = bound
-        if _typed(body, typed, condition=False).size > MAX_CALCULUS_SIZE:
+        if _of_kind(body, typed, condition=False).size > MAX_CALCULUS_SIZE:
             raise InputError(f"{op} takes at most {MAX_CALCULUS_SIZE:,} operations")
         # Perhaps it is a dummy, which only by chance has the name of a definition.
         dummy = (word in self.definitions or (word == "e" and word not in self.variables)) and word in typed.names
@@ -227,17 +250,18 @@ class Scope:
         return self._carry_out(op, body, word, values)
 
     def _carry_out(self, op: str, body: Node, word: str, values: list[Node]) -> Node:
+        """A subclass may keep some binders as they are."""
         return carried_out(op, body, word, values)
 
 
 def carried_out(op: str, body: Node, word: str, values: list[Node]) -> Node:
-    """A binder of one name, from its expanded body and its ends, or for a derivative its place."""
+    """The value of a binder of one name, from its expanded body and its ends, or for a derivative its place."""
     if op == "diff":
         return substitute(derivative(body, word), {word: values[0]})
-    return node("limit", body, name(word)) if op == "limit" else _enclosed(op, body, word, values)
+    return node("limit", body, name(word)) if op == "limit" else _closure(op, body, word, values)
 
 
-def _enclosed(op: str, body: Node, dummy: str, ends: list[Node]) -> Node:
+def _closure(op: str, body: Node, dummy: str, ends: list[Node]) -> Node:
     """A closure; or for an integral that has one, its closed form."""
     if has_limit(body):
         raise InputError(f"a limit is only an estimate, so it cannot stand inside {op}; write its value out")
@@ -252,7 +276,8 @@ def _enclosed(op: str, body: Node, dummy: str, ends: list[Node]) -> Node:
     return closed(op, body, dummy, (start, end), is_total)
 
 
-def _typed(expanded: Node, typed: Node, *, condition: bool) -> Node:
+def _of_kind(expanded: Node, typed: Node, *, condition: bool) -> Node:
+    """`expanded`. Raises InputError, quoting `typed`, for a number where a condition is needed, or the reverse."""
     if expanded.is_condition != condition:
         need = "a condition, such as x > 0," if condition else "a number"
         raise InputError(f"{excerpt(text(typed))} stands where {need} is needed")
@@ -260,6 +285,7 @@ def _typed(expanded: Node, typed: Node, *, condition: bool) -> Node:
 
 
 def within_limits(formula: Node) -> Node:
+    """The formula. Raises InputError if it is too large or too deep."""
     if formula.size > MAX_SIZE or formula.depth > MAX_DEPTH:
         limits = f"{MAX_SIZE:,} operations and {MAX_DEPTH} levels"
         raise InputError(f"with its definitions written out, the formula is past the limit of {limits}")

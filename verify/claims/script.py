@@ -24,6 +24,8 @@ _KEYS = {
 
 
 class Step(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One step of a script. Its keys say which of the kernel's rules it applies, and to what."""
+
     id: str = ""  # by which later steps name this one
     let: dict[str, str] = {}  # abbreviations
     lemmas: tuple[str, ...] = ()  # proved claims, each of which meets any later need that is its very conclusion
@@ -52,7 +54,7 @@ class Step(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
 
     @property
     def rule(self) -> str:
-        """Raises InputError unless the keys make up exactly one rule."""
+        """The name of its rule. Raises InputError unless the keys make up exactly one."""
         rule = next((key for key in _KEYS if getattr(self, key)), None)
         if rule is None:
             raise InputError(f"a step needs one of the keys {', '.join(_KEYS)}")
@@ -69,6 +71,7 @@ class Step(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
 
     @property
     def formulas(self) -> list[str]:
+        """Its own formulas, without those of the steps inside it."""
         own = [self.suppose, self.start, self.identity, self.mean_value, self.have, *self.between, *self.opaque]
         own += [self.tends, self.to, self.within, self.at_most, self.boxes]
         return [source for source in (*own, *self.let.values(), *self.at.values()) if source]
@@ -78,7 +81,7 @@ Script = tuple[Step, ...]
 
 
 def every_step(steps: Iterable[Step]) -> Iterator[Step]:
-    """In reading order, those inside another included."""
+    """The steps in reading order, those inside another included."""
     for step in steps:
         yield step
         yield from every_step(step.steps)
@@ -93,7 +96,7 @@ def numbered(steps: Script, prefix: str = "") -> Iterator[tuple[str, Step]]:
 
 
 def well_formed(steps: Script, prefix: str = "") -> Script:
-    """The steps, unless one has the wrong keys or a formula that cannot be read."""
+    """The steps. Raises InputError if one has the wrong keys, or a formula that cannot be read."""
     for number, step in numbered(steps, prefix):
         with located(f"step {number} of the proof"):
             _ = step.rule, [parse(source) for source in step.formulas]

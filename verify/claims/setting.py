@@ -1,11 +1,12 @@
 """Settings: variables, their ranges, and definitions over them."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from verify.claims.files import Declarations, SettingEntry, Texts, listed
 from verify.claims.python_values import formula_text, name_text
-from verify.claims.scope import LOSSES, PLAIN_BUILT_INS, Scope, replaces_loss, signature
+from verify.claims.scope import LOSSES, PLAIN_BUILT_INS, Scope, heads_of, replaces_loss, signature
 from verify.errors import InputError, located, suggestion
 from verify.formula.calls import USAGE
 from verify.formula.parser import excerpt, in_ascii, is_name, parse
@@ -17,6 +18,8 @@ MAX_VARIABLES, MAX_DEFINITIONS = 200, 500  # of one claim or setting
 
 @dataclass(frozen=True)
 class Setting:
+    """What claims share. Its fields are the keys of a [[setting]], together with those of the settings below it."""
+
     variables: tuple[str, ...] = ()
     integer: tuple[str, ...] = ()
     optional: tuple[str, ...] = ()
@@ -28,35 +31,37 @@ class Setting:
     notes: tuple[str, ...] = ()  # what the variables stand for
 
     def scope(self) -> Scope:
+        """Its variables and definitions, with which formulas are written out."""
         return Scope.of(self.variables, self.define)
 
     def defines(self, head: str) -> bool:
-        return any(signature(key)[0] == head for key in self.define)
+        """Whether it has a definition with this name."""
+        return head in heads_of(self.define)
 
     def overridden(self, overrides: Mapping[str, str]) -> "Setting":
-        """With those of --set's definitions that replace something in it."""
+        """The setting with those of --set's definitions that replace something in it."""
         known = (key for key in overrides if self.defines(signature(key)[0]) or replaces_loss([key]))
         return self.redefined({key: overrides[key] for key in known})
 
     def redefined(self, define: Mapping[str, str]) -> "Setting":
-        """With these definitions added, each in the place of any with the same name."""
+        """The setting with these definitions added, each in the place of any with the same name."""
         self.refuse_capture(define)
         merged = {signature(key)[0]: (in_ascii(key), body) for key, body in (*self.define.items(), *define.items())}
         return replace(self, define=dict(merged.values()))
 
     def refuse_capture(self, keys: Iterable[str]) -> None:
-        """New names, or functions, may not take the place of a built-in that the setting uses."""
+        """Raise InputError if a new name or function would take the place of a built-in that the setting uses."""
         for head, parameters in map(signature, keys):
-            if (
-                head in (USAGE.keys() - LOSSES.keys()) | PLAIN_BUILT_INS
-                and head not in self.variables
-                and not self.defines(head)
-            ):
-                ranges, scope = [*map(parse, (*self.ranges, *self.default.values()))], self.scope()
-                parts = walk(*ranges, *(definition.body for definition in scope.definitions.values()))
-                called = any(part.op == head and len(part.args) == len(parameters) for part in parts)
-                if called or (head in PLAIN_BUILT_INS and head in scope.uses(*ranges, *map(name, scope.definitions))):
-                    raise InputError(f"the setting uses the built-in {USAGE.get(head, head)}; choose another name")
+            is_built_in = head in PLAIN_BUILT_INS or (head in USAGE and head not in LOSSES)
+            if is_built_in and head not in self.variables and not self.defines(head) and self._uses(head, parameters):
+                raise InputError(f"the setting uses the built-in {USAGE.get(head, head)}; choose another name")
+
+    def _uses(self, built_in: str, parameters: tuple[str, ...]) -> bool:
+        ranges, scope = [*map(parse, (*self.ranges, *self.default.values()))], self.scope()
+        parts = walk(*ranges, *(definition.body for definition in scope.definitions.values()))
+        if any(part.op == built_in and len(part.args) == len(parameters) for part in parts):
+            return True
+        return built_in in PLAIN_BUILT_INS and built_in in scope.uses(*ranges, *map(name, scope.definitions))
 
 
 def _names(typed: Texts) -> tuple[str, ...]:
@@ -80,8 +85,7 @@ def declared(base: Setting, entry: Declarations) -> Setting:
         if base.defines(word):
             raise InputError(f"'{word}' is already defined in the setting; choose another name")
     base.refuse_capture(new)
-    taken = [*base.variables, *new, *heads]
-    if twice := [word for word in dict.fromkeys(taken) if taken.count(word) > 1]:
+    if twice := [word for word, count in Counter([*base.variables, *new, *heads]).items() if count > 1]:
         raise InputError(
             f"'{twice[0]}' is declared twice, here or in the setting; to fix a variable, assume NAME == VALUE"
         )
@@ -99,6 +103,7 @@ def declared(base: Setting, entry: Declarations) -> Setting:
 
 
 def extended(base: Setting, entry: SettingEntry) -> Setting:
+    """The setting that a [[setting]] table makes of its base."""
     setting = declared(base, entry)
     scope, requires = setting.scope(), {in_ascii(word): condition for word, condition in entry.requires.items()}
     with located("default"):
@@ -138,7 +143,7 @@ def equations(scope: Scope, conditions: Iterable[str]) -> dict[str, str]:
 
 
 def assignments(options: Iterable[str], *, flag: str = "--set") -> dict[str, str]:
-    """The NAME=FORMULA of each --set."""
+    """The formula for each name, from options of the form NAME=FORMULA."""
     found: dict[str, str] = {}
     for option in options:
         key, equals, formula = (part.strip() for part in in_ascii(option).partition("="))
@@ -167,6 +172,6 @@ def require_parameters(overrides: Iterable[str], names: Iterable[str]) -> None:
 
 
 def overrides_of(values: Mapping[str, object] | None) -> dict[str, str]:
-    """The `set` argument of the Python functions, as formulas."""
+    """The `set` argument of the Python functions as text, like that of --set."""
     named = ((name_text("set", key), value) for key, value in (values or {}).items())
     return assignments(f"{key}={formula_text(f'set {key}', value)}" for key, value in named)

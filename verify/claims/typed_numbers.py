@@ -62,26 +62,31 @@ class TypedNumber:
     match: re.Match[str]
 
     def part(self, name: str) -> str:
+        """The text of a named group of the patterns above; empty if it is absent."""
         return self.match.groupdict().get(name) or ""
 
     def has(self, name: str) -> bool:
+        """Whether the named group took part in the match, even with no text."""
         return self.match.groupdict().get(name) is not None
 
     @property
     def is_fraction(self) -> bool:
+        """Whether it is typed as a fraction."""
         return self.has("top")
 
     @property
     def is_percentage(self) -> bool:
+        """Whether it has a percent sign."""
         return self.has("percent") or self.has("in_unit")
 
     @property
     def has_lone_comma(self) -> bool:
-        """As in 1,760, which in much of the world is less than 2."""
+        """Whether it is like 1,760, which in much of the world is less than 2."""
         return bool(_LONE_COMMA.fullmatch(self.part("whole"))) and not self.has("point")
 
     @property
     def sign(self) -> str:
+        """Its sign in ASCII; empty if none is typed."""
         return "+" if "+" in self.part("sign") else "-" if self.part("sign") else ""
 
     @property
@@ -174,7 +179,7 @@ class TypedNumber:
 
 
 def typed_number(text: str) -> TypedNumber:
-    """Raises InputError for any text that is not one number, and for a decimal comma."""
+    """The number in the text. Raises InputError for any text that is not one number, and for a decimal comma."""
     found = next(filter(None, (re.fullmatch(form, text) for form in _FORMS)), None)
     in_siunitx = re.search(r"\\(num|SI|qty)\b", text)  # to which every comma is a decimal comma
     if found and not (in_siunitx and re.search(r"(?<!\\),", text)) and text.count("{") == text.count("}"):
@@ -193,7 +198,7 @@ def typed_number(text: str) -> TypedNumber:
 
 
 def quoted(latex: str) -> str:
-    """`excerpt`, with each backslash as it was typed."""
+    """LaTeX for a message: its `excerpt`, with each backslash as it was typed."""
     return excerpt(latex).replace("\\\\", "\\")
 
 

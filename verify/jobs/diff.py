@@ -4,7 +4,7 @@ from pathlib import Path
 
 from verify.certificate.diff import Diff, compare
 from verify.certificate.model import Certificate
-from verify.certificate.storage import load
+from verify.certificate.storage import as_certificate
 from verify.errors import located
 
 
@@ -14,8 +14,7 @@ def diff(old: Certificate | str | Path, new: Certificate | str | Path) -> Diff:
     It is a regression if a verdict weakens, a result vanishes, a new result is refuted or open, a number leaves its
     enclosure, or the statement of a claim that held changes under the same id.
     """
-    pair = [given if isinstance(given, Certificate) else load(given) for given in (old, new)]
-    with located(
-        " or ".join("a certificate" if isinstance(given, Certificate) else str(given) for given in (old, new))
-    ):
-        return compare(*pair)
+    before, after = as_certificate(old), as_certificate(new)
+    names = ("a certificate" if isinstance(given, Certificate) else str(given) for given in (old, new))
+    with located(" or ".join(names)):
+        return compare(before, after)

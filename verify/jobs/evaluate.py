@@ -7,15 +7,13 @@ from typing import Any
 from verify.arithmetic.rounding import correctly_rounded
 from verify.claims.python_values import formula_texts, is_several
 from verify.claims.quantities import only_dummy, quantities
-from verify.claims.redefined import refuse_redefined
-from verify.claims.setting import overrides_of
 from verify.display import Evaluated
 from verify.enclosures.balls import Undefined
 from verify.errors import InputError, UndecidedError, located
 from verify.formula.evaluator import Unmet, compiled, decompiled
 from verify.formula.parser import excerpt
 from verify.formula.tree import Node, outer_limits, rewrite
-from verify.jobs.papers import chosen_paper
+from verify.jobs.papers import chosen_paper, overrides_for
 
 
 def evaluate(
@@ -39,35 +37,23 @@ def evaluate(
     >>> evaluate(["pi", "1/3"], digits=3)
     ['3.14', '0.333']
     """
-    values = evaluate_all(formula, digits=digits, set=set, setting=setting, paper=paper)
-    return values if is_several(formula) else values[0]
-
-
-def evaluate_all(
-    given: Any,
-    *,
-    digits: int = 50,
-    set: Mapping[str, object] | None = None,
-    setting: str | None = None,
-    paper: str | Path | None = None,
-) -> list[str]:
-    """`evaluate` with a list of values, even for one formula."""
-    given = [*given] if is_several(given) else given
-    formulas, values = formula_texts("formula", given), []
-    chosen, overrides = chosen_paper(paper=paper), overrides_of(set)
-    refuse_redefined(chosen, set, given)
-    ready = quantities(chosen, formulas, overrides, setting=setting)
-    for source, formula in zip(formulas, ready, strict=True):
+    given = [*formula] if is_several(formula) else formula  # it is read twice
+    formulas, chosen = formula_texts("formula", given), chosen_paper(paper=paper)
+    overrides, values = overrides_for(chosen, set, given), []
+    for source, quantity in zip(formulas, quantities(chosen, formulas, overrides, setting=setting), strict=True):
         try:
             with located(excerpt(source)):
-                values.append(str(correctly_rounded(_with_limits_proved(formula), {}, digits)[0]))
+                values.append(str(correctly_rounded(_with_limits_proved(quantity), {}, digits)[0]))
         except Undefined as error:
             dummy = only_dummy(chosen, source, overrides, setting=setting)
             reason = error.reason(dummy) if isinstance(error, Unmet) else error
             raise InputError(f"{excerpt(source)} has no value here: {reason}") from None
         except UndecidedError as error:
             raise UndecidedError(f"{excerpt(source)} is undecided: {error}") from None
-    return Evaluated(values, formulas, chosen)
+    return Evaluated(values, formulas, chosen) if is_several(formula) else values[0]
+
+
+evaluate_all = evaluate  # the name under which the command calls it, with a list
 
 
 def _with_limits_proved(formula: Node) -> Node:

@@ -16,9 +16,8 @@ from verify.certificate.fits import Case, Experiment
 from verify.certificate.model import Certificate, Inputs
 from verify.certificate.storage import certify
 from verify.certificate.writing import FIT, TREES, is_stream, require_writable, write
-from verify.claims.redefined import refuse_redefined
-from verify.claims.setting import overrides_of
 from verify.errors import InputError
+from verify.jobs.papers import overrides_for
 from verify.paper import bundled
 from verify.paper.experiments.case import model_of, sample_of, seed_of
 from verify.paper.experiments.design import cases, design
@@ -45,7 +44,7 @@ class _Task:
         return folder / hashlib.sha256(msgspec.json.encode([self, versions])).hexdigest()[:32]
 
     def run(self, definitions: Definitions, saved: bytes) -> tuple[bytes, TrialMeasurements]:
-        """A saved trial is no more trusted than a new one, and is redone if it is damaged."""
+        """The packed trial and its measurements. A saved trial is measured like a new one, and redone if damaged."""
         sample = sample_of(self.case, self.seed, self.repetition)
         measured = partial(measure, self.case, self.repetition, sample, definitions=definitions, spare=SPARE)
         with suppress(InputError):
@@ -73,8 +72,7 @@ def experiments(
     needs to replay the gaps: for a certificate saved as NAME.json, it is NAME.trees.zip. Until it is written, finished
     fits wait in a folder beside it, and the same call resumes from them. Without `trees`, nothing is written.
     """
-    started, overrides = time.monotonic(), overrides_of(set)
-    refuse_redefined(bundled(), set)
+    started, overrides = time.monotonic(), overrides_for(bundled(), set)
     seed = design().seed if seed is None else seed
     repetitions = design().repetitions if repetitions is None else repetitions
     if not 1 <= repetitions <= MAX_REPETITIONS:
@@ -83,21 +81,15 @@ def experiments(
         raise InputError("--seed must be between 0 and 2^63 - 1")
     settings = None if settings is None else list(settings)
     chosen, definitions = cases(settings, overrides), Definitions.of(overrides)
-    claims_at(
-        [on_sphere(chosen[0], model_of(chosen[0]).direction)], seed, definitions
-    )  # a bad --set fails now, not later
+    trial_point = on_sphere(chosen[0], model_of(chosen[0]).direction)
+    claims_at([trial_point], seed, definitions)  # so that a bad --set fails now, and not after the fits
 
     tasks = [_Task(case, repetition, seed) for case in chosen for repetition in range(repetitions)]
-    files = [task.file(Path(trees).parent / UNFINISHED) for task in tasks if trees and not is_stream(Path(trees))]
-    if trees:
-        require_writable(Path(trees), TREES)
-    for file in files:
-        require_writable(file, FIT)
+    files = _resume_files(tasks, Path(trees)) if trees else []
     records, measured = zip(*_run(tasks, files, definitions, jobs, scheduler, progress), strict=True)
-    fits, control = (
-        tuple(fit for task, found in zip(tasks, measured, strict=True) if task.case.control == c for fit in found.fits)
-        for c in (False, True)
-    )
+    fitted = [(task.case, fit) for task, found in zip(tasks, measured, strict=True) for fit in found.fits]
+    fits = tuple(fit for case, fit in fitted if not case.control)
+    control = tuple(fit for case, fit in fitted if case.control)
     experiment = Experiment(repetitions=repetitions, cases=chosen, control=control)
     figures, uncompared = Findings(experiment, fits, seed, definitions).figures()
     claims = claims_at([point for found in measured for point in found.points], seed, definitions)
@@ -115,6 +107,15 @@ def experiments(
         experiment=structs.replace(experiment, uncompared=uncompared),
         fits=fits,
     )
+
+
+def _resume_files(tasks: list[_Task], trees: Path) -> list[Path]:
+    """A file beside `trees` for each task, or none if that is a stream. Raises InputError unless all can be written."""
+    require_writable(trees, TREES)
+    files = [] if is_stream(trees) else [task.file(trees.parent / UNFINISHED) for task in tasks]
+    for file in files:
+        require_writable(file, FIT)
+    return files
 
 
 def _run(

@@ -26,6 +26,8 @@ from verify.render.wording import cross_checks, trust_lines
 
 @dataclass(frozen=True, repr=False)
 class Explanation(Displayed):
+    """A claim with its proof and its cross-checks. `str` gives the text."""
+
     paper: Paper
     claim: Claim
     proof: Proof | None  # replayed; None if the claim has no script and none was found
@@ -47,7 +49,11 @@ def explain(
     paper: str | Path | None = None,
     set: Mapping[str, object] | None = None,
 ) -> Explanation:
-    """A claim in `files`, in `claims` or in `paper`, by default the bundled one; or a lemma that their proofs use."""
+    """Prove one claim and run its cross-checks, and return them for a reader.
+
+    `id` is that of a claim in `files`, in `claims` or in `paper`, by default the bundled one; or of a lemma that their
+    proofs use.
+    """
     library = load(files, set, paper, claims)
     claim = library.claims.get(id) or UsableClaims(library).claims.get(id) or library.claim(id)
     require_effect(library.overrides, [claim])

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from verify.certificate.export import Export
 from verify.certificate.model import Certificate, Verdict
 from verify.certificate.papers import paper_of
-from verify.certificate.storage import load
+from verify.certificate.storage import as_certificate
 from verify.claims.paper import Paper
 from verify.coq.contents import Contents, contents, holding
 from verify.coq.folder import require_free, write_project
@@ -23,7 +23,7 @@ def export(certificate: Certificate | str | Path, *, coq: str | Path, progress: 
 
     This confirms nothing. Coq runs only to leave out the steps on boxes that it cannot do.
     """
-    audit = certificate if isinstance(certificate, Certificate) else load(certificate)
+    audit = as_certificate(certificate)
     require_free(Path(coq))
     made, paper = _contents(audit, progress)
     doubtful = any(lemma.may_fail for item in made.items.values() for lemma in item.lemmas)

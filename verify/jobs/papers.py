@@ -1,42 +1,77 @@
-"""The `files`, `claims` and `paper` arguments of the public functions, as a paper. The bundled one is the default."""
+"""The `files`, `claims`, `paper` and `set` arguments of the public functions, as a paper and its claims.
+
+The bundled paper is the default. This is where a paper meets Python's values, so every function here that reads `set`
+also makes sure that SymPy's functions keep their meaning.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import fspath
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from verify.claims.library import Library, library_of
 from verify.claims.paper import Paper, is_manuscript, read_paper
-from verify.claims.redefined import refuse_redefined, refuse_redefined_in
+from verify.claims.redefined import refuse_redefined, refuse_redefined_by
 from verify.claims.setting import overrides_of
 from verify.errors import InputError
 from verify.paper import bundled
 
+if TYPE_CHECKING:
+    from verify.manuscript.marks import Manuscript
+
+Values = Mapping[str, object] | None
 Files = str | Path | Iterable[str | Path]
 Claims = Mapping[str, object] | Iterable[Mapping[str, object]] | None
 
 
 def paths_of(files: Files) -> list[str]:
+    """One path, or several, as a list of texts."""
     return [str(path) for path in ([files] if isinstance(files, str | Path) else files)]
 
 
-def chosen_paper(
-    files: Files = (),
-    paper: str | Path | None = None,
-    claims: Claims = None,
-    set: Mapping[str, object] | None = None,
-) -> Paper:
-    """The paper in `files`, or those files on top of `paper`; `paper` itself for a manuscript or no file.
+def load(files: Files = (), set: Values = None, paper: str | Path | None = None, claims: Claims = None) -> Library:
+    """The claims of a paper or of claim files, or the marked numbers of a manuscript, with `set` applied."""
+    paths = paths_of(files)
+    claims = claims if claims is None or isinstance(claims, Mapping) else [*claims]  # they are read twice
+    if claims is None and any(map(is_manuscript, paths)):
+        return load_manuscript(paths, set, paper)[1]
+    chosen = chosen_paper(paths, paper, claims)
+    return _guarded(library_of(chosen, overrides_for(chosen, set, claims)), set)
 
-    `claims` make one more file. SymPy's functions in them and in `set` must keep their meaning.
+
+def load_manuscript(paths: list[str], set: Values, paper: str | Path | None) -> tuple["Manuscript", Library]:
+    """A manuscript, and a claim for each of its marked numbers."""
+    from verify.manuscript.claims import manuscript_library
+    from verify.manuscript.marks import read_manuscript
+
+    chosen = chosen_paper(paths, paper)
+    overrides, manuscript = overrides_for(chosen, set), read_manuscript(paths)
+    return manuscript, _guarded(manuscript_library(manuscript, chosen, overrides), set)
+
+
+def overrides_for(paper: Paper, set: Values, *formulas: object) -> dict[str, str]:
+    """`set` as the text of formulas.
+
+    Raises InputError if a SymPy expression in it, or in the caller's other `formulas`, needs a built-in function that
+    `set` or one of the paper's settings defines anew.
     """
-    claims = claims if claims is None or isinstance(claims, Mapping) else [*claims]
-    chosen = _paper(paths_of(files), paper, claims)
-    refuse_redefined(chosen, set, claims)
-    return chosen
+    overrides = overrides_of(set)
+    refuse_redefined(paper, set, *formulas)
+    return overrides
 
 
-def _paper(paths: list[str], paper: str | Path | None, claims: Claims) -> Paper:
+def _guarded(library: Library, set: Values) -> Library:
+    """The library, unless a SymPy expression in `set` needs a built-in function that one of its claims defines anew."""
+    if set:
+        statements = [claim.statement for claim in (library.usable | library.claims).values()]
+        refuse_redefined_by({key for one in statements for key in (*one.variables, *one.define)}, set)
+    return library
+
+
+def chosen_paper(files: Files = (), paper: str | Path | None = None, claims: Claims = None) -> Paper:
+    """The paper in `files`, or those files and `claims` on top of `paper`. For a manuscript or no file, `paper`."""
+    paths = paths_of(files)
     given = bundled() if paper is None else read_paper([fspath(paper)], bundled())
     if not paths and claims is None:
         return given
@@ -54,20 +89,3 @@ def _paper(paths: list[str], paper: str | Path | None, claims: Claims) -> Paper:
     if paper is not None and not found.base:
         raise InputError(f"{found.files[0][0]} is a paper of its own, and --paper names another; keep one")
     return Paper(given.files + found.files, base=given.base) if given.base else found
-
-
-def load(
-    files: Files = (), set: Mapping[str, object] | None = None, paper: str | Path | None = None, claims: Claims = None
-) -> Library:
-    """The claims of `chosen_paper`, or the marked numbers of a manuscript."""
-    paths, overrides = paths_of(files), overrides_of(set)
-    chosen = chosen_paper(paths, paper, claims, set)
-    if any(map(is_manuscript, paths)):
-        from verify.manuscript.claims import manuscript_library
-        from verify.manuscript.marks import read_manuscript
-
-        library = manuscript_library(read_manuscript(paths), chosen, overrides)
-    else:
-        library = library_of(chosen, overrides)
-    refuse_redefined_in(library, set)
-    return library

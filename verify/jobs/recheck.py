@@ -6,11 +6,11 @@ from pathlib import Path
 
 from verify.certificate.model import Certificate, Verdict
 from verify.certificate.papers import paper_of
-from verify.certificate.recheck.parts import parts
+from verify.certificate.recheck.parts import confirm
 from verify.certificate.recheck.remarks import UNCONFIRMED, Placed, Recheck, placed
 from verify.certificate.storage import load
 from verify.paper import bundled
-from verify.parallel import Progress, silent, workers
+from verify.parallel import Progress, silent
 
 # What only the search can confirm, by the field of a result.
 SEARCHED = {
@@ -20,7 +20,6 @@ SEARCHED = {
     "matrices": "the search over real matrices, an estimate",
     "simulation": "the simulation, an estimate",
 }
-PARTS_FOR_A_WORKER = 8  # fewer are done before another process has started
 
 
 def recheck(
@@ -49,10 +48,7 @@ def recheck(
         from verify.jobs.export import confirmed_by_coq
 
         by_coq = confirmed_by_coq(certificate, jobs, progress)
-    tasks = parts(certificate, bundled(), Path(trees) if trees else None)
-    with workers(min(jobs, 1 + len(tasks) // PARTS_FOR_A_WORKER)) as pool:
-        found = pool.map(tasks, lambda done, _: progress(done, len(tasks), ""))
-    remarks = [remark for part in found for remark in part]
+    remarks = confirm(certificate, bundled(), Path(trees) if trees else None, jobs, progress)
     if rerun and Recheck.of(remarks).ok:
         from verify.jobs.rerun import rerun_remarks
 

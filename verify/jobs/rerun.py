@@ -42,18 +42,18 @@ def rerun_remarks(certificate: Certificate, paper: Paper, jobs: int, progress: P
     differ they stay unconfirmed; a verdict that the new search contradicts is a fault in any case.
     """
     run, results = certificate.run, certificate.results
-    foreign = run.migrated_from is not None or run.versions.get("rampcert") not in (None, version("rampcert"))
+    other_release = run.migrated_from is not None or run.versions.get("rampcert") not in (None, version("rampcert"))
     if certificate.command == "sharp":
         for result in results:
-            yield from placed(result.id, guarded("factor", _factor(result, foreign)))
+            yield from placed(result.id, guarded("factor", _factor(result, other_release)))
     elif certificate.command == "audit":
         again = _audited_again(certificate, paper, jobs, progress)
         for stated in results:
-            yield from placed(stated.id, _compared(stated, again[stated.id], foreign))
+            yield from placed(stated.id, _compared(stated, again[stated.id], other_release))
 
 
 def _audited_again(certificate: Certificate, paper: Paper, jobs: int, progress: Progress) -> dict[str, Result]:
-    """Where the statement is this release's, the paper's claim is run: it has the choices that its checks need."""
+    """The new result for each id. Where a statement is this release's, the paper's claim is run, with its checks."""
     inputs = certificate.inputs
     assert inputs.seed is not None and inputs.digits
     if (inputs.points or 0) > MAX_POINTS:
@@ -77,7 +77,7 @@ def _audited_again(certificate: Certificate, paper: Paper, jobs: int, progress: 
 
 
 def _claim(result: Result) -> Claim:
-    """With the checks that its records suffice for. That of a simulation lacks its choices."""
+    """A result's claim, with the checks that its records suffice for. A simulation's record lacks its choices."""
     assert result.statement
     check = Checks(matrices=bool(result.matrices))
     if result.vectors:
@@ -96,33 +96,32 @@ def _scripted(id: str, statement: Statement, steps: Script, cited: str) -> Claim
     return Claim(id=id, statement=statement, proof=steps, cited=cited, file="the certificate", of_paper=not steps)
 
 
-def _compared(stated: Result, found: Result, foreign: bool) -> Remarks:
+def _compared(stated: Result, found: Result, other_release: bool) -> Remarks:
     worse = {Verdict.REFUTED, *(OPEN if stated.verdict is Verdict.TESTED else ())}
     if stated.verdict in HOLDING and (found.verdict is Verdict.UNDEFINED or any(failed_checks(found))):
         worse.add(found.verdict)
     if found.verdict in worse - {stated.verdict}:
         yield FAULT, f"the verdict is {stated.verdict}, but run again it is {found.verdict}"
     for (field, grid), again in zip(grids_of(stated).items(), grids_of(found).values(), strict=True):
-        yield from _counts(field, grid, again, f"the counts of {field}", foreign)
+        yield from _counts(field, grid, again, f"the counts of {field}", other_release)
         if (grid.tightest and grid.tightest.point) != (again.tightest and again.tightest.point):
             yield NOTICE, f"{field}: run again, another point is the tightest"
     for field in ("limits", "vectors", "matrices", "simulation"):
         record, fresh = getattr(stated, field), getattr(found, field)
         if record and fresh:
-            yield from _counts(field, record, fresh, f"the counts and the outcome of the check `{field}`", foreign)
+            yield from _counts(
+                field, record, fresh, f"the counts and the outcome of the check `{field}`", other_release
+            )
         elif record:
             yield UNCONFIRMED, f"the check `{field}`, which only the claim's file can repeat"
 
 
-def _counts(field: str, stated: Struct, found: Struct, what: str, foreign: bool) -> Remarks:
-    """Estimates in floating point are left out, since their last digits vary with the machine."""
-    ours, theirs = dict(_exact(found)), dict(_exact(stated))
-    differences = [
-        f"{field}: {key} is {theirs.get(key)}, but run again it is {x}"
-        for key, x in ours.items()
-        if theirs.get(key) != x
-    ]
-    if differences and foreign:
+def _counts(field: str, stated: Struct, found: Struct, what: str, other_release: bool) -> Remarks:
+    """Compare the counts of two records. Estimates are left out, since their last digits vary with the machine."""
+    ours, theirs = dict(_counts_in(found)), dict(_counts_in(stated))
+    keys = [key for key in ours if theirs.get(key) != ours[key]]
+    differences = [f"{field}: {key} is {theirs.get(key)}, but run again it is {ours[key]}" for key in keys]
+    if differences and other_release:
         yield from _not_repeatable(what, differences[0])
     else:
         yield from outcome(differences, f"{what}, repeated from the seed")
@@ -133,17 +132,20 @@ def _not_repeatable(what: str, difference: str) -> Remarks:
     yield NOTICE, f"{difference}. The certificate says that another release wrote it"
 
 
-def _exact(record: Struct, prefix: str = "") -> Iterator[tuple[str, object]]:
+def _counts_in(record: Struct, prefix: str = "") -> Iterator[tuple[str, object]]:
     for key, value in structs.asdict(record).items():
         if isinstance(value, int):
             yield prefix + key, value
         elif isinstance(value, tuple):
             yield f"the number of {prefix}{key}", len(value)
             for index, item in enumerate(value):
-                yield from _exact(item, f"{key}[{index}].") if isinstance(item, Struct) else [(f"{key}[{index}]", item)]
+                yield from (
+                    _counts_in(item, f"{key}[{index}].") if isinstance(item, Struct) else [(f"{key}[{index}]", item)]
+                )
 
 
-def _factor(result: Result, foreign: bool) -> Remarks:
+def _factor(result: Result, other_release: bool) -> Remarks:
+    """Search again for a factor's lower end, and for a counterexample, unless the result has a proof of it."""
     if not (result.statement and result.sharpness and result.factor) or result.sharpness.proved:
         return
     sharpness = result.sharpness
@@ -159,7 +161,7 @@ def _factor(result: Result, foreign: bool) -> Remarks:
         yield FAULT, f"the verdict is {result.verdict}, but run again it is {Verdict.REFUTED}"
     elif known is not None and lower <= known:
         yield CONFIRMED, "the factor's lower end, by repeating the search"
-    elif foreign and ceiling and lower <= rational(ceiling.at_most):
+    elif other_release and ceiling and lower <= rational(ceiling.at_most):
         yield from _not_repeatable("the factor's lower end", difference)
     else:
         yield FAULT, difference

@@ -4,10 +4,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from verify.certificate.model import Certificate, Result
-from verify.claims.library import library_of
-from verify.claims.redefined import refuse_redefined_in
-from verify.claims.setting import overrides_of
-from verify.jobs.papers import Claims, Files, chosen_paper
+from verify.claims.paper import is_manuscript
+from verify.errors import InputError
+from verify.jobs.papers import Claims, Files, load, paths_of
 from verify.parallel import Progress, silent
 from verify.sharpness.run import BUDGET, run_sharp
 
@@ -39,13 +38,15 @@ def sharp(
     >>> sharp("corollary-1", digits=4, factor_only=True).results[0].factor
     Enclosure(lower='1.224509', upper='1.224523')
     """
-    chosen, overrides = chosen_paper(files, paper, claims, set), overrides_of(set)
-    refuse_redefined_in(library_of(chosen, overrides), set)
+    paths = paths_of(files)
+    if any(map(is_manuscript, paths)):
+        raise InputError("sharp takes claim files or a paper, and not a manuscript")
+    library = load(paths, set, paper, claims)
     return run_sharp(
         id,
-        chosen,
+        library.paper,
         digits=digits,
-        overrides=overrides,
+        overrides=dict(library.overrides),
         constant=constant,
         budget=budget,
         factor_only=factor_only,

@@ -5,13 +5,10 @@ from pathlib import Path
 
 from verify.audits.examine import Options
 from verify.audits.run import examine_all
+from verify.claims.files import listed
 from verify.claims.paper import is_manuscript
-from verify.claims.redefined import refuse_redefined_in
-from verify.claims.setting import overrides_of
 from verify.errors import InputError
-from verify.jobs.papers import Files, chosen_paper, paths_of
-from verify.manuscript.claims import manuscript_library
-from verify.manuscript.marks import read_manuscript
+from verify.jobs.papers import Files, load_manuscript, paths_of
 from verify.manuscript.rewrite import Change, changes_for, rewrite
 
 
@@ -30,10 +27,8 @@ def update(
     paths = paths_of(files)
     if not any(map(is_manuscript, paths)):
         raise InputError("update takes a manuscript; name its main .tex file")
-    chosen, manuscript = chosen_paper(paths, paper, set=set), read_manuscript(paths)
-    library = manuscript_library(manuscript, chosen, overrides_of(set))
-    refuse_redefined_in(library, set)
-    claims = library.select((only,) if isinstance(only, str) else tuple(only))
+    manuscript, library = load_manuscript(paths, set, paper)
+    claims = library.select(listed(only))
     marks = dict(zip(library.claims, manuscript.marks, strict=True))
     changes = changes_for([(marks[result.id], result) for result in examine_all(claims, library, Options())])
     if not check:

@@ -22,7 +22,6 @@ from verify.kernel.cite import rests_on
 from verify.kernel.record import Lemma
 from verify.sharpness.recheck import confirm_factor
 
-_AGAINST = (Outcome.FAILED, Outcome.UNDEFINED)
 _PROOF = {
     CONFIRMED: "the proof and its lemmas: every step was checked ",
     NOTICE: "its proof is confirmed by z3 alone, with no second opinion; cvc5 left open that ",
@@ -31,6 +30,7 @@ _PROOF = {
 
 
 def confirm_claim(result: Result, statement: Statement, certificate: Certificate, paper: Paper) -> Remarks:
+    """Remarks on each piece of a result's evidence, and on whether its verdict follows from them."""
     task = points.plain_problem(statement)
     steps = result.proof.steps + result.proof.side if result.proof and is_complete(result) else ()
     against = objections(result, statement, task, rests_on(statement, steps, certificate.lemmas, paper))
@@ -47,7 +47,7 @@ def confirm_claim(result: Result, statement: Statement, certificate: Certificate
         yield FAULT, "grids.random: it counts more points than the inputs asked for"
     yield from guarded("proof", _proof(result, statement, certificate, paper))
     yield from guarded("false_citations", _false_citations(result, certificate.lemmas))
-    yield from _estimates(result)
+    yield from _failure_counts(result)
     yield from guarded("factor", confirm_factor(result, statement, paper))
 
 
@@ -137,7 +137,7 @@ def _false_citations(result: Result, lemmas: Mapping[str, Lemma]) -> Remarks:
     for key, point in result.false_citations.items():
         if key not in result.rests_on or key not in lemmas:
             yield FAULT, f"false_citations: it does not rest on {key}"
-        elif (found := points.rejudge(points.plain_problem(lemmas[key].statement), point)) in _AGAINST:
+        elif (found := points.rejudge(points.plain_problem(lemmas[key].statement), point)) in points.FAILS:
             yield CONFIRMED, "a point at which a claim that it cites does not hold"
         else:
             yield FAULT, f"false_citations: for {key}, {points.HAPPENS[found]} at this point"
@@ -147,17 +147,11 @@ def _proof(result: Result, statement: Statement, certificate: Certificate, paper
     if not (proof := result.proof):
         return
     if not is_proof(result):
-        yield from (
-            [(FAULT, "proof: it is incomplete, so it must not have the field basis")]
-            if proof.basis or proof.exact
-            else []
-        )
+        if proof.basis or proof.exact:
+            yield FAULT, "proof: it is incomplete, so it must not have the field basis"
         return
     if proof.lemmas or proof.exact or (proof.side and not statement.chance):
-        yield (
-            FAULT,
-            "proof: it must not have its own lemmas or exact, or a side proof without side conditions",
-        )
+        yield FAULT, "proof: it must not have its own lemmas or exact, or a side proof without side conditions"
     else:
         kind, words = judged(statement, proof, certificate.lemmas, certificate.exact, paper)
         yield kind, _PROOF[kind] + words
@@ -166,13 +160,14 @@ def _proof(result: Result, statement: Statement, certificate: Certificate, paper
 
 
 def confirm_quadrature(record: Quadrature, statement: Statement) -> Remarks:
+    """Repeat the comparisons with quadrature. The kernel's algebra confirms the formulas that SymPy derived."""
     from verify.symbolic.agreement import unconfirmed
 
     fault = unconfirmed(statement, record)
     yield from outcome([f"quadrature: {fault}"] if fault else [], "the comparisons with quadrature, repeated")
 
 
-def _estimates(result: Result) -> Remarks:
+def _failure_counts(result: Result) -> Remarks:
     shares = [("vectors", m.failed, m.count) for m in (result.vectors.measurements if result.vectors else ())]
     if simulation := result.simulation:
         shares.append(("simulation", simulation.failures, simulation.samples))

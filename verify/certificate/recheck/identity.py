@@ -2,7 +2,8 @@
 
 A result can follow from its own statement and still mislead. If the inputs name no file, anything that is not as this
 release has it is a fault, unless the whole certificate is as one earlier release had it. That is a notice, as is
-whatever --set changed, and a file's claim that looks like the paper's.
+whatever --set changed, and a file's claim that looks like the paper's. The version that a certificate names plays no
+part. Statements are compared as parsed formulas, and the order of hypotheses counts only for an undefined result.
 """
 
 from collections.abc import Iterable, Mapping
@@ -13,24 +14,34 @@ from msgspec import structs
 from verify.certificate.changes import changes, redefinitions
 from verify.certificate.model import Certificate, Inputs, Result
 from verify.certificate.recheck.releases import CHECKS, Release, checks_asked, released_library, releases, result_digest
-from verify.certificate.recheck.remarks import CONFIRMED, FAULT, NOTICE, UNCONFIRMED, Remarks, guarded, has_fault
+from verify.certificate.recheck.remarks import (
+    CONFIRMED,
+    FAULT,
+    NOTICE,
+    UNCONFIRMED,
+    Remarks,
+    guarded,
+    has_fault,
+    outcome,
+)
 from verify.claims.claim import Claim, Statement
+from verify.claims.dependence import own_formulas, refuse_hidden_in
 from verify.claims.library import Library, claims_in, selected
 from verify.claims.paper import Paper
 from verify.claims.printed import printed_digits
 from verify.claims.problem import problem
 from verify.claims.scope import signature
 from verify.claims.setting import Setting
-from verify.claims.written import own_formulas, refuse_hidden_in
 from verify.errors import InputError
 from verify.formula.parser import excerpt, parse
 from verify.sharpness.instance import chosen, compared, is_strict, model_setting, related
 
+_COMPLETE = "no claim that the run asked for is missing"
 NOT_PAPERS = "its statement is not the paper's"
 
 
 def library_for(paper: Paper, inputs: Inputs, release: Release | None = None) -> Library:
-    """The paper as a run of this release, or of an earlier one, saw it."""
+    """The paper's claims as a run with these inputs saw them, in this release or in an earlier one."""
     overrides = {} if inputs.files else inputs.set
     return _released(paper, release.version, tuple(overrides.items())) if release else claims_in(paper, overrides)
 
@@ -46,14 +57,11 @@ def release_of(certificate: Certificate, paper: Paper) -> Release | None:
     if certificate.inputs.files or certificate.command not in ("audit", "sharp"):
         return None
     ids, globs = {result.id for result in certificate.results}, certificate.inputs.only
-    candidates = (
-        release
-        for release in releases(paper)
-        if selected(release.claims, globs) == ids and all(selected(release.claims, [glob]) for glob in globs)
-    )
-    return next(
-        (r for r in candidates if all(_is_of(r, result, certificate, paper) for result in certificate.results)), None
-    )
+    for release in releases(paper):
+        same_claims = selected(release.claims, globs) == ids and all(selected(release.claims, [glob]) for glob in globs)
+        if same_claims and all(_is_of(release, result, certificate, paper) for result in certificate.results):
+            return release
+    return None
 
 
 def _is_of(release: Release, result: Result, certificate: Certificate, paper: Paper) -> bool:
@@ -70,7 +78,7 @@ def _is_of(release: Release, result: Result, certificate: Certificate, paper: Pa
 
 
 def coverage(certificate: Certificate, paper: Paper, release: Release | None) -> Remarks:
-    """Of an audit, or of `sharp`. `release` is from `release_of`."""
+    """Remarks on whether an audit, or `sharp`, has just the results asked for. `release` is from `release_of`."""
     inputs = certificate.inputs
     if inputs.files:
         yield UNCONFIRMED, f"that the results are the claims of {', '.join(inputs.files)}, and all of them"
@@ -79,7 +87,7 @@ def coverage(certificate: Certificate, paper: Paper, release: Release | None) ->
         return
     library, ids = library_for(paper, inputs), [result.id for result in certificate.results]
     if release:
-        yield CONFIRMED, "no claim that the run asked for is missing"
+        yield CONFIRMED, _COMPLETE
         if new := sorted(selected(library.claims, inputs.only) - {*ids}):
             yield NOTICE, f"it has the claims of release {release.version}; this release adds {', '.join(new)}"
         if gone := [id for id in ids if id not in library.claims]:
@@ -94,16 +102,20 @@ def coverage(certificate: Certificate, paper: Paper, release: Release | None) ->
 
 
 def same_ids(certificate: Certificate, expected: list[str]) -> Remarks:
-    ids = [result.id for result in certificate.results]
+    """A fault for each expected id that the certificate lacks, and for each other id that it has."""
+    ids, asked = dict.fromkeys(result.id for result in certificate.results), set(expected)
     faults = [f"{id} is missing, though the run asked for it" for id in expected if id not in ids]
-    faults += [f"{id} is not among the claims that the run asked for" for id in ids if id not in expected]
-    yield from [(FAULT, fault) for fault in faults] or [(CONFIRMED, "no claim that the run asked for is missing")]
+    faults += [f"{id} is not among the claims that the run asked for" for id in ids if id not in asked]
+    yield from outcome(faults, _COMPLETE)
 
 
 def confirm_identity(
     result: Result, statement: Statement, certificate: Certificate, paper: Paper, release: Release | None
 ) -> Remarks:
-    """Of a result of an audit, or of `sharp`. `release` is from `release_of`."""
+    """Remarks on whether a result of an audit, or of `sharp`, is the claim that its id and title suggest.
+
+    `release` is from `release_of`.
+    """
     inputs = certificate.inputs
     found = list(guarded("statement", _compared(result, statement, certificate, paper, None)))
     if release and has_fault(found):
@@ -132,7 +144,7 @@ def _compared(
 def _of_audit(result: Result, statement: Statement, inputs: Inputs, paper: Paper, release: Release | None) -> Remarks:
     original = library_for(paper, Inputs(), release).claims.get(result.id)
     if inputs.files or original is None:
-        yield from _users(result, statement, original.statement if original else None, paper)
+        yield from _of_claim_file(result, statement, original.statement if original else None, paper)
         _refuse_hidden_dependence(statement, result.setting, paper)
         return
     claim = library_for(paper, inputs, release).claim(result.id)
@@ -155,7 +167,7 @@ def _of_sharp(result: Result, statement: Statement, inputs: Inputs, paper: Paper
         yield from ((FAULT, f"survey.compared does not follow from its statement: {change}") for change in unlike)
     original = library_for(paper, Inputs(), release).usable.get(result.id)
     if inputs.files or original is None:
-        yield from _users(result, survey.statement if survey else statement, None, paper)
+        yield from _of_claim_file(result, survey.statement if survey else statement, None, paper)
         if original:
             yield NOTICE, "it has an id of the paper, but its statement is from a file"
         return
@@ -166,9 +178,8 @@ def _of_sharp(result: Result, statement: Statement, inputs: Inputs, paper: Paper
         model = related(model, ">")
     yield from ((FAULT, f"{NOT_PAPERS} at the chosen model: {c}") for c in changes(model.pruned(), statement))
     yield from _redefined(statement.define, result.setting, paper)
-    yield from _labels(
-        result, structs.replace(claim, note="", value="", digits=None, cited="", setting=model_setting(claim, paper))
-    )
+    labelled = structs.replace(claim, note="", value="", digits=None, cited="", setting=model_setting(claim, paper))
+    yield from _labels(result, labelled)
     if survey and survey.setting == claim.setting:
         yield from statement_changes(survey.statement, claim.statement, original.statement)
     elif survey:
@@ -191,7 +202,7 @@ def _compiles(statement: Statement) -> bool:
 
 
 def statement_changes(statement: Statement, expected: Statement, original: Statement) -> Remarks:
-    """`expected` is `original` with the run's --set."""
+    """A fault where the statement is not `expected`, and a notice where --set has made that differ from `original`."""
     if unlike := changes(expected.pruned(), statement):
         yield from ((FAULT, f"{NOT_PAPERS}: {change}") for change in unlike)
     elif unlike := changes(original.pruned(), statement):
@@ -210,12 +221,12 @@ def _labels(result: Result, claim: Claim) -> Remarks:
 
 
 def wording_changes(result: Result, words: Mapping[str, str]) -> Remarks:
-    """Words may be revised from one release to the next. `words` has this release's title, and other fields."""
+    """A notice if the result's title, or another field in `words`, is not worded as this release words it."""
     if fields := [key for key, ours in words.items() if getattr(result, key) != ours]:
         yield NOTICE, f"this release words its {' and '.join(fields)} otherwise; its title for it is: {words['title']}"
 
 
-def _users(result: Result, statement: Statement, original: Statement | None, paper: Paper) -> Remarks:
+def _of_claim_file(result: Result, statement: Statement, original: Statement | None, paper: Paper) -> Remarks:
     if original:
         yield from ((NOTICE, f"{NOT_PAPERS}: {change}") for change in changes(original.pruned(), statement))
     else:
@@ -238,6 +249,7 @@ def _redefined(define: Mapping[str, str], setting: str, paper: Paper) -> Remarks
 
 
 def not_the_papers(redefined: Iterable[str]) -> Remarks:
+    """A notice for each of these sentences from `redefinitions`."""
     return ((NOTICE, f"a definition is not the paper's: {change}") for change in redefined)
 
 

@@ -1,7 +1,7 @@
-"""A certificate as parts that can be confirmed independently, in any order and in any process."""
+"""Confirming a certificate in independent parts, which may run in any process: the whole, and batches of results."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -9,17 +9,17 @@ from pathlib import Path
 from msgspec import structs
 
 from verify.arithmetic.rounding import MAX_DIGITS
-from verify.certificate.changes import Finding, changes
+from verify.certificate.changes import Finding
 from verify.certificate.model import Certificate, Result
 from verify.certificate.papers import paper_of, record_of
 from verify.certificate.recheck import identity
-from verify.certificate.recheck.cited import confirm_cited
 from verify.certificate.recheck.claims import confirm_claim, confirm_quadrature
-from verify.certificate.recheck.points import require_plain
+from verify.certificate.recheck.lemmas import confirm_lemmas
 from verify.certificate.recheck.releases import CHECKS, Release, constants_digest
 from verify.certificate.recheck.remarks import (
     FAULT,
     NOTICE,
+    UNCHECKABLE,
     UNCONFIRMED,
     Placed,
     Recheck,
@@ -31,36 +31,26 @@ from verify.certificate.recheck.remarks import (
 )
 from verify.certificate.recheck.verdicts import is_proof
 from verify.claims.paper import Paper
-from verify.errors import InputError, located
-from verify.kernel.cite import algebraic_steps, lemmas_reached
+from verify.errors import InputError
+from verify.kernel.cite import algebraic_steps
+from verify.parallel import Progress, workers
 from verify.tables import recheck as tables
 from verify.tables.cells import Mark
 from verify.tables.check import faults as table_faults
 from verify.tables.check import verdict
 from verify.tables.model import marks
 
-Part = Callable[[], list[Placed]]
+RESULTS_FOR_A_WORKER = 8  # fewer are done before another process has started
+BATCHES_FOR_A_WORKER = 8  # each is sent the tables of lemmas and exact certificates, which grow with the results
+
+Checked = tuple[list[Placed], set[str]]  # remarks, and the keys of the exact certificates that were used
 
 _CLAIM = {"statement", "admissible", "counterexample", "undefined_at", "undecided_at"}
+_PROOF = {"proof", "cited", "rests_on", "false_citations", "lemmas", "exact"}
+_PRINTED = {"formula", "printed", "value", "source"}
 # The evidence that each command gives. Any other would go unchecked, and so is refused.
 _EVIDENCE = {
-    "audit": {
-        *_CLAIM,
-        *CHECKS,
-        "limits",
-        "proof",
-        "cited",
-        "rests_on",
-        "false_citations",
-        "formula",
-        "printed",
-        "value",
-        "source",
-        "grids",
-        "lemmas",
-        "exact",
-        "constants",
-    },
+    "audit": {*_CLAIM, *CHECKS, *_PROOF, *_PRINTED, "limits", "grids", "constants"},
     "sharp": {*_CLAIM, "factor", "sharpness"},
     "table": {"table"},
     "experiments": {*_CLAIM, "figure", "on_fits", "experiment", "fits"},
@@ -69,22 +59,37 @@ _HEADINGS = {"id", "verdict", "title", "section", "setting", "note", "reason"}
 _HEADINGS |= {"format", "command", "paper", "inputs", "run", "results", "unstated"}
 
 
-def parts(certificate: Certificate, default: Paper, trees: Path | None) -> list[Part]:
-    """`default` is its paper unless it carries another, and `trees` is the tree file of the experiments."""
+def confirm(
+    certificate: Certificate, default: Paper, trees: Path | None, jobs: int, progress: Progress
+) -> list[Placed]:
+    """All that there is to say of a certificate, without a search.
+
+    `default` is its paper unless it carries another, and `trees` is the tree file of the experiments.
+    """
     try:
         paper = paper_of(certificate, default)
     except InputError as error:
-        return [partial(list, [(FAULT, Finding("paper", str(error)))])]
+        return [(FAULT, Finding("paper", str(error)))]
     if faults := [(FAULT, finding) for finding in _impossible(certificate, paper)]:
-        return [partial(list, faults)]
-    shell = structs.replace(certificate, results=(), fits=(), constants=None)
+        return faults
+    shell, results = structs.replace(certificate, results=(), fits=(), constants=None), certificate.results
     release = identity.release_of(certificate, paper)
-    results = (partial(_result, result, shell, paper, release) for result in certificate.results)
-    return [partial(_whole, certificate, paper, default, trees, release), *results]
+    jobs = min(jobs, 1 + len(results) // RESULTS_FOR_A_WORKER)
+    with workers(jobs) as pool:
+        size = 1 + len(results) // (BATCHES_FOR_A_WORKER * jobs)
+        tasks = [partial(_whole, certificate, paper, default, trees, release)]
+        tasks += [partial(_batch, results[i : i + size], shell, paper, release) for i in range(0, len(results), size)]
+        checked = pool.map(tasks, lambda done, _: progress(done, len(tasks), ""))
+    remarks = [remark for found, _ in checked for remark in found]
+    idle = set(certificate.exact).difference(*(used for _, used in checked))
+    if idle and certificate.command == "audit":
+        message = f"the certificates that no complete proof uses, of which it has {len(idle):,}"
+        remarks.append((UNCONFIRMED, Finding("exact", message)))
+    return remarks
 
 
 def _impossible(certificate: Certificate, paper: Paper) -> Iterator[Finding]:
-    """What no run would have accepted."""
+    """The commands and inputs that no run would have accepted."""
     command, inputs = certificate.command, certificate.inputs
     if command not in _EVIDENCE:
         yield Finding("command", f"it must be one of {', '.join(_EVIDENCE)}")
@@ -100,7 +105,8 @@ def _impossible(certificate: Certificate, paper: Paper) -> Iterator[Finding]:
 
 def _whole(
     certificate: Certificate, paper: Paper, default: Paper, trees: Path | None, release: Release | None
-) -> list[Placed]:
+) -> Checked:
+    """Remarks on all that belongs to no single result."""
     places = {"certificate": _form(certificate), "paper": _paper(certificate, paper, default)}
     if certificate.command == "experiments" and paper.code:
         places["fits"] = paper.code.confirm_experiments(certificate, trees)
@@ -109,9 +115,9 @@ def _whole(
     else:
         places["results"] = identity.coverage(certificate, paper, release)
     if certificate.command == "audit":
-        places |= {"constants": _constants(certificate, paper, release), "lemmas": _lemmas(certificate, paper)}
-        places["exact"] = _exact(certificate, paper)
-    return [remark for place, remarks in places.items() for remark in placed(place, guarded("cannot check", remarks))]
+        places |= {"constants": _constants(certificate, paper, release), "lemmas": confirm_lemmas(certificate, paper)}
+    found = (placed(place, guarded("cannot check", remarks)) for place, remarks in places.items())
+    return [remark for remarks in found for remark in remarks], set()
 
 
 def _paper(certificate: Certificate, paper: Paper, default: Paper) -> Remarks:
@@ -124,7 +130,7 @@ def _paper(certificate: Certificate, paper: Paper, default: Paper) -> Remarks:
 
 
 def _constants(certificate: Certificate, paper: Paper, release: Release | None) -> Remarks:
-    """An earlier release may have tabulated other constants, or defined them otherwise."""
+    """Remarks on an audit's constants. An earlier release may have tabulated others, or defined them otherwise."""
     found, table, inputs = list(tables.confirm_constants(certificate, paper)), certificate.constants, certificate.inputs
     if not (has_fault(found) and release and table and constants_digest(table) == release.constants):
         yield from found
@@ -154,16 +160,27 @@ def _stray(record: Certificate | Result, command: str) -> Remarks:
             yield FAULT, f"{field}: `rampcert {command}` gives no such evidence"
 
 
+def _batch(results: Sequence[Result], shell: Certificate, paper: Paper, release: Release | None) -> Checked:
+    """Confirm some results. `shell` is the certificate without its results."""
+    remarks, used = list[Placed](), set[str]()
+    for result in results:
+        remarks += _result(result, shell, paper, release)
+        if shell.exact and result.proof and result.statement and is_proof(result):
+            with suppress(*UNCHECKABLE):  # already a fault of this result
+                used.update(algebraic_steps(result.statement, result.proof, shell.lemmas, paper))
+    return remarks, used
+
+
 def _result(result: Result, shell: Certificate, paper: Paper, release: Release | None) -> list[Placed]:
     if result.table:
-        return placed(result.id, guarded("table", _confirm(result, shell, paper, release)))
-    found = placed(result.id, guarded("statement", _confirm(result, shell, paper, release)))
+        return placed(result.id, guarded("table", _evidence(result, shell, paper, release)))
+    found = placed(result.id, guarded("statement", _evidence(result, shell, paper, release)))
     if result.quadrature and result.statement and Recheck.of(found).ok:
         found += placed(result.id, guarded("quadrature", confirm_quadrature(result.quadrature, result.statement)))
     return found
 
 
-def _confirm(result: Result, shell: Certificate, paper: Paper, release: Release | None) -> Remarks:
+def _evidence(result: Result, shell: Certificate, paper: Paper, release: Release | None) -> Remarks:
     command, statement = shell.command, result.statement
     if stray := list(_stray(result, command)):
         yield from stray
@@ -174,33 +191,5 @@ def _confirm(result: Result, shell: Certificate, paper: Paper, release: Release 
         if command != "experiments":
             yield from identity.confirm_identity(result, statement, shell, paper, release)
     elif not result.figure or result.on_fits:  # A figure is confirmed together with the fits.
-        yield FAULT, f"its {'table is' if command == 'table' else 'grids are' if statement else 'statement is'} missing"
-
-
-def _exact(certificate: Certificate, paper: Paper) -> Remarks:
-    """Those that a complete proof uses are checked with it."""
-    idle = set(certificate.exact)
-    for result in certificate.results:
-        if idle and result.proof and result.statement and is_proof(result):
-            with suppress(InputError):  # a fault of that result
-                idle -= algebraic_steps(result.statement, result.proof, certificate.lemmas, paper).keys()
-    if idle:
-        yield UNCONFIRMED, f"the certificates that no complete proof uses, of which it has {len(idle):,}"
-
-
-def _lemmas(certificate: Certificate, paper: Paper) -> Remarks:
-    """Those that a complete proof uses are replayed with it."""
-    lemmas = certificate.lemmas
-    proofs = (result.proof for result in certificate.results if result.proof and is_proof(result))
-    reached = {key for proof in proofs for key in lemmas_reached(proof.steps + proof.side, lemmas)}
-    if idle := [key for key in lemmas if key not in reached]:
-        yield UNCONFIRMED, f"those that no complete proof uses: {', '.join(idle)}"
-    for key in sorted(reached):
-        with located(key):
-            require_plain(lemmas[key].statement)
-    yield from confirm_cited(certificate, paper, sorted(key for key in reached if lemmas[key].cited))
-    if not certificate.inputs.files:
-        papers = identity.library_for(paper, certificate.inputs).usable
-        for key in sorted(reached & papers.keys()):
-            if unlike := changes(papers[key].statement.pruned(), lemmas[key].statement):
-                yield NOTICE, f"{key} is not as this release states it: {unlike[0]}"
+        missing = "table is" if command == "table" else "grids are" if statement else "statement is"
+        yield FAULT, f"its {missing} missing"

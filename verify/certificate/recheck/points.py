@@ -20,8 +20,9 @@ from verify.formula.parser import excerpt, is_name, rational
 from verify.formula.text import text
 from verify.formula.tree import Node, is_costly, node, number
 
-LOW, CAP = MAX_BITS // 8, 2 * MAX_BITS
+LOW, CAP = MAX_BITS // 8, 2 * MAX_BITS  # bits: well below the audit's highest precision, and well above it
 HOLDS = (Outcome.HELD, Outcome.TIED)
+FAILS = (Outcome.FAILED, Outcome.UNDEFINED)
 HAPPENS = {
     Outcome.INADMISSIBLE: "the hypotheses do not hold",
     Outcome.HELD: "the conclusion holds",
@@ -33,12 +34,13 @@ HAPPENS = {
 
 
 def plain_problem(statement: Statement) -> Problem:
+    """A certificate's statement, compiled, if `require_plain` accepts it."""
     require_plain(statement)
     return problem(statement)
 
 
 def require_plain(statement: Statement) -> None:
-    """Refuses a statement that a reader, the evaluator and the kernel could understand differently."""
+    """Raise InputError for a statement that a reader, the evaluator and the kernel could understand differently."""
     if odd := [word for word in statement.variables if not is_name(word) or word == "pi"]:
         raise InputError(f"{excerpt(odd[0])} cannot be a variable")
     names = Counter([*statement.variables, *(signature(key)[0] for key in statement.define)])
@@ -49,6 +51,7 @@ def require_plain(statement: Statement) -> None:
 
 
 def rejudge(task: Problem, texts: Mapping[str, str]) -> Outcome:
+    """What the statement does at a certificate's point, judged from four times the audit's first precision."""
     if texts.keys() != set(task.variables):
         raise InputError(f"the point must give exactly the free variables: {', '.join(task.variables) or 'none'}")
     if has_root(texts):
@@ -56,7 +59,7 @@ def rejudge(task: Problem, texts: Mapping[str, str]) -> Outcome:
     point = point_of(texts)
     if not is_costly(task.implication):
         found = judge(task, point, start=4 * starting_bits(point))
-        if found in (Outcome.HELD, Outcome.FAILED, Outcome.UNDEFINED):
+        if found in (Outcome.HELD, *FAILS):
             return found
         if (found := judge(task, point, start=CAP)) is not Outcome.UNDECIDED:
             return found
@@ -88,6 +91,7 @@ def encloses(bounds: Real, formula: Node, point: Point) -> bool:
 
 
 def sample_faults(task: Problem, sample: Sample, expected: Collection[Outcome]) -> Iterator[str]:
+    """What is wrong with a sample: an outcome that is not `expected`, another comparison, or a wrong enclosure."""
     if (found := rejudge(task, sample.point)) not in expected:
         yield f"{HAPPENS[found]} at its point"
         return
@@ -111,20 +115,20 @@ def sample_faults(task: Problem, sample: Sample, expected: Collection[Outcome]) 
     if part is None:
         yield f"{excerpt(sample.comparison)} is not the comparison that the statement makes there"
     elif (sample.left, sample.right) != (None, None):
-        for side, bounds, formula in zip(
-            ("left", "right"), (sample.left, sample.right), part.comparison.args, strict=True
-        ):
+        sides = zip(("left", "right"), (sample.left, sample.right), part.comparison.args, strict=True)
+        for side, bounds, formula in sides:
             if bounds is None or not encloses(bounds, formula, point):
                 yield f"the {side} side of {sample.comparison} is not within its enclosure"
 
 
 def counterexample(task: Problem, sample: Sample, field: str = "counterexample") -> Remarks:
+    """Confirm that the statement fails at the sample's point, and that both its sides are enclosed."""
     faults = (f"{field}: {fault}" for fault in sample_faults(task, sample, [Outcome.FAILED]))
     yield from outcome(faults, "a counterexample: the hypotheses hold, the conclusion fails, both sides are enclosed")
 
 
 def grid(task: Problem, found: Grid, field: str, seed: int | None) -> Remarks:
-    """What can be seen without the grid's other points."""
+    """Confirm what can be seen without the grid's other points: its sum, its seed and its tightest point."""
     counts = {key: count for key, count in structs.asdict(found).items() if key in tuple(Outcome)}
     if min(counts.values()) < 0 or sum(counts.values()) != found.admissible:
         terms = ", ".join(f"{count} {key}" for key, count in counts.items())

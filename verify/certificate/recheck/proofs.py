@@ -1,4 +1,8 @@
-"""Confirming a proof: each algebraic step by its exact certificate, or by cvc5 if it has none."""
+"""Confirming a proof: each algebraic step by its exact certificate, or by cvc5 if it has none.
+
+The kernel rebuilds every obligation from the statement, for each lemma too. A certificate that does not check is a
+fault, even if a solver would confirm the step. z3 is asked only about a proof that cvc5 leaves open.
+"""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -23,7 +27,10 @@ from verify.kernel.solvers import Certified, solver
 def judged(
     statement: Statement, proof: Proof, lemmas: Mapping[str, Lemma], exact: Mapping[str, Exact], paper: Paper
 ) -> tuple[Kind, str]:
-    """CONFIRMED, with what met the steps; NOTICE, with what z3 confirms and cvc5 leaves open; or FAULT, with why."""
+    """Replay a proof, and return the kind of remark that it earns, with words for it.
+
+    CONFIRMED comes with what checked the steps, NOTICE with what z3 confirms and cvc5 leaves open, and FAULT with why.
+    """
 
     def failure(name: str) -> Failure | None:
         replay = _replay(msgspec.json.encode(exact), name)

@@ -12,7 +12,7 @@ HOLDING = (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.TESTED)
 
 
 def grids_of(result: Result) -> dict[str, Grid]:
-    """By the name of the field."""
+    """The result's grids, by the name of the field that holds each."""
     found = {"on_fits": result.on_fits} if result.on_fits else {}
     if result.grids:
         found |= {"grids.random": result.grids.random, "grids.adversarial": result.grids.adversarial}
@@ -30,7 +30,10 @@ def is_proof(result: Result) -> bool:
 
 
 def objections(result: Result, statement: Statement, task: Problem, trusted: Mapping[str, str]) -> Iterator[str]:
-    """Each completes the sentence 'The verdict is ..., but'. `trusted` is what the proof takes on trust."""
+    """Why the verdict does not follow, each as the end of the sentence 'The verdict is ..., but'.
+
+    `trusted` is what the proof takes on trust.
+    """
     yield from _from_points(result)
     yield from _from_proof(result, statement, task, trusted)
     yield from _from_grids(result, refutable=task.rigorous and not statement.chance)

@@ -29,14 +29,18 @@ class Citation(_Data, frozen=True, kw_only=True):
 
 
 class Chance(_Data, frozen=True, kw_only=True):
-    """Fix all but the predictor and the sample. With probability at least 1 − `failure`, the claim holds for every
-    predictor at once."""
+    """The probability that a claim may fail, and what it cites.
+
+    Fix all but the predictor and the sample. With probability at least 1 − `failure`, the claim holds for every
+    predictor at once.
+    """
 
     failure: str
     cite: tuple[Citation, ...] = ()
 
     @property
     def formulas(self) -> list[str]:
+        """The failure probability, the parameters of the citations, and the index and size of each family."""
         families = [one.family for one in self.cite if one.family]
         given = [value for one in self.cite for value in one.given.values()]
         return [self.failure, *given, *(source for family in families for source in (family.index, family.last))]

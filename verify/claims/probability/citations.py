@@ -29,32 +29,31 @@ class Instance:
     outside: Outside
 
     @property
+    def _given_names(self) -> set[str]:
+        return {word for theorem in self.theorems for word in parse(theorem.gives).names}
+
+    @property
     def quantities(self) -> list[str]:
-        used = {word for theorem in self.theorems for word in parse(theorem.gives).names}
-        return [f"{self.citation.name}_{word}" for word in QUANTITIES if word in used]
+        """The names of the random quantities that its theorems bound, such as L_deviation."""
+        return [f"{self.citation.name}_{word}" for word in QUANTITIES if word in self._given_names]
 
     @property
     def member(self) -> Node:
+        """The condition that the claim's predictor belongs to the class."""
         return conjunction(*map(self.filled, self.functions.member))
 
     @property
     def requirements(self) -> list[str]:
         """What the class, the data that are used, and the theorems need, before any parameter is filled in."""
-        used = {word for theorem in self.theorems for word in parse(theorem.gives).names}
-        data = [need for datum, need in self.functions.requires.items() if datum in used]
+        data = [need for datum, need in self.functions.requires.items() if datum in self._given_names]
         return [need for need in (self.functions.needs, *data, *(t.needs for t in self.theorems)) if need]
 
     @property
     def templates(self) -> list[str]:
         """Every formula of the closed lists that the citation relies on."""
         theorems = [source for theorem in self.theorems for source in (theorem.gives, theorem.fails) if source]
-        return [
-            *theorems,
-            *self.requirements,
-            *self.functions.member,
-            *self.functions.gaps,
-            *self.functions.data.values(),
-        ]
+        functions = self.functions
+        return [*theorems, *self.requirements, *functions.member, *functions.gaps, *functions.data.values()]
 
     def filled(self, template: str) -> Node:
         """A formula of the closed lists, with this citation's parameters, data and quantities."""
@@ -80,26 +79,29 @@ class Instance:
         guard = conjunction(*(condition for condition in conjuncts(self.member) if condition not in assumed))
         for_w = deviation if guard is TRUE else node("if", guard, deviation, self.filled("width"))
         for gap, bound in zip(map(parse, self.functions.gaps), (for_w, deviation), strict=False):
-            if deviation.label in self.quantities and all(
-                word in variables for word in gap.names & {*self.outside.empirical}
-            ):
+            if deviation.label in self.quantities and gap.names & self.outside.empirical.keys() <= {*variables}:
                 found.append(node("<=", node("abs", gap) if self.citation.both_sides else gap, bound))
         return [text(formula) for formula in found]
 
 
 def instance(citation: Citation, known: Outside) -> Instance:
-    """Raises InputError for a name that is not in the closed lists."""
+    """The citation with its class and theorems looked up. Raises InputError for a name that is not in the lists."""
     if not is_name(citation.name):
         raise InputError('the name must be a plain one, as in name = "losses"')
     _require("function class", [citation.functions], known.classes)
     _require("outside theorem", citation.theorems, known.theorems)
-    found = Instance(
-        citation, known.classes[citation.functions], tuple(known.theorems[id] for id in citation.theorems), known
-    )
+    theorems = tuple(known.theorems[id] for id in citation.theorems)
+    found = Instance(citation, known.classes[citation.functions], theorems, known)
     _require("parameter here", citation.given, _parameters(found.functions, found.theorems))
     for template in (*found.requirements, *found.functions.member, *(theorem.gives for theorem in found.theorems)):
         found.filled(template)
     return found
+
+
+def random_variables(instances: Iterable[Instance], outside: Outside, used: Collection[str]) -> list[str]:
+    """The quantities of the cited classes, and then those of the empirical risks that are among the `used` names."""
+    quantities = [word for one in instances for word in one.quantities]
+    return [*quantities, *(word for word in outside.empirical if word in used)]
 
 
 def premises(
@@ -140,7 +142,7 @@ def with_sample(entry: ClaimEntry, base: Setting, outside: Outside) -> tuple[Cla
         assume = listed(entry.assume)
         scope = declared(base, structs.replace(entry, define=define)).scope()
         used = scope.uses(*map(parse, [entry.show or entry.value, *assume]))
-        random = [*(word for one in instances for word in one.quantities), *(w for w in outside.empirical if w in used)]
+        random = random_variables(instances, outside, used)
         with located("failure"):
             scope.opened([*random, *outside.empirical]).quantity(entry.chance.failure)
         assume = [*assume, *premises(instances, assume, random, outside)]

@@ -23,6 +23,8 @@ class Theorem(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class FunctionClass(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A class of functions of the sample, with the data that the theorems use. The paper's list explains each key."""
+
     title: str
     settings: tuple[str, ...]
     parameters: tuple[str, ...] = ()
@@ -34,7 +36,7 @@ class FunctionClass(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
 
 
 class Outside(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Empty for a paper that has no sample."""
+    """The closed lists, and how the paper names its sample. It is empty for a paper that has none."""
 
     size: str = ""  # the variable that counts the sample
     theorems: dict[str, Theorem] = field(name="theorem", default_factory=dict)
