@@ -11,6 +11,7 @@ from verify.prover.exact.columns import Column
 from verify.prover.exact.laurent import Monomials
 
 MAX_PIVOTS, NEGLIGIBLE = 6000, 1e-11
+FEW_COLUMNS = 4  # which are first tried as they are, so that a simple claim need not load SciPy
 TOLERANCES = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
 
 
@@ -21,11 +22,12 @@ def weights(columns: Sequence[Column], monomials: Monomials, work: Work) -> dict
     """
     columns = _cancellable(columns, work)
     strict = {column for column in columns if column.fact.op == ">" and monomials.is_positive(column.monomial)}
-    if not strict or (chosen := _chosen(columns, strict, work)) is None:
+    if not strict:
         return None
-    work.spend(len(chosen) ** 3 // 20)
-    found = _solved(chosen, strict)
-    return found if found and all(weight > 0 or column.fact.op == "==" for column, weight in found.items()) else None
+    if len(columns) <= FEW_COLUMNS and (found := _solved(columns, strict, work)):
+        return found
+    chosen = _chosen(columns, strict, work)
+    return None if chosen is None else _solved(chosen, strict, work)
 
 
 def _cancellable(columns: Sequence[Column], work: Work) -> Sequence[Column]:
@@ -74,8 +76,9 @@ def _chosen(columns: Sequence[Column], strict: set[Column], work: Work) -> list[
     return [columns[j] for j in np.argsort(-abs(result.x), kind="stable") if abs(result.x[j]) > NEGLIGIBLE]
 
 
-def _solved(columns: Sequence[Column], strict: set[Column]) -> dict[Column, fmpq] | None:
-    """Exact weights for the columns, of any sign, or None if there are none."""
+def _solved(columns: Sequence[Column], strict: set[Column], work: Work) -> dict[Column, fmpq] | None:
+    """The exact weights that elimination gives, if there are some and their signs are allowed."""
+    work.spend(len(columns) ** 3 // 20)
     rows = {m: i for i, m in enumerate({term + monomial for fact, monomial in columns for term in fact.polynomial}, 1)}
     last = len(columns)
     matrix = fmpq_mat(len(rows) + 1, last + 1)
@@ -86,4 +89,7 @@ def _solved(columns: Sequence[Column], strict: set[Column]) -> dict[Column, fmpq
             matrix[rows[term + column.monomial], j] = c
     reduced, rank = matrix.rref()
     pivots = [next(j for j in range(i, last + 1) if reduced[i, j]) for i in range(rank)]
-    return None if last in pivots else {columns[j]: reduced[i, last] for i, j in enumerate(pivots) if reduced[i, last]}
+    if last in pivots:
+        return None
+    found = {columns[j]: reduced[i, last] for i, j in enumerate(pivots) if reduced[i, last]}
+    return found if all(weight > 0 or column.fact.op == "==" for column, weight in found.items()) else None
