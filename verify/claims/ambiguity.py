@@ -77,10 +77,12 @@ def refuse_captured_definition(
     ranges.
     """
     mentioned = Scope(scope.variables, {word: d for word, d in scope.definitions.items() if word in own}).uses(*texts)
-    others = {word: d for word, d in scope.definitions.items() if word in scope.uses(*texts, *inherited)}
-    users = [word for word, d in others.items() if word not in own and head in _mentions(d)]
+    if head not in mentioned:
+        return
+    reached = scope.uses(*texts, *inherited).difference(own)
+    users = [word for word, d in scope.definitions.items() if word in reached and head in _mentions(d)]
     users += [f"the range {text(r)}" for r in inherited if head in r.names]
-    if head in mentioned and users:
+    if users:
         raise InputError(
             f"define: '{head}' is the setting's name too, and {users[0]} uses it. For a quantity of your own, choose a "
             f'new name; to change the setting\'s {head} everywhere, write replace = {{ {head} = "..." }}'
