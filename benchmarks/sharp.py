@@ -45,6 +45,7 @@ def estimated_deletion_factor() -> float:
 
 
 def main() -> None:
+    """Print the ends, the boxes and the time of each case, and then SciPy's estimate."""
     verify.sharp("corollary-1", digits=1, factor_only=True)  # imports
     for id, model, constant in CASES:
         started = time.process_time()

@@ -57,6 +57,8 @@ quit
 
 
 def cpu_seconds(command: list[str]) -> float:
+    """The CPU time of a command, run in a new folder."""
+
     def used() -> float:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return usage.ru_utime + usage.ru_stime
@@ -68,18 +70,21 @@ def cpu_seconds(command: list[str]) -> float:
 
 
 def race(name: str, ours: list[str], peer: list[str], target: float) -> float:
+    """Print the times of both commands and their ratio, and return ours."""
     mine, theirs = map(min, zip(*((cpu_seconds(ours), cpu_seconds(peer)) for _ in range(5)), strict=True))
     print(f"{name}: {mine:.2f} s against {theirs:.2f} s, {theirs / mine:.2f} times as fast (target {target})")
     return mine
 
 
 def write_rows(path: Path, count: int) -> None:
+    """Write a CSV file of random values of gamma, nu and v."""
     draw = random.Random(1).uniform
     lines = (f"{draw(0.2, 3):.4f},{draw(-2, 4):.4f},{draw(0.05, 4):.4f}\n" for _ in range(count))
     path.write_text("gamma,nu,v\n" + "".join(lines))
 
 
 def race_gp(table: list[str], rows: Path) -> None:
+    """Race the table against PARI/GP, if that is installed."""
     if not (gp := shutil.which("gp")):
         print("50,000 rows against PARI/GP: skipped, as gp is not installed")
         return
@@ -90,6 +95,7 @@ def race_gp(table: list[str], rows: Path) -> None:
 
 
 def main() -> None:
+    """Run and print each race."""
     with tempfile.TemporaryDirectory() as folder:
         rows = Path(folder, "rows.csv")
         table = [*RAMPCERT, "table", *FORMULAS, "--rows", str(rows), "--format", "csv", "--jobs", "1"]

@@ -7,7 +7,8 @@ from msgspec import structs
 import verify
 from verify.arithmetic.rounding import Enclosure
 from verify.certificate.model import Verdict
-from verify.sharpness.model import Ceiling, unconfirmed
+from verify.sharpness.model import Ceiling
+from verify.sharpness.recheck import point_faults
 
 OWN = 'real = ["x"]\n'
 LOCAL = 'setting = "isotropic"\nassume = ["witness", "local"]\n'
@@ -16,7 +17,7 @@ LOCAL = 'setting = "isotropic"\nassume = ["witness", "local"]\n'
 def factor(id, files=(), **options):
     result = verify.sharp(id, files, factor_only=True, **options).results[0]
     if result.sharpness:
-        assert not list(unconfirmed(result.statement, result.factor, result.sharpness))
+        assert not list(point_faults(result.statement, result.factor, result.sharpness))
     return result
 
 
@@ -194,7 +195,7 @@ def test_over_all_parameters(surveyed):
 
 def test_a_changed_record_is_not_confirmed(surveyed):
     def faults(factor=surveyed.factor, **changes):
-        return len(list(unconfirmed(surveyed.statement, factor, structs.replace(surveyed.sharpness, **changes))))
+        return len(list(point_faults(surveyed.statement, factor, structs.replace(surveyed.sharpness, **changes))))
 
     survey = surveyed.sharpness.survey
     moved = structs.replace(survey.dropped[0], hypothesis="x > 0")

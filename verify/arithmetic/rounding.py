@@ -64,7 +64,7 @@ def rounded(value: Value, digits: int) -> Rounded | None:
 
 
 def round_integer(negative: bool, size: fmpz, power: fmpz | int, digits: int) -> Rounded:
-    """Round size × 10^power."""
+    """±size × 10^power to `digits` significant digits, ties to even."""
     full = str(size)
     head, tail = full[:digits], full[digits:].rstrip("0")
     exponent = int(power) + len(full) - 1
@@ -79,9 +79,8 @@ def _round_exact(value: fmpq, digits: int) -> Rounded:
         return Rounded(False, "0", 0)
     shift = digits + 3 + max(0, (value.q.bit_length() - value.p.bit_length()) * 31 // 100)
     whole, remainder = divmod(abs(value.p) * TEN**shift, value.q)
-    return round_integer(
-        value < 0, 10 * whole + bool(remainder), -shift - 1, digits
-    )  # the last digit breaks false ties
+    size = 10 * whole + bool(remainder)  # the last digit breaks false ties
+    return round_integer(value < 0, size, -shift - 1, digits)
 
 
 def correctly_rounded(formula: Node, point: Point, digits: int, *, start: int = 0) -> tuple[Rounded, Value]:
@@ -177,10 +176,12 @@ def midpoint(text: str) -> arb:
 
 
 def ends(real: Real) -> tuple[str, str]:
+    """The lower and the upper bound, which are the same text for an exact number."""
     return (real, real) if isinstance(real, str) else (real.lower, real.upper)
 
 
 def bounds_text(real: Real) -> str:
+    """An exact number as it is, and any other as [lower, upper]."""
     return real if isinstance(real, str) else f"[{real.lower}, {real.upper}]"
 
 

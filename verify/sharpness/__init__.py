@@ -1,1 +1,1 @@
-"""The inequality that `sharp` works on, and what it finds."""
+"""`rampcert sharp`: the largest factor by which the smaller side of an inequality could grow."""

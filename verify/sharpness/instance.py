@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from flint import fmpq
 from msgspec import structs
 
 from verify.arithmetic.pointwise import Truth, decide
@@ -15,7 +16,7 @@ from verify.errors import InputError, suggestion
 from verify.formula.evaluator import compiled
 from verify.formula.parser import excerpt, parse
 from verify.formula.text import text
-from verify.formula.tree import ZERO, Node, conjuncts, name, node, substitute
+from verify.formula.tree import ZERO, Node, conjuncts, name, node, number, substitute
 
 
 def special_case(claim: Claim, paper: Paper) -> Statement | None:
@@ -39,7 +40,7 @@ def chosen(claim: Claim, paper: Paper, overrides: Overrides) -> Statement:
         shared = {word: baseline[word] for word in setting.variables if word in baseline}
         default = {**(shared if claim.setting in root.settings else {}), **setting.default}
 
-    statement = redefined(statement, overrides)
+    statement = with_definitions(statement, overrides)
     known = {*statement.variables, *statement.scope().definitions}
     for key in overrides:
         if signature(key)[0] not in known:
@@ -52,7 +53,8 @@ def chosen(claim: Claim, paper: Paper, overrides: Overrides) -> Statement:
     return root.code.model_at(statement, values, overrides) if root.code else fixed(statement, values)
 
 
-def redefined(statement: Statement, overrides: Overrides) -> Statement:
+def with_definitions(statement: Statement, overrides: Overrides) -> Statement:
+    """The statement with its definitions as `overrides` replace them."""
     return structs.replace(statement, define=dict(Setting(define=statement.define).overridden(overrides).define))
 
 
@@ -119,3 +121,22 @@ def compared(statement: Statement, constant: str = "") -> Statement:
         rest = node("at", left - right, ZERO, label=(constant,))
         left, right = rest, rest - (left - right)
     return structs.replace(statement, assume=assume, show=text(node(">=", left, right)))
+
+
+def scaled_by(statement: Statement, t: str) -> Statement:
+    """From left >= right, the statement left >= t*right."""
+    left, right = parse(statement.show).args
+    return structs.replace(statement, show=text(node(">=", left, right if t == "1" else parse(t) * right)))
+
+
+def ratio_exceeds(statement: Statement, t: fmpq) -> Statement:
+    """From left >= right, the statement that left > t·right wherever right > 0. A Ceiling refutes it."""
+    left, right = parse(statement.show).args
+    show = node("implies", node(">", right, ZERO), node(">", left, number(t) * right))
+    return structs.replace(statement, show=text(show))
+
+
+def without_hypothesis(statement: Statement, hypothesis: str) -> Statement:
+    """The statement with one of its ranges or assumptions left out."""
+    ranges, assume = (tuple(h for h in part if h != hypothesis) for part in (statement.ranges, statement.assume))
+    return structs.replace(statement, ranges=ranges, assume=assume)

@@ -29,6 +29,7 @@ class Region:
 
     @property
     def is_empty(self) -> bool:
+        """Whether the hypotheses leave some variable no value."""
         return any(low is not None and high is not None and low > high for low, high in self.box.values())
 
     def scaled(self, t: fmpq, op: str = ">=") -> Node:
@@ -36,6 +37,7 @@ class Region:
         return node(op, self.left, number(t) * self.right)
 
     def shows(self, goal: Node, tree: str) -> bool:
+        """Whether the box checker accepts the tree as a proof of the goal on this region."""
         return holds_on(self.box, self.given, goal, tree, self.integers)
 
     def knowing(self, lower: fmpq | None) -> "Region":
@@ -44,16 +46,20 @@ class Region:
 
 
 def working_bits(digits: int) -> int:
+    """The precision at which a factor of so many digits is sought and checked."""
     return bits_for(2 * digits + 24)
 
 
 def region(problem: Problem, digits: int) -> Region:
-    """A variable x ≥ 0 that both sides know only as x² gives way to x², so that a 0/0 at x = 0 is of first order."""
+    """The region of a problem that shows left >= right.
+
+    A variable x ≥ 0 that both sides know only as x² gives way to x², so that a 0/0 at x = 0 is of first order.
+    """
     sides = [decompiled(side) for side in problem.parts[0].comparison.args]
     hypotheses = [decompiled(h) for h in problem.hypotheses]
     constraints = [claim.form for claim in claims_of(_with_domains(hypotheses, sides)) if isinstance(claim, Inequality)]
     with precision(working_bits(digits)):
-        box = _narrowed(dict.fromkeys(problem.variables, (None, None)), constraints)
+        box = _narrowed_box(dict.fromkeys(problem.variables, (None, None)), constraints)
     squared = {
         word: node("sqrt", name(word))
         for word, (low, _) in box.items()
@@ -78,7 +84,7 @@ def _is_even(sides: list[Node], word: str) -> bool:
     return all(use.op == "^" and is_whole(use.args[1]) and use.args[1].label.p % 2 == 0 for use in uses)
 
 
-def _narrowed(box: dict[str, Side], constraints: list[Form]) -> dict[str, Side]:
+def _narrowed_box(box: dict[str, Side], constraints: list[Form]) -> dict[str, Side]:
     """Bound each variable that is a term of a constraint, or whose square is, by the ranges of the other terms."""
     for _ in range(len(box) + 1):
         for form in constraints:
@@ -90,7 +96,7 @@ def _narrowed(box: dict[str, Side], constraints: list[Form]) -> dict[str, Side]:
 def _implied(form: Form, word: str, box: Box) -> Side:
     for atom in (name(word), name(word) ** TWO):
         if atom in form:
-            most = _most({other: c for other, c in form.items() if other is not atom}, box)
+            most = _upper_bound({other: c for other, c in form.items() if other is not atom}, box)
             if most is not None and atom.op == "name":
                 return (-most / form[atom], None) if form[atom] > 0 else (None, -most / form[atom])
             if most is not None and form[atom] < 0 and (square := -most / form[atom]) >= 0:
@@ -100,7 +106,7 @@ def _implied(form: Form, word: str, box: Box) -> Side:
     return None, None
 
 
-def _most(form: Form, box: Box) -> fmpq | None:
+def _upper_bound(form: Form, box: Box) -> fmpq | None:
     """An upper bound, exact in the terms that are rational or a variable."""
     total = fmpq(0)
     for atom, c in form.items():

@@ -1,4 +1,9 @@
-"""The factor of a claim in one model, the verdict there, and the survey over all parameters."""
+"""The factor of a claim in one model, the verdict there, and the survey over all parameters.
+
+A factor alone passes no claim: 2x + 0.001 ≥ x on [−0.01, 1] has the factor 2.001, and fails where x is negative. So the
+box search, with a tenth of the budget more, works on the claim as it is stated. If that settles nothing, a proof is
+replayed or sought, and then the falsifier runs. That the formulas have a value everywhere is only sampled.
+"""
 
 import time
 from collections.abc import Callable
@@ -36,11 +41,13 @@ from verify.sharpness.instance import (
     failing,
     is_strict,
     model_setting,
-    redefined,
     related,
     special_case,
+    with_definitions,
+    without_hypothesis,
 )
-from verify.sharpness.model import MAX_DIGITS, Ceiling, Dropped, ProvedFactor, Sharpness, Survey, is_narrow, without
+from verify.sharpness.model import MAX_DIGITS, Ceiling, Dropped, ProvedFactor, Sharpness, Survey
+from verify.sharpness.ratio import is_narrow
 from verify.sharpness.search.bound import Bounds, bounds, decision
 from verify.sharpness.search.ceilings import ceiling, tightest
 from verify.sharpness.search.exact import exact_factor
@@ -84,7 +91,7 @@ def run_sharp(
             structs.replace(claim, setting=model_setting(claim, paper)), model, constant, digits, budget, library
         )
         if result.verdict not in (Verdict.UNDEFINED, Verdict.VACUOUS):
-            result = _judged(result, model, structs.replace(claim, statement=instance), library, budget)
+            result = _with_verdict(result, model, structs.replace(claim, statement=instance), library, budget)
     on_factor(result)
     if result.sharpness and not factor_only:
         wider = _survey(claim, library, constant, ranges, f"{seed} {id}", jobs, progress)
@@ -119,7 +126,7 @@ def factor_of(
         tally, visits = exact_grid(task, axes(task), 20, Random(0), 50, hostile=True)
     if (point := tally.first.get(Outcome.UNDEFINED)) is not None:
         return _undefined(result(verdict=Verdict.UNDEFINED), task, point)
-    found, proved = _bounded(task, model, digits, budget, [visit.point for visit in visits], library)
+    found, proved = _bounds_or_proof(task, model, digits, budget, [visit.point for visit in visits], library)
     if found.admissible is None:
         return result(verdict=Verdict.VACUOUS, reason="no point of the chosen model was found to meet the hypotheses")
     top = None if found.point is None else ceiling(model, found.point, digits + 2)
@@ -141,7 +148,7 @@ def factor_of(
     return result(factor=factor, sharpness=sharpness, verdict=Verdict.UNDECIDED, admissible=admissible)
 
 
-def _bounded(
+def _bounds_or_proof(
     task: Problem, model: Statement, digits: int, budget: int, starts: list[Point], library: Library | None
 ) -> tuple[Bounds, ProvedFactor | None]:
     """By boxes with a part of the budget; then, given a library, by a proof; then by boxes with all of it."""
@@ -155,7 +162,7 @@ def _bounded(
     return bounds(task, digits, budget, starts), None
 
 
-def _judged(result: Result, model: Statement, claim: Claim, library: Library, budget: int) -> Result:
+def _with_verdict(result: Result, model: Statement, claim: Claim, library: Library, budget: int) -> Result:
     """The result of `factor_of` with the verdict on `claim`, which is stated at the model.
 
     It passes only if branch and bound or a proof shows it, and no search finds a point at which it has no value.
@@ -173,7 +180,7 @@ def _judged(result: Result, model: Statement, claim: Claim, library: Library, bu
         known = sharpness.proved.rational if sharpness.proved else lower
         tree, fails_at = decision(task, known, sharpness.digits, budget // DECISION_SHARE)
     shown = fails_at is None and bool(tree or is_outright(prove(claim, library)))
-    seen = _searched(task, shown) if fails_at is None else {Outcome.FAILED: fails_at}
+    seen = _first_points(task, shown) if fails_at is None else {Outcome.FAILED: fails_at}
 
     if Outcome.FAILED in seen:
         weak = problem(model)
@@ -204,7 +211,7 @@ def _judged(result: Result, model: Statement, claim: Claim, library: Library, bu
     return structs.replace(result, reason=reason, sharpness=structs.replace(sharpness, reached=False))
 
 
-def _searched(task: Problem, shown: bool) -> dict[Outcome, Point]:
+def _first_points(task: Problem, shown: bool) -> dict[Outcome, Point]:
     """The first point seen with each outcome. `shown` says that the inequality holds wherever it has a value."""
     if not shown:
         searched = survey(task, "0")
@@ -226,7 +233,7 @@ def _survey(
     try:
         problem(claim.statement)
     except InputError:  # --set may have put a name of the special case into a general claim
-        statement = redefined(special_case(claim, library.paper) or claim.statement, library.overrides)
+        statement = with_definitions(special_case(claim, library.paper) or claim.statement, library.overrides)
         claim = structs.replace(claim, setting=model_setting(claim, library.paper), statement=statement, proof=())
     sides = compared(claim.statement, constant).pruned()
     hypotheses = list(dict.fromkeys((*claim.statement.assume, *(claim.statement.ranges if ranges else ()))))
@@ -244,7 +251,7 @@ def _survey(
 
 def _dropped(claim: Claim, library: Library, hypothesis: str, seed: str) -> Dropped:
     """The cheap things first: a small grid, then the proof, then the falsifier."""
-    weaker = structs.replace(claim, statement=without(claim.statement, hypothesis))
+    weaker = structs.replace(claim, statement=without_hypothesis(claim.statement, hypothesis))
     task = problem(weaker.statement)
     point = exact_grid(task, axes(task), 150, Random(seed), 50, hostile=True)[0].first.get(Outcome.FAILED)
     if point is None:

@@ -14,7 +14,9 @@ from verify.formula.text import text
 from verify.formula.tree import name, node
 from verify.render.terminal import printable, title_lines
 from verify.render.wording import BASES, approximately, assignment, failure
-from verify.sharpness.model import Dropped, Sharpness, Survey, is_narrow, without
+from verify.sharpness.instance import without_hypothesis
+from verify.sharpness.model import Dropped, Sharpness, Survey
+from verify.sharpness.ratio import is_narrow
 
 
 def factor_lines(result: Result, paper: Paper) -> Iterator[str]:
@@ -98,7 +100,7 @@ def survey_lines(result: Result, paper: Paper) -> Iterator[str]:
 
 def _consequence(id: str, survey: Survey, dropped: Dropped, paper: Paper) -> list[str]:
     if found := dropped.counterexample:
-        weaker = without(survey.statement, dropped.hypothesis)
+        weaker = without_hypothesis(survey.statement, dropped.hypothesis)
         return failure(
             Result(id=id, verdict=Verdict.REFUTED, setting=survey.setting, statement=weaker, counterexample=found),
             paper,

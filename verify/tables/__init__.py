@@ -1,1 +1,1 @@
-"""What a table is to hold: its rows, its formulas, and their correctly rounded cells."""
+"""`rampcert table`: rows, formulas and their correctly rounded cells; appendices; their check and their output."""

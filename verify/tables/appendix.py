@@ -17,11 +17,11 @@ from verify.errors import InputError, located
 from verify.formula.parser import excerpt, in_ascii, is_name, parse
 from verify.tables.cells import Given, Plan
 from verify.tables.plans import names_of, needed_definitions, plan_and_rows
-from verify.tables.rows import Rows, crossed, from_python, spelt_out
+from verify.tables.rows import Rows, rows_from_python, with_ascii_columns, with_varied
 
 
 class TableEntry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """It has one of `formulas`, `printed` and `first`."""
+    """The description of one table of an appendix. It has one of `formulas`, `printed` and `first`."""
 
     id: str
     caption: str = ""  # text, with formulas between backticks
@@ -37,6 +37,8 @@ class TableEntry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class Appendix(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """An appendix file. Its tables are converted one by one, so that an error can name its table."""
+
     define: dict[str, str] = {}
     replace: dict[str, str] = {}
     requires: dict[str, str] = {}
@@ -68,7 +70,7 @@ def read_appendix(appendix: File, paper: Paper) -> tuple[Setting, list[TableEntr
 def values_plan(entry: TableEntry, model: Setting, overrides: Overrides) -> tuple[Plan, Sequence[Given]]:
     """The plan and the rows of a table of formulas."""
     names = names_of(model) | needed(model, entry.formulas, parameters(entry, overrides))
-    rows = crossed(spelt_out(from_python(entry.rows), names) if entry.rows else Rows(), entry.vary)
+    rows = with_varied(with_ascii_columns(rows_from_python(entry.rows), names) if entry.rows else Rows(), entry.vary)
     return plan_and_rows(model, entry.formulas, parameters(entry, overrides, rows.columns), rows)
 
 
@@ -80,7 +82,7 @@ def thresholds_plan(entry: TableEntry, model: Setting, overrides: Overrides) -> 
 
 
 def parameters(entry: TableEntry, overrides: Overrides, own: Sequence[str] = ()) -> dict[str, str]:
-    """What a table fixes, or varies as one of `own`, it keeps, whatever --set says."""
+    """The overrides for one table: its own `set`, and those of --set for names that are not among its `own` inputs."""
     return {key: body for key, body in overrides.items() if key not in own} | overrides_of(entry.set)
 
 

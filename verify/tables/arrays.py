@@ -27,7 +27,7 @@ def columns_of(rows: Any, most: int) -> list[tuple[str, list[Any]]]:
         _require_aligned(rows)
     else:
         columns = _transposed(rows, most)
-    found = [(name_text("rows", key), listed(f"rows, column {key}", values, most)) for key, values in columns]
+    found = [(name_text("rows", key), first_values(f"rows, column {key}", values, most)) for key, values in columns]
     for name, values in found:
         if len(values) != len(found[0][1]):
             raise InputError(f"rows: {found[0][0]} has {len(found[0][1]):,} values, but {name} has {len(values):,}")
@@ -55,7 +55,7 @@ def _transposed(rows: Any, most: int) -> list[tuple[object, object]]:
     return [(key, [record[key] for record in records]) for key in keys]
 
 
-def listed(place: str, values: Any, most: int) -> list[Any]:
+def first_values(place: str, values: Any, most: int) -> list[Any]:
     """The first `most` values of a list or an array, each of its own type: a float32 is not widened."""
     if isinstance(values, str | bytes | bytearray | Mapping) or not isinstance(values, Iterable):
         raise InputError(f"{place}: pass a list of values, or an array")

@@ -32,6 +32,8 @@ _UNITS = [fmpq(1, 10**places) for places in range(41)]
 
 
 class Mark(StrEnum):
+    """Why an entry has no digits."""
+
     OUTSIDE = "outside hypotheses"
     UNDEFINED = "undefined"
     UNDECIDED = "undecided"
@@ -55,10 +57,12 @@ class Cell(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fie
 
     @property
     def numerator(self) -> int:
+        """The numerator of the printed digits, for `Fraction`."""
         return int(rational(self._digits()).p)
 
     @property
     def denominator(self) -> int:
+        """The denominator of the printed digits, for `Fraction`."""
         return int(rational(self._digits()).q)
 
     def _mpmath_(self, bits: int, rounding: str) -> object:
@@ -92,10 +96,12 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
 
     @property
     def inputs(self) -> list[str]:
+        """The columns that the formulas read."""
         return [column for column in self.columns if column not in self.labels]
 
 
 def error_cell(error: Undefined | UndecidedError | InputError) -> Cell:
+    """The marked cell for an error of evaluation."""
     if isinstance(error, Undefined):
         return Cell(mark=Mark.OUTSIDE if isinstance(error, OutsideHypotheses) else Mark.UNDEFINED, reason=str(error))
     return Cell(mark=Mark.UNDECIDED, reason=str(error))

@@ -90,9 +90,8 @@ def misread_row(table: Values, label: str) -> int | None:
 def _printed_faults(table: Printed) -> Iterator[str]:
     for row in table.rows:
         formula, agrees = printed_number(row.statement, row.formula)
-        if row.statement.show not in (
-            rounds_to(row.formula, row.printed, exact=exact) for exact in _exactness(row.printed)
-        ):
+        readings = (True,) if typed_number(row.printed).has_lone_comma else (True, False)
+        if row.statement.show not in (rounds_to(row.formula, row.printed, exact=exact) for exact in readings):
             yield f"{row.id}: its statement is not about the printed digits {row.printed}"
         if not set(row.given) <= set(row.statement.assume):
             yield f"{row.id}: its statement does not assume {', '.join(row.given)}"
@@ -100,10 +99,6 @@ def _printed_faults(table: Printed) -> Iterator[str]:
             yield f"{row.id}: the printed digits are {'right' if agrees else 'not confirmed'}"
         if fault := _cell_fault(row.cell, formula, {}, table.digits):
             yield f"{row.id}: {fault}"
-
-
-def _exactness(printed: str) -> tuple[bool, ...]:
-    return (True,) if typed_number(printed).has_lone_comma else (True, False)
 
 
 def _threshold_faults(table: Thresholds) -> Iterator[str]:

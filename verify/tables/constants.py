@@ -22,7 +22,10 @@ def constant_names(model: Setting) -> list[str]:
 
 
 def constants(paper: Paper, overrides: Overrides, digits: int) -> Values | None:
-    """None if there is none, or if `overrides` make one of them depend on something that has no default."""
+    """The table of the paper's constants.
+
+    None if it has none, or if `overrides` make one of them depend on something that has no default.
+    """
     try:
         if not (names := constant_names(paper.model)):
             return None

@@ -11,14 +11,15 @@ from verify.errors import InputError
 from verify.formula.parser import rational
 from verify.isolation import isolated
 from verify.tables.cells import Cell
-from verify.tables.model import Printed, Table, Values
-from verify.tables.plans import PLAIN
+from verify.tables.entries import PLAIN
+from verify.tables.model import Printed, Table, Threshold, Thresholds, Values, distinct_keys
 
 DOUBLE_DIGITS = 15  # a double gives back any decimal of this many digits
+_ColumnsAndMarks = tuple[list[tuple[str, Any]], list[str]]
 
 
 def pandas() -> Any:
-    """The module, which is an extra."""
+    """The pandas module. Raises InputError if that extra is not installed."""
     try:
         return import_module("pandas")
     except ImportError:
@@ -32,36 +33,43 @@ def table_frame(table: Table) -> Any:
     An entry without digits is missing, and then a last column `marks` gives the reason.
     """
     library = pandas()
-    columns: list[tuple[str, Any]]
     if isinstance(table, Values):
-        plan = table.plan
-        given = zip(plan.columns, zip(*(row.given for row in table.rows), strict=True), strict=True)
-        cells = zip(plan.formulas, zip(*(row.cells for row in table.rows), strict=True), strict=True)
-        columns = [(key, list(entries) if key in plan.labels else _inputs(entries)) for key, entries in given]
-        columns += [(formula, _values(column, table.digits)) for formula, column in cells]
-        marks = [
-            "; ".join(f"{f} is {c.mark}: {c.reason}" for f, c in zip(plan.formulas, row.cells, strict=True) if c.mark)
-            for row in table.rows
-        ]
-    elif isinstance(table, Printed):
-        columns = [(key, [getattr(row, key) for row in table.rows]) for key in ("id", "source", "formula", "printed")]
-        columns += [
-            ("given", [", ".join(row.given) for row in table.rows]),
-            ("value", _values([row.cell for row in table.rows], table.digits)),
-            ("agrees", library.array([row.agrees for row in table.rows], "boolean")),
-        ]
-        marks = [f"{row.cell.mark}: {row.cell.reason}" if row.cell.mark else "" for row in table.rows]
+        columns, marks = _of_values(table)
     else:
-        columns = [(key, [getattr(row, key) for row in table.rows]) for key in ("title", "condition")]
-        for key in ("first", "through"):
-            columns.append((key, library.array([getattr(row, key) for row in table.rows], "Int64")))
-        marks = [f"{row.mark}: {row.reason}" if row.mark else "" for row in table.rows]
-    if any(marks):
-        columns.append(("marks", marks))
-    keys = [key for key, _ in columns]
-    return library.DataFrame(
-        {f"{key} (given)" if key in keys[i + 1 :] else key: column for i, (key, column) in enumerate(columns)}
-    )
+        columns, marks = _of_printed(table) if isinstance(table, Printed) else _of_thresholds(table)
+    keys, contents = zip(*columns, *([("marks", marks)] if any(marks) else []), strict=True)
+    return library.DataFrame(dict(zip(distinct_keys(keys), contents, strict=True)))
+
+
+def _of_values(table: Values) -> _ColumnsAndMarks:
+    plan = table.plan
+    given = zip(plan.columns, zip(*(row.given for row in table.rows), strict=True), strict=True)
+    cells = zip(plan.formulas, zip(*(row.cells for row in table.rows), strict=True), strict=True)
+    columns = [(key, list(entries) if key in plan.labels else _inputs(entries)) for key, entries in given]
+    columns += [(formula, _values(column, table.digits)) for formula, column in cells]
+    return columns, [
+        "; ".join(f"{f} is {_mark(cell)}" for f, cell in zip(plan.formulas, row.cells, strict=True) if cell.mark)
+        for row in table.rows
+    ]
+
+
+def _of_printed(table: Printed) -> _ColumnsAndMarks:
+    return [
+        *((key, [getattr(row, key) for row in table.rows]) for key in ("id", "source", "formula", "printed")),
+        ("given", [", ".join(row.given) for row in table.rows]),
+        ("value", _values([row.cell for row in table.rows], table.digits)),
+        ("agrees", pandas().array([row.agrees for row in table.rows], "boolean")),
+    ], [_mark(row.cell) for row in table.rows]
+
+
+def _of_thresholds(table: Thresholds) -> _ColumnsAndMarks:
+    kinds = {"title": None, "condition": None, "first": "Int64", "through": "Int64"}
+    columns = [(key, pandas().Series([getattr(row, key) for row in table.rows], dtype=kinds[key])) for key in kinds]
+    return columns, [*map(_mark, table.rows)]
+
+
+def _mark(entry: Cell | Threshold) -> str:
+    return f"{entry.mark}: {entry.reason}" if entry.mark else ""
 
 
 def _inputs(entries: Sequence[str]) -> list[Any]:

@@ -1,6 +1,6 @@
 """The tables in a certificate. Each holds its formulas, definitions and rows, so that it can be computed again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import Any
 
@@ -13,11 +13,15 @@ from verify.tables.cells import Cell, Given, Mark, Plan
 
 
 class Row(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
+    """The entries that were given for one row, and the cells computed from them."""
+
     given: Given  # an entry for each column
     cells: tuple[Cell, ...]  # one for each formula
 
 
 class PrintedNumber(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A number as the paper prints it, beside the value of its formula."""
+
     id: str
     source: str  # where the paper prints it
     formula: str
@@ -37,12 +41,16 @@ class _Table(Displayed, Struct, frozen=True, kw_only=True, tag_field="kind", for
 
 
 class Values(_Table, frozen=True, kw_only=True, tag="values"):
+    """A table of formulas over rows of parameters."""
+
     digits: int
     plan: Plan
     rows: tuple[Row, ...]
 
 
 class Printed(_Table, frozen=True, kw_only=True, tag="printed"):
+    """A table of the numbers that a paper prints."""
+
     digits: int
     rows: tuple[PrintedNumber, ...]
 
@@ -62,6 +70,8 @@ class Threshold(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
 
 
 class Thresholds(_Table, frozen=True, kw_only=True, omit_defaults=True, tag="thresholds"):
+    """A table of the first integer from `n_from` through `n_to` at which each condition holds."""
+
     over: str = "n"  # the integer that is searched
     n_from: int
     n_to: int
@@ -79,3 +89,8 @@ def marks(table: Table) -> Iterator[tuple[Mark, str]]:
         return ((cell.mark, cell.reason) for row in table.rows for cell in row.cells if cell.mark)
     entries = table.rows if isinstance(table, Thresholds) else [row.cell for row in table.rows]
     return ((entry.mark, entry.reason) for entry in entries if entry.mark)
+
+
+def distinct_keys(header: Sequence[str]) -> list[str]:
+    """The header as the keys of a mapping. A column `n` that is also a formula becomes `n (given)`."""
+    return [f"{key} (given)" if key in header[index + 1 :] else key for index, key in enumerate(header)]

@@ -1,8 +1,7 @@
-"""From formulas and rows to a plan: which columns are inputs, and whether every entry in them can be read."""
+"""From formulas and rows to a plan: which columns are inputs, and which are only labels."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import pairwise
 from operator import itemgetter
 
 from msgspec import structs
@@ -11,22 +10,20 @@ from verify.claims.library import Overrides
 from verify.claims.quantities import needed, pruned, refuse_ambiguous_formulas
 from verify.claims.scope import Scope, signature
 from verify.claims.setting import Setting
-from verify.errors import InputError, located, suggestion
+from verify.errors import InputError, suggestion
 from verify.formula.parser import excerpt, parse
 from verify.formula.tree import walk
-from verify.tables.cells import Given, Plan, are_short_decimals, instances
+from verify.tables.cells import Given, Plan, instances
+from verify.tables.entries import PLAIN as PLAIN
+from verify.tables.entries import not_plain, read_column, refuse_spills, refuse_thousands
 from verify.tables.headers import same_name, similar_name
 from verify.tables.rows import Rows
 
-PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?|-?\d+/[1-9]\d*", re.ASCII)
-_COMMA = re.compile(r"[-+]?\d*,\d+([eE][-+]?\d+)?")
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[,.]\d{3}")  # or three decimal places
-_GROUPED = re.compile(r"[-+]?\d+([,.' \u00a0\u202f]\d+)+")
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_REFORMATTED = re.compile(r"\d+([-/])\d+\1\d+.*|\d+-[A-Z][a-z]{2}(-\d+)?|\([\d.,]+\)")  # a date, or (0.5) for −0.5
 
 
 def names_of(setting: Setting) -> set[str]:
+    """The names of the variables and the definitions."""
     return {*setting.variables, *(signature(key)[0] for key in setting.define)}
 
 
@@ -60,11 +57,11 @@ def plan_and_rows(
         if not new:
             break
         for column in new:
-            sources += _read_column(column, entries[column], rows, known)
+            sources += read_column(column, entries[column], rows, known)
 
     _refuse_near_misses([column for column in candidates if column not in used], used - set(inputs), setting, rows)
-    _refuse_thousands(inputs, setting.integer, rows)
-    _refuse_spills(inputs, labels, rows)
+    refuse_thousands(inputs, setting.integer, rows)
+    refuse_spills(inputs, labels, rows)
     if both := [column for column in inputs if column in overrides]:
         raise InputError(f"'{both[0]}' is given by --set and by the rows; keep one")
     for column in entries.keys() - inputs:
@@ -93,12 +90,7 @@ def formulas_in(plan: Plan, given: Sequence[Given]) -> Iterator[str]:
     """The entries of the inputs that are no plain numbers."""
     for column in plan.inputs:
         entries = [*map(itemgetter(plan.columns.index(column)), given)]
-        yield from (entries[index] for index in _not_plain(entries))
-
-
-def _not_plain(entries: Sequence[str]) -> list[int]:
-    """The positions of the entries that are no plain numbers."""
-    return [] if are_short_decimals(entries) else [i for i, entry in enumerate(entries) if not PLAIN.fullmatch(entry)]
+        yield from (entries[index] for index in not_plain(entries))
 
 
 def names_used(plan: Plan, given: Sequence[Given]) -> set[str]:
@@ -156,76 +148,3 @@ def _refuse_near_misses(passed_over: Iterable[str], keep_defaults: set[str], set
             why = "; names are case-sensitive" if by_case else ""
             fix = f" Rename the column, or keep it as text with --label {excerpt(column)}" if rows.lines else ""
             raise InputError(f"no formula uses the column {excerpt(column)}{why}. Did you mean '{meant}'?{fix}")
-
-
-def _refuse_spills(inputs: Collection[str], declared: Collection[str], rows: Rows) -> None:
-    """Between commas, a bare 0,5 pushes digits into the next label, where other rows have a word or nothing."""
-    for at, (before, label) in enumerate(pairwise(rows.columns), 1):
-        if rows.delimiter != "," or before not in inputs or label in inputs or label in declared:
-            continue
-        whole = [index for index, row in enumerate(rows.entries) if row[at].isdigit()]
-        if whole and not all(PLAIN.fullmatch(row[at]) for row in rows.entries):
-            for index in whole:
-                if any(_COMMA.fullmatch(",".join(pair)) for pair in pairwise(rows.entries[index][: at + 1])):
-                    raise InputError(
-                        f"{rows.place(index)} has a number among the text of {excerpt(label)}. If a decimal comma "
-                        f"has split a number, write 0.5 for 0,5; otherwise add --label {excerpt(label)}"
-                    )
-
-
-def _read_column(column: str, entries: list[str], rows: Rows, known: set[str]) -> list[str]:
-    """Give the entries decimal points and ASCII signs, in place, and return those that are formulas."""
-    unusual = _not_plain(entries)
-    has_commas = any(_COMMA.fullmatch(entries[i]) and not _THOUSANDS.fullmatch(entries[i]) for i in unusual)
-    formulas = {}
-    for index in unusual:
-        with located(f"{rows.place(index)}, column {column}"):
-            if entries[index] == column:
-                raise InputError("the entry repeats the header; delete this row, and keep one table in a file")
-            entry = entries[index] = _read_entry(" ".join(entries[index].replace("−", "-").split()), has_commas)
-            if not PLAIN.fullmatch(entry) and entry not in formulas:
-                formulas[entry] = parse(entry)
-                if unknown := sorted(_free_names(entry) - known):
-                    hint = suggestion(unknown[0], known) if len(unknown[0]) > 3 else ""
-                    raise InputError(f"{excerpt(entry)} is neither a number nor a formula in known names.{hint}")
-    return list(formulas)
-
-
-def _free_names(entry: str) -> frozenset[str]:
-    """Its names, unless it binds some of them itself, in which case compiling it finds any that is unknown."""
-    return frozenset() if re.search(r"\b(integral|limit)\b", entry) else parse(entry).names
-
-
-def _read_entry(entry: str, has_commas: bool) -> str:
-    if not entry:
-        raise InputError("the entry is empty; fill it in, or delete the row")
-    if _REFORMATTED.fullmatch(entry):
-        raise InputError(f"{excerpt(entry)} looks like a date or an accounting format; write a number, as in -0.5")
-    if _COMMA.fullmatch(entry):
-        if _THOUSANDS.fullmatch(entry) and not has_commas:
-            raise _ambiguous(entry)
-        return entry.replace(",", ".")
-    if _GROUPED.fullmatch(entry) and not PLAIN.fullmatch(entry):
-        raise InputError(f"{excerpt(entry)} has grouped digits; write it with no separator but a decimal point")
-    return entry
-
-
-def _refuse_thousands(inputs: Sequence[str], integers: Collection[str], rows: Rows) -> None:
-    """The point in 8.192 may separate thousands: beside a decimal comma, or in a count between semicolons or tabs."""
-    positions = [rows.columns.index(column) for column in inputs]
-    columns = ([*map(itemgetter(i), rows.entries)] for i in positions)
-    if not any("," in entry and "(" not in entry for column in columns if "," in "".join(column) for entry in column):
-        positions = [i for i in positions if rows.delimiter in (";", "\t") and rows.columns[i] in integers]
-    for i in positions:
-        for index, row in enumerate(rows.entries):
-            if "." in row[i] and _THOUSANDS.fullmatch(row[i]):
-                with located(f"{rows.place(index)}, column {rows.columns[i]}"):
-                    raise _ambiguous(row[i])
-
-
-def _ambiguous(entry: str) -> InputError:
-    readings = f"{entry.replace(',', '.')} or {re.sub('[,.]', '', entry)}"
-    return InputError(
-        f"{excerpt(entry)} could have a decimal comma or point, or a thousands separator. "
-        f"Write every number with a decimal point and no separator: {readings}"
-    )

@@ -34,8 +34,8 @@ class Range:
             value = value * self.step if self.geometric else value + self.step
 
 
-def split(values: str) -> list[str]:
-    """At the commas outside brackets."""
+def split_values(values: str) -> list[str]:
+    """The parts of a list, split at the commas outside brackets."""
     parts = split_at_commas(values)
     if padded := [part for part in parts[1:] if re.fullmatch(r"0\d+", part)]:
         raise InputError(f"in {excerpt(values)}, ',{padded[0]}' looks like part of a number; write 0.05 or 1000")

@@ -22,6 +22,7 @@ ENTRIES = "every digit and enclosure of a table"
 
 
 def coverage(certificate: Certificate, paper: Paper) -> Remarks:
+    """Remarks on whether the certificate has all the tables that were asked for."""
     if certificate.inputs.files or [result.id for result in certificate.results] == [REQUESTED]:
         yield UNCONFIRMED, "that the formulas and rows are all that were asked for"
     else:
@@ -29,6 +30,7 @@ def coverage(certificate: Certificate, paper: Paper) -> Remarks:
 
 
 def confirm_table(result: Result, table: Table, inputs: Inputs, paper: Paper) -> Remarks:
+    """Remarks on one table: its entries, its labels, and whether its model and its rows are the paper's."""
     yield from outcome(faults(table, result.verdict), ENTRIES)
     if any(mark is Mark.UNDECIDED for mark, _ in marks(table)):
         yield UNCONFIRMED, "the entries that are marked undecided"
@@ -37,10 +39,8 @@ def confirm_table(result: Result, table: Table, inputs: Inputs, paper: Paper) ->
     own_appendix = inputs.files and result.id != REQUESTED
     model, entries = (paper.model, {}) if result.id == REQUESTED else _appendix(paper)
     if not inputs.files and result.id in entries:
-        yield from (
-            (FAULT, f"its {part} are not the appendix's")
-            for part in _unlike(table, entries[result.id], model, inputs, paper)
-        )
+        for part in _unlike_appendix(table, entries[result.id], model, inputs, paper):
+            yield FAULT, f"its {part} are not the appendix's"
     if isinstance(table, Printed):
         yield from _printed(table, paper)
         return
@@ -79,16 +79,14 @@ def _labels(table: Values, inputs: Inputs, model: Setting) -> Remarks:
 
 
 def confirm_constants(certificate: Certificate, paper: Paper) -> Remarks:
+    """Remarks on the table of the paper's constants that a full audit keeps."""
     inputs, stated = certificate.inputs, certificate.constants
     expected = None if inputs.files or inputs.only else constants(paper, inputs.set, inputs.digits or 0)
-    if stated is None or expected is None:
-        if stated or expected:
-            yield (
-                FAULT,
-                "they are missing from a full audit"
-                if expected
-                else "there should be none, as the run's inputs give no constants",
-            )
+    if expected is None:
+        if stated:
+            yield FAULT, "there should be none, as the run's inputs give no constants"
+    elif stated is None:
+        yield FAULT, "they are missing from a full audit"
     elif unlike := next(_model_changes(expected.plan.setting, stated.plan.setting), ""):
         yield FAULT, f"their model is not the paper's: {unlike}"
     elif _request(stated) != _request(expected):
@@ -119,7 +117,7 @@ def _model_changes(model: Setting, setting: Setting) -> Iterator[str]:
     yield from (f"it differs in {field}" for field in fields if getattr(model, field) != getattr(setting, field))
 
 
-def _unlike(table: Table, entry: TableEntry, model: Setting, inputs: Inputs, paper: Paper) -> Iterator[str]:
+def _unlike_appendix(table: Table, entry: TableEntry, model: Setting, inputs: Inputs, paper: Paper) -> Iterator[str]:
     """The parts of a table that are not what the paper's appendix asks for."""
     same, given, expected = False, dict[str, str](), dict[str, str]()
     if isinstance(table, Values) and entry.formulas:

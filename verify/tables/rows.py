@@ -13,10 +13,10 @@ from verify.claims.files import read_text
 from verify.claims.python_values import name_text
 from verify.errors import InputError, located
 from verify.formula.parser import excerpt, in_ascii
-from verify.tables.arrays import column_texts, columns_of, entry_text, listed
+from verify.tables.arrays import column_texts, columns_of, entry_text, first_values
 from verify.tables.cells import Given
 from verify.tables.headers import same_name, similar_name
-from verify.tables.ranges import Range, read_range, split
+from verify.tables.ranges import Range, read_range, split_values
 
 MAX_ROWS = 1_000_000
 MAX_BYTES = 100_000_000
@@ -24,21 +24,25 @@ MAX_TITLE_ROWS = 50
 DELIMITERS = ";\t,"  # on a tie the comma loses, so that a single column keeps its decimal commas
 
 _NUMERIC = re.compile(r"[-+−]?[.,]?\d[\d.,]*([eE][-+]?\d+)?")
-Line = tuple[int, list[str]]
+Line = tuple[int, list[str]]  # its number in the file, and its entries
+Vary = Mapping[str, str | Iterable[object]]
 
 
 @dataclass(frozen=True)
 class Rows:
+    """Named columns and rows of text, with where they came from. By default, one row with no column."""
+
     columns: tuple[str, ...] = ()
     entries: Sequence[Given] = ((),)
     lines: Sequence[int] = ()  # of each row in its file, if it has one
     delimiter: str = ""
 
     def place(self, index: int) -> str:
+        """Where a row is, for a message."""
         return f"line {self.lines[index]}" if self.lines else f"row {index + 1}"
 
 
-def from_python(rows: object, labels: Collection[str] = ()) -> Rows:
+def rows_from_python(rows: object, labels: Collection[str] = ()) -> Rows:
     """Rows from TOML or Python: mappings from names to values, or the columns of a DataFrame or of arrays."""
     columns = columns_of(rows, MAX_ROWS + 1)
     _within_limit(len(columns[0][1]) if columns else 0)
@@ -46,7 +50,7 @@ def from_python(rows: object, labels: Collection[str] = ()) -> Rows:
     return Rows(tuple(name for name, _ in columns), list(zip(*texts, strict=True)))
 
 
-def spelt_out(rows: Rows, names: Collection[str], labels: Collection[str] = ()) -> Rows:
+def with_ascii_columns(rows: Rows, names: Collection[str], labels: Collection[str] = ()) -> Rows:
     """With a column such as κ under the name that a formula reads it as. Labels and words stay as they were typed."""
 
     def spelling(column: str) -> str:
@@ -56,13 +60,19 @@ def spelt_out(rows: Rows, names: Collection[str], labels: Collection[str] = ()) 
     return replace(rows, columns=tuple(map(spelling, rows.columns)))
 
 
-def crossed(rows: Rows, vary: Mapping[str, str | Iterable[object]]) -> Rows:
+def with_ascii_names(vary: Vary) -> Vary:
+    """The varied values, with a name such as κ spelt as a formula reads it."""
+    renamed = {in_ascii(name_text("vary", key)): values for key, values in vary.items()}
+    if len(renamed) < len(vary):
+        raise InputError("--vary has one name in two spellings; keep one")
+    return renamed
+
+
+def with_varied(rows: Rows, vary: Vary) -> Rows:
     """Each of the rows with every combination of the values. The last name changes fastest."""
     if not vary:
         return rows
-    typed, vary = vary, {in_ascii(name_text("vary", key)): values for key, values in vary.items()}
-    if len(vary) < len(typed):
-        raise InputError("vary has one name in two spellings; keep one")
+    vary = with_ascii_names(vary)
     if twice := [key for key in vary if key in rows.columns]:
         raise InputError(f"'{twice[0]}' is both a column of the rows and varied; keep one")
     lists = [_varied(key, values) for key, values in vary.items()]
@@ -76,7 +86,7 @@ def crossed(rows: Rows, vary: Mapping[str, str | Iterable[object]]) -> Rows:
 def _varied(key: str, values: object) -> list[Range | tuple[str]]:
     """The ranges and the single values, in order."""
     place = f"vary {key}"
-    given = split(values) if isinstance(values, str) else listed(place, values, MAX_ROWS + 1)
+    given = split_values(values) if isinstance(values, str) else first_values(place, values, MAX_ROWS + 1)
     _within_limit(len(given))
     entries = [entry_text(place, value) for value in given]
     with located(place):
@@ -91,12 +101,12 @@ def _within_limit(count: int) -> None:
 
 
 def read_rows(path: Path, wanted: Collection[str], fixed: Collection[str]) -> Rows:
-    """The header is the early line that names most of `wanted`, and its delimiter is that of the file.
+    """The rows of a CSV file. The names in `fixed` have their values from elsewhere.
 
-    The names in `fixed` have their values from elsewhere.
+    The header is the early line that names most of `wanted`, and its delimiter is that of the file.
     """
     content = read_text(path, limit=MAX_BYTES)
-    _, delimiter, position = max(_candidates(content, wanted), key=lambda found: found[0], default=((), "", 0))
+    _, delimiter, position = max(_header_candidates(content, wanted), key=lambda found: found[0], default=((), "", 0))
     if not delimiter:
         raise InputError("the file is empty; write a line of names, such as gamma,nu,v, and then the rows")
     lines = _lines(content, delimiter)
@@ -109,7 +119,7 @@ def read_rows(path: Path, wanted: Collection[str], fixed: Collection[str]) -> Ro
             raise InputError(f"line {number} gives '{missed[0]}' above the header; make it a column, or use --set")
     body = list(islice(lines, MAX_ROWS + 1))
     _within_limit(len(body))
-    return _aligned(header, body, delimiter, spills=delimiter == "," and names[-1] not in wanted)
+    return _as_rows(header, body, delimiter, spills=delimiter == "," and names[-1] not in wanted)
 
 
 def _given_in(title: list[str], wanted: Collection[str]) -> list[str]:
@@ -131,7 +141,7 @@ def _lines(content: str, delimiter: str) -> Iterator[Line]:
         raise InputError(f"line {reader.line_num} is not CSV: {error}") from None
 
 
-def _candidates(content: str, wanted: Collection[str]) -> Iterator[tuple[tuple[int, ...], str, int]]:
+def _header_candidates(content: str, wanted: Collection[str]) -> Iterator[tuple[tuple[int, ...], str, int]]:
     """Each line that may be the header, under each delimiter: its score, the delimiter and its position."""
     for delimiter in DELIMITERS:
         named = False
@@ -143,7 +153,7 @@ def _candidates(content: str, wanted: Collection[str]) -> Iterator[tuple[tuple[i
             yield (exact, near, sum(map(bool, row)) if near else 0), delimiter, position
 
 
-def _aligned(header: list[str], body: list[Line], delimiter: str, *, spills: bool) -> Rows:
+def _as_rows(header: list[str], body: list[Line], delimiter: str, *, spills: bool) -> Rows:
     """The rows at the header's width, without the columns that are empty.
 
     With `spills`, a number split at its decimal comma could push its row into a label that was left blank.

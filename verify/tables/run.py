@@ -1,8 +1,7 @@
 """Computing a table of formulas, or the tables of an appendix."""
 
 import time
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike, fspath
@@ -15,19 +14,21 @@ from verify.certificate.storage import MAX_BYTES, certify
 from verify.claims.files import read_text
 from verify.claims.library import Overrides, library_of
 from verify.claims.paper import File, Paper
-from verify.claims.python_values import name_text
 from verify.claims.quantities import compiled_in, needed, refuse_ambiguous_formulas, refuse_unseen
-from verify.claims.scope import signature
 from verify.claims.setting import Setting
-from verify.errors import InputError, located, suggestion
-from verify.formula.parser import excerpt, in_ascii, rational
+from verify.errors import InputError, located
+from verify.formula.parser import in_ascii, rational
 from verify.parallel import Progress, silent, workers
 from verify.tables.appendix import TableEntry, parameters, read_appendix, thresholds_plan, values_plan
 from verify.tables.cells import Given, Plan, cell, cells
 from verify.tables.check import printed_number, verdict
 from verify.tables.model import Printed, PrintedNumber, Row, Table, Thresholds, Values
-from verify.tables.plans import formulas_in, names_of, one_line, plan_and_rows
-from verify.tables.rows import Rows, crossed, from_python, read_rows, spelt_out
+from verify.tables.plans import formulas_in, names_of, one_line
+from verify.tables.request import requested_plan, require_known, require_varied
+from verify.tables.rows import (
+    Vary,
+    with_ascii_names,
+)
 from verify.tables.sweep import sweep_of
 
 TASK_DIGITS = 500_000  # of the cells in one task, which then takes about as long as starting a worker
@@ -46,7 +47,7 @@ def run_table(
     paper: Paper,
     formulas: Sequence[str],
     *,
-    vary: Mapping[str, str | Iterable[object]] | None,
+    vary: Vary | None,
     rows: object,
     labels: str | Collection[str],
     replace: str | Collection[str],
@@ -64,22 +65,18 @@ def run_table(
     bits_for(digits)
     if formulas and appendix:
         raise InputError("give formulas or --appendix, not both")
-    typed, vary = vary or {}, {in_ascii(name_text("vary", key)): values for key, values in (vary or {}).items()}
-    if len(vary) < len(typed):
-        raise InputError("--vary has one name in two spellings; keep one")
+    vary = with_ascii_names(vary or {})
     if not formulas and (vary or rows is not None or labels or replace):
         raise InputError('--vary and --rows need a formula, as in: rampcert table "sqrt(x)" --vary x=2,3')
     if drawn and not formulas:
         raise InputError("--plot needs a formula, as in: rampcert table G_n --vary n=128:8192:*4 --plot G_n.pdf")
     if formulas:
-        plan, entries = _requested(paper, formulas, overrides, rows, vary, labels, replace)
+        plan, entries = requested_plan(paper, formulas, overrides, rows, vary, labels, replace)
         if drawn:
             sweep_of(plan, entries)
-        tables: dict[str, Table] = {"table": _filled(plan, entries, "", run)}
+        tables: dict[str, Table] = {"table": _values_table(plan, entries, "", run)}
     else:
-        with located(str(appendix)):
-            given = appendix and (str(appendix), read_text(Path(appendix)))
-        tables = _appendix(given or appendix_of(paper), overrides, run)
+        tables = _appendix(_appendix_file(appendix) if appendix else appendix_of(paper), overrides, run)
     files = files_of(paper) + tuple(fspath(path) for path in (rows, appendix) if isinstance(path, str | PathLike))
     results = tuple(_result(id, content) for id, content in tables.items())
     return certify("table", paper, Inputs(files=files, set=overrides, digits=digits), started, results=results)
@@ -91,6 +88,7 @@ def appendix_tables(paper: Paper, overrides: Overrides, digits: int) -> list[Tab
 
 
 def appendix_of(paper: Paper) -> File:
+    """The name and the text of the paper's appendix. Raises InputError if it has none."""
     if not paper.appendix:
         raise InputError(
             f"{paper.files[0][0]}: the paper has no appendix. Give formulas, or --appendix FILE, "
@@ -99,75 +97,17 @@ def appendix_of(paper: Paper) -> File:
     return paper.appendix
 
 
+def _appendix_file(path: str | PathLike[str]) -> File:
+    with located(str(path)):
+        return str(path), read_text(Path(path))
+
+
 def _result(id: str, content: Table) -> Result:
     outcome, reason = verdict(content)
     return Result(id=id, verdict=outcome, reason=reason, section="Tables", table=content)
 
 
-def _requested(
-    paper: Paper,
-    formulas: Sequence[str],
-    overrides: Overrides,
-    source: object,
-    vary: Mapping[str, str | Iterable[object]],
-    labels: Collection[str],
-    replace: Collection[str],
-) -> tuple[Plan, Sequence[Given]]:
-    model = paper.model
-    wanted = needed(model, formulas, overrides) | set(model.variables)
-    is_file = isinstance(source, str | PathLike)
-    with located(fspath(source)) if isinstance(source, str | PathLike) else nullcontext():
-        if isinstance(source, str | PathLike):
-            rows = read_rows(Path(source), wanted, {*overrides, *vary})
-        else:
-            rows = Rows() if source is None else from_python(source, labels)
-        rows, replace = spelt_out(rows, wanted | names_of(model), labels), [*map(in_ascii, replace)]
-        unasked = [column for column in rows.columns if column not in (*labels, *replace)]
-        _refuse_results(unasked, formulas, model)
-        refuse_unseen(paper, model, formulas, overrides, (*rows.columns, *vary))
-        plan, given = plan_and_rows(model, formulas, overrides, crossed(rows, vary), labels, unasked)
-        refuse_unseen(paper, model, formulas_in(plan, given), overrides, plan.inputs)
-        _require_replacing(replace, plan, model)
-        if is_file and set(rows.columns) <= set(plan.labels) - set(plan.namesakes):
-            raise InputError(
-                f"no column is a name that the formulas use; the header is {excerpt(', '.join(rows.columns))}"
-            )
-    _require_known("--set", overrides, {*names_of(model), *(signature(key)[0] for key in plan.set)})
-    _require_inputs(vary, plan)
-    return plan, given
-
-
-def _refuse_results(columns: Collection[str], formulas: Sequence[str], model: Setting) -> None:
-    """A column of earlier results would replace its definition, and come back padded with zeros."""
-    for formula in map(str.strip, formulas):
-        if formula in columns and formula in model.define:
-            raise InputError(
-                f"the column '{formula}' would replace the formula that is to be computed. "
-                f"Delete the column, or keep it as text with --label {formula}"
-            )
-
-
-def _require_replacing(replace: Iterable[str], plan: Plan, model: Setting) -> None:
-    for column in replace:
-        if column not in plan.columns:
-            raise InputError(f"--replace {excerpt(column)}: there is no such column.{suggestion(column, plan.columns)}")
-        if column in plan.namesakes:
-            raise InputError(f"'{column}' is given to --replace and to --label; keep one")
-        if column in plan.labels or not model.defines(column):
-            raise InputError(f"--replace {excerpt(column)}: the formulas use no definition of this name; omit it")
-
-
-def _require_known(option: str, keys: Iterable[str], known: Collection[str]) -> None:
-    for key in keys:
-        if signature(key)[0] not in known:
-            raise InputError(f"{option} {key}: nothing uses this name.{suggestion(key, known)}")
-
-
-def _require_inputs(vary: Iterable[str], plan: Plan) -> None:
-    _require_known("--vary", vary, {*names_of(plan.setting), *plan.columns} - set(plan.labels))
-
-
-def _filled(plan: Plan, given: Sequence[Given], caption: str, run: _Run) -> Values:
+def _values_table(plan: Plan, given: Sequence[Given], caption: str, run: _Run) -> Values:
     if len(given) * (len(plan.formulas) * (3 * run.digits + 170) + 150) > MAX_BYTES:  # three numbers in each cell
         raise InputError(f"the table's certificate would pass the limit of {MAX_BYTES:,} bytes; split the rows")
     size = max(1, TASK_DIGITS // (len(plan.formulas) * max(run.digits, 50)))
@@ -184,32 +124,34 @@ def _appendix(appendix: File, overrides: Overrides, run: _Run) -> dict[str, Tabl
     with located(appendix[0]):
         model, entries = read_appendix(appendix, run.paper)
         sources = [source for entry in entries for source in (*entry.formulas, *entry.first.values())]
-        _require_known("--set", overrides, names_of(model) | needed(model, sources, overrides))
+        require_known("--set", overrides, names_of(model) | needed(model, sources, overrides))
         for entry in entries:
             with located(f"table {entry.id!r}"):
-                tables[f"appendix.{entry.id}"] = _described(entry, model, overrides, quietly)
+                tables[f"appendix.{entry.id}"] = _appendix_table(entry, model, overrides, quietly)
             run.progress(len(tables), len(entries), entry.id)
     return tables
 
 
-def _described(entry: TableEntry, model: Setting, overrides: Overrides, run: _Run) -> Table:
+def _appendix_table(entry: TableEntry, model: Setting, overrides: Overrides, run: _Run) -> Table:
     caption = one_line(entry.caption)
     if entry.printed:
-        return Printed(caption=caption, digits=run.digits, rows=tuple(_printed(run.paper, entry.printed, run.digits)))
+        return Printed(
+            caption=caption, digits=run.digits, rows=tuple(_printed_numbers(run.paper, entry.printed, run.digits))
+        )
     sources = [*entry.formulas, *entry.first.values()]
     inputs = [entry.over] if entry.first else [*map(in_ascii, (*entry.vary, *(entry.rows[0] if entry.rows else ())))]
     fixed = parameters(entry, overrides, inputs)
     refuse_unseen(run.paper, model, sources, fixed, inputs)
-    _require_known("set", entry.set, names_of(model) | needed(model, sources, fixed))
+    require_known("set", entry.set, names_of(model) | needed(model, sources, fixed))
     if entry.first:
-        return _thresholds(entry, caption, *thresholds_plan(entry, model, overrides))
+        return _thresholds_table(entry, caption, *thresholds_plan(entry, model, overrides))
     plan, given = values_plan(entry, model, overrides)
     refuse_unseen(run.paper, model, formulas_in(plan, given), fixed, inputs)
-    _require_inputs(map(in_ascii, entry.vary), plan)
-    return _filled(plan, given, caption, run)
+    require_varied(map(in_ascii, entry.vary), plan)
+    return _values_table(plan, given, caption, run)
 
 
-def _printed(paper: Paper, patterns: Sequence[str], digits: int) -> Iterable[PrintedNumber]:
+def _printed_numbers(paper: Paper, patterns: Sequence[str], digits: int) -> Iterable[PrintedNumber]:
     """At the paper's own parameters."""
     for claim in library_of(paper).select(patterns):
         if claim.value:
@@ -227,7 +169,7 @@ def _printed(paper: Paper, patterns: Sequence[str], digits: int) -> Iterable[Pri
             )
 
 
-def _thresholds(entry: TableEntry, caption: str, model: Setting, fixed: dict[str, str]) -> Thresholds:
+def _thresholds_table(entry: TableEntry, caption: str, model: Setting, fixed: dict[str, str]) -> Thresholds:
     from verify.tables.thresholds import threshold  # the box search, which other tables need not load
 
     low, high = rational(entry.n_from), rational(entry.n_to)

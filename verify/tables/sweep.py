@@ -10,7 +10,7 @@ from verify.arithmetic.rounding import midpoint
 from verify.enclosures.balls import precision
 from verify.errors import InputError
 from verify.tables.cells import Given, Plan, cell, instances
-from verify.tables.plans import PLAIN
+from verify.tables.entries import not_plain
 
 NAMED_CURVES = 10  # that a legend can tell apart
 MAX_CURVES = 1000
@@ -19,6 +19,8 @@ MAX_FORMULAS = 10
 
 @dataclass(frozen=True)
 class Sweep:
+    """How the rows of a table make curves."""
+
     along: str
     places: list[arb]  # the value of `along` in each row
     by: tuple[str, ...]  # the columns whose entries name a curve
@@ -27,9 +29,9 @@ class Sweep:
 
 
 def sweep_of(plan: Plan, given: Sequence[Given]) -> Sweep:
-    """Along the first input that varies, or a later one if only that leaves few enough curves for a legend.
+    """The sweep of a table. Raises InputError if the table cannot be drawn.
 
-    Raises InputError if the table cannot be drawn.
+    It runs along the first input that varies, or a later one if only that leaves few enough curves for a legend.
     """
     if len(plan.formulas) > MAX_FORMULAS:
         raise InputError(f"a plot has room for {MAX_FORMULAS} formulas; make several")
@@ -52,7 +54,7 @@ def sweep_of(plan: Plan, given: Sequence[Given]) -> Sweep:
 def _places(plan: Plan, given: Sequence[Given], column: str, entries: Sequence[str]) -> list[arb]:
     """The number in each row of a column; none, if an entry is a formula without a value."""
     texts = list(entries)
-    formulas = [index for index, entry in enumerate(entries) if not PLAIN.fullmatch(entry)]
+    formulas = not_plain(entries)
     widened = structs.replace(plan, formulas=(column, *plan.formulas))  # the others may be all that uses a --set
     for index, (compiled, point) in zip(formulas, instances(widened, [given[i] for i in formulas]), strict=True):
         texts[index] = cell(compiled[0], point, 60).rounded

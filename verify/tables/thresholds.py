@@ -1,7 +1,8 @@
 """The first n at which a condition holds, certified as the first.
 
 Nothing is assumed to be monotone: a bound may jump up at each step of a ceiling. The box search finds each run of
-integers on which the condition keeps its truth, and the box checker confirms the run.
+integers on which the condition keeps its truth, and the box checker confirms the run. Where that costs more, single
+points are decided. The certificate keeps no tree, so `recheck` searches again.
 """
 
 from collections.abc import Iterator

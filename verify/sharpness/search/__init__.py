@@ -1,1 +1,1 @@
-"""Sharp constants: the least ratio of a claim's two sides, enclosed by branch and bound."""
+"""The untrusted search for both ends of a factor."""

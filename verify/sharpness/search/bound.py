@@ -37,7 +37,8 @@ from verify.prover.boxes.leaves import (
 from verify.prover.boxes.linear import Vertex, corner, vertices
 from verify.prover.boxes.search import OPERATION, Tree, find_tree, written
 from verify.prover.boxes.splitting import best_cut, close_up, plain_corners
-from verify.sharpness.model import MAX_DIGITS, is_admissible, ratio_at
+from verify.sharpness.model import MAX_DIGITS
+from verify.sharpness.ratio import is_admissible, ratio_at
 from verify.sharpness.region import Region, region, working_bits
 
 # If the first attempt fails, these share the other half of the budget. Until one succeeds, they aim at so many digits.
@@ -46,6 +47,8 @@ RETREAT = (2, 0.5, 0, -1, -6)
 
 @dataclass
 class Bounds:
+    """What the search has found of a factor, and at what cost. None stands for what it has not found."""
+
     lower: fmpq | None = None
     tree: str = ""  # shows `lower`
     upper: arb | None = None  # the ratio at `point`, which is admissible
@@ -57,7 +60,9 @@ class Bounds:
 
 
 @dataclass(frozen=True, order=True)
-class Task:
+class _Task:
+    """A box that is still to be covered. The one with the least estimate goes first."""
+
     estimate: arb  # of the least ratio in the box
     serial: int
     box: Box = field(compare=False)
@@ -67,7 +72,11 @@ class Task:
 
 
 def bounds(problem: Problem, digits: int, budget: int, starts: Iterable[Point] = ()) -> Bounds:
-    """Bounds on the factor of a problem that shows left >= right, to `digits` digits if `budget` operations allow."""
+    """Bounds on the factor of a problem that shows left >= right, to `digits` digits if `budget` operations allow.
+
+    Half of the budget goes to those digits, and the rest to weaker lower ends. Boxes stall at a tie along a slanted
+    curve, an infimum at infinity, a 0/0 at an irrational point, and with more than three or four free variables.
+    """
     with precision(working_bits(digits)):
         if (space := region(problem, digits)).is_empty:
             return Bounds()
@@ -126,8 +135,10 @@ class _Search:
     def attempt(self, digits: float, budget: int) -> bool:
         """Try to prove a lower end that has this many digits in common with the upper end."""
         found, region, given = self.found, self.region, self.goal.given
-        pending = [root := Task(arb(0), next(self.serials), region.box, range(len(given)), [])]
-        provisional: list[tuple[fmpq | None, Task]] = []  # proved for that t, which may not carry over to a smaller one
+        pending = [root := _Task(arb(0), next(self.serials), region.box, range(len(given)), [])]
+        provisional: list[
+            tuple[fmpq | None, _Task]
+        ] = []  # proved for that t, which may not carry over to a smaller one
         lasting: list[tuple[fmpq, Tree]] = []  # proved for that t, where right ≥ 0
         stop, stuck, t = found.operations + budget, False, self.target(digits, None)
         while pending and found.operations < stop:
@@ -200,14 +211,14 @@ class _Search:
         right = cell.spot.of(self.right)
         return (t + duals[0].bound / right if duals and duals[0].bound < 0 < right else arb(t)).mid()
 
-    def parts(self, task: Task, known: Constraints, cell: Cell, t: fmpq | None) -> list[Task]:
+    def parts(self, task: _Task, known: Constraints, cell: Cell, t: fmpq | None) -> list[_Task]:
         """Nothing if the cell is too small, or too far out, to split."""
         if task.depth >= 10 * (self.digits + 4) * len(cell.box) or not cell.radii:
             return []
         word, at = best_cut(cell, list(cell.radii), {} if t is None else self.margin(t), forms_of(known))
         cut = step("c", cell.words.index(word), at)
         boxes = [goal.cell.box for goal in applied(cut, replace(self.goal, cell=cell))]
-        parts = [Task(task.estimate, next(self.serials), box, task.active, [], task.depth + 1) for box in boxes]
+        parts = [_Task(task.estimate, next(self.serials), box, task.active, [], task.depth + 1) for box in boxes]
         task.tree[:] = [cut, *(part.tree for part in parts)]
         return parts
 
@@ -241,6 +252,7 @@ class _Search:
 
 
 def variables_at(space: Region, coordinates: Point) -> Point:
+    """The claim's own variables at a point of the region. An irrational root of a square is rounded."""
     return {word: _root(x) if word in space.squared else x for word, x in coordinates.items()}
 
 

@@ -10,7 +10,9 @@ from verify.enclosures.balls import precision
 from verify.falsifier.survey import shortened, survey
 from verify.formula.evaluator import Point
 from verify.formula.text import exact_text
-from verify.sharpness.model import Ceiling, exceeding, is_admissible, ratio_at
+from verify.sharpness.instance import ratio_exceeds
+from verify.sharpness.model import Ceiling
+from verify.sharpness.ratio import is_admissible, ratio_at
 from verify.sharpness.search.bound import decimal_below
 
 NEARLY_ONE = 1 + fmpq(1, 10**6)  # the search over all parameters stops at this ratio
@@ -23,7 +25,7 @@ def ceiling(statement: Statement, point: Point, digits: int) -> Ceiling | None:
         if (ratio := ratio_at(task, point, digits + 2)) is None:
             return None
         level = -decimal_below(-ratio - abs(ratio) / 10**digits, digits + 2)
-        short = shortened(problem(exceeding(statement, level)), point, Outcome.FAILED)
+        short = shortened(problem(ratio_exceeds(statement, level)), point, Outcome.FAILED)
         shorter = ratio_at(task, short, digits + 2)
         if shorter is not None and (shorter < 1 or not ratio < 1):
             point, ratio = short, shorter
@@ -32,7 +34,7 @@ def ceiling(statement: Statement, point: Point, digits: int) -> Ceiling | None:
 
 def tightest(statement: Statement, seed: str) -> Ceiling | None:
     """The least ratio that the falsifier reaches in a statement left >= right."""
-    task, found = problem(statement), survey(problem(exceeding(statement, NEARLY_ONE)), seed)
+    task, found = problem(statement), survey(problem(ratio_exceeds(statement, NEARLY_ONE)), seed)
     points = [*found.beyond.values(), *found.adversarial.first.values()]
     points += [found.adversarial.tightest.point] if found.adversarial.tightest else []
     rated = [(r.mid(), p) for p in points if is_admissible(task, p) and (r := ratio_at(task, p, 10)) is not None]

@@ -23,7 +23,9 @@ from verify.prover.analysis.regions import value_of
 from verify.prover.boxes.splitting import simplest
 from verify.prover.exact.proofs import with_exact
 from verify.prover.prover import is_outright, prove
-from verify.sharpness.model import ProvedFactor, exceeding, is_admissible, ratio_at, scaled_by
+from verify.sharpness.instance import ratio_exceeds, scaled_by
+from verify.sharpness.model import ProvedFactor
+from verify.sharpness.ratio import is_admissible, ratio_at
 from verify.sharpness.search.bound import decimal_below
 
 GUESSES_TRIED, GRID_POINTS = 2, 100
@@ -31,13 +33,15 @@ MAX_HEIGHT = 20  # in bits, of a rational guess
 
 
 @dataclass(frozen=True)
-class Exact:
+class ExactFactor:
+    """A proved constant, with a rational `lower` that is at most it and agrees with it to the digits wanted."""
+
     proved: ProvedFactor
     lower: fmpq
     point: Point | None  # at which the ratio agrees with it to the digits wanted
 
 
-def exact_factor(model: Statement, upper: fmpq, digits: int, library: Library) -> Exact | None:
+def exact_factor(model: Statement, upper: fmpq, digits: int, library: Library) -> ExactFactor | None:
     """A simple constant at or just below `upper` with a proof of left ≥ constant·right."""
     guesses = (
         t
@@ -50,9 +54,9 @@ def exact_factor(model: Statement, upper: fmpq, digits: int, library: Library) -
             with precision(bits := 4 * digits + 100):
                 lower = t.label if t.op == "number" else decimal_below(value_of(t, bits), digits + 3)
             near = lower + abs(lower) / 10 ** (digits + 1)
-            point = None if upper <= near else counterexample(problem(exceeding(model, near)))
+            point = None if upper <= near else counterexample(problem(ratio_exceeds(model, near)))
             proof = with_exact(proof, claim.statement.pruned(), library.paper)
-            return Exact(ProvedFactor(text(t), proof), lower, point)
+            return ExactFactor(ProvedFactor(text(t), proof), lower, point)
     return None
 
 

@@ -1,1 +1,1 @@
-"""Tables as LaTeX, Markdown, CSV or JSON."""
+"""Tables as LaTeX, Markdown, CSV, JSON or a plot."""

@@ -17,6 +17,7 @@ from verify.tables.plans import formulas_in, names_used
 
 
 def caption(table: Table) -> str:
+    """The whole caption of a table, as one paragraph."""
     if isinstance(table, Thresholds):
         used = needed(table.setting, [row.condition for row in table.rows], table.set, [table.over])
         fixed = _fixed(table.setting, used, table.set, [table.over])

@@ -13,7 +13,7 @@ from verify.claims.paper import Paper
 from verify.errors import InputError
 from verify.tables.appendix import phrases
 from verify.tables.cells import Cell
-from verify.tables.model import Printed, Table, Thresholds, Values
+from verify.tables.model import Printed, Table, Thresholds, Values, distinct_keys
 from verify.tables.output.captions import caption
 from verify.tables.output.latex import latex_tables
 
@@ -54,14 +54,14 @@ def _spelt(cell: Cell) -> str:
 
 def _json(tables: Tables) -> str:
     def entry(item: Entry) -> object:
-        return (
-            item if isinstance(item, str) else {"mark": item.mark, "reason": item.reason} if item.mark else item.rounded
-        )
+        if isinstance(item, str):
+            return item
+        return {"mark": item.mark, "reason": item.reason} if item.mark else item.rounded
 
     listed = []
     for id, table in tables.items():
         header, rows = grid(table)
-        keys = [f"{key} (given)" if key in header[i + 1 :] else key for i, key in enumerate(header)]
+        keys = distinct_keys(header)
         records = [dict(zip(keys, map(entry, row), strict=True)) for row in rows]
         listed.append({"id": id, "caption": caption(table), "columns": keys, "rows": records})
     return msgspec.json.format(msgspec.json.encode({"tables": listed}), indent=1).decode() + "\n"
@@ -93,15 +93,15 @@ def _csv(tables: Tables) -> str:
     writer = csv.writer(output, lineterminator="\n")
     if not isinstance(table := tables.get("table"), Values):
         writer.writerow(("table", "given", "quantity", "value", "printed"))
-        writer.writerows((id, *line) for id, table in tables.items() for line in _long(table))
+        writer.writerows((id, *line) for id, table in tables.items() for line in _value_lines(table))
         return output.getvalue()
     columns = table.plan.columns
     labels = [index for index, column in enumerate(columns) if column in table.plan.labels]
-    writer.writerow([*map(_inert, columns), *table.plan.formulas])
+    writer.writerow([*map(_not_a_formula, columns), *table.plan.formulas])
     for row in table.rows:
         line = [*row.given, *[cell.rounded or _spelt(cell) for cell in row.cells]]
         for index in labels:
-            line[index] = _inert(line[index])
+            line[index] = _not_a_formula(line[index])
         plain = ",".join(line)
         if plain.count(",") < len(line) and '"' not in plain:  # nothing to quote, and csv reads every digit to find out
             output.write(plain + "\n")
@@ -110,7 +110,7 @@ def _csv(tables: Tables) -> str:
     return output.getvalue()
 
 
-def _long(table: Table) -> Iterator[tuple[str, str, str, str]]:
+def _value_lines(table: Table) -> Iterator[tuple[str, str, str, str]]:
     if isinstance(table, Printed):
         yield from (("; ".join(row.given), row.formula, _spelt(row.cell), row.printed) for row in table.rows)
     elif isinstance(table, Thresholds):
@@ -120,12 +120,12 @@ def _long(table: Table) -> Iterator[tuple[str, str, str, str]]:
     else:
         for row in table.rows:
             pairs = [*table.plan.set.items(), *zip(table.plan.columns, row.given, strict=True)]
-            given = _inert("; ".join(f"{key} == {entry}" for key, entry in pairs))
+            given = _not_a_formula("; ".join(f"{key} == {entry}" for key, entry in pairs))
             yield from ((given, f, _spelt(cell), "") for f, cell in zip(table.plan.formulas, row.cells, strict=True))
 
 
-def _inert(label: str) -> str:
-    """A spreadsheet would run a label such as =A1 as a formula, but not after an apostrophe."""
+def _not_a_formula(label: str) -> str:
+    """A label that is safe in a spreadsheet, which would run =A1 as a formula, but not after an apostrophe."""
     return "'" + label if label.startswith(("=", "+", "-", "@")) and not re.fullmatch(r"[-+][\d.]*", label) else label
 
 

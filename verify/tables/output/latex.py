@@ -12,10 +12,10 @@ from verify.claims.paper import Paper
 from verify.claims.typed_numbers import typed_number
 from verify.formula.latex import Symbols, symbol
 from verify.tables.cells import Cell, Mark
+from verify.tables.entries import PLAIN
 from verify.tables.model import Printed, Table, Thresholds, Values, marks
 from verify.tables.output.captions import caption
 from verify.tables.output.typeset import ems, formula, number, prose, words
-from verify.tables.plans import PLAIN
 
 LINE = 36.0
 LEFT = 17.0  # the most that the columns before a long value may take
@@ -37,17 +37,15 @@ The values were computed by rampcert in ball arithmetic, with exact ties rounded
 %s\end{document}
 """
 Notes = Mapping[str, int]  # the number of the note that gives each reason
+_Parts = tuple[list[str], list[str], list[str]]  # the column types, the headings and the rows
 
 
 def latex_tables(tables: Mapping[str, Table], paper: Paper, *, standalone: bool) -> str:
+    """A longtable for each table, by its id. With `standalone`, they come in a whole document."""
     body = "\n".join(_longtable(id, table, paper.symbols) for id, table in tables.items())
     if standalone:
-        return _DOCUMENT % (
-            _PACKAGES,
-            "Table" if "table" in tables else "Numerical appendix",
-            _credit(paper.root),
-            body,
-        )
+        title = "Table" if "table" in tables else "Numerical appendix"
+        return _DOCUMENT % (_PACKAGES, title, _credit(paper.root), body)
     return f"% Needs {_PACKAGES}\n{body}"
 
 
@@ -63,10 +61,10 @@ def _longtable(id: str, table: Table, symbols: Symbols) -> str:
     notes = {reason: n for n, reason in enumerate(dict.fromkeys(reason for _, reason in marks(table)), 1)}
     if isinstance(table, Values):
         columns, head, rows = _values(table, notes, symbols)
+    elif isinstance(table, Printed):
+        columns, head, rows = _printed(table, notes, symbols)
     else:
-        columns, head, rows = (
-            _printed(table, notes, symbols) if isinstance(table, Printed) else _thresholds(table, notes, symbols)
-        )
+        columns, head, rows = _thresholds(table, notes, symbols)
     heading = [r"\toprule", " & ".join(head) + r" \\", r"\midrule"]
     footnotes = [rf"\noindent\textsuperscript{{{n}}}{_reason(reason, symbols)}.\par" for reason, n in notes.items()]
     lines = [
@@ -157,7 +155,7 @@ def _widths(lines: Iterable[Sequence[str]]) -> list[float]:
     ]
 
 
-def _values(table: Values, notes: Notes, symbols: Symbols) -> tuple[list[str], list[str], list[str]]:
+def _values(table: Values, notes: Notes, symbols: Symbols) -> _Parts:
     plan = table.plan
     is_label = [column in plan.labels for column in plan.columns]
     heads = [
@@ -192,12 +190,12 @@ def _beside(left: list[str], names: list[str], values: list[list[str]]) -> Itera
 
 
 def _under(at: str, names: list[str], values: list[list[str]]) -> Iterator[str]:
-    """The inputs are too wide for that, and make a heading."""
+    """The inputs are too wide for columns of their own, and make a heading."""
     return _block((([name], value) for name, value in zip(names, values, strict=True)), _across(2, at))
 
 
 def _each_under(at: str, names: list[str], values: list[list[str]]) -> Iterator[str]:
-    """So are the formulas."""
+    """The formulas too are wide, so each value has a heading of its own."""
     for name, value in zip(names, values, strict=True):
         yield from _block([([""], value)], _across(2, f"{name} at {at}" if at else name))
 
@@ -207,7 +205,7 @@ def _as_printed(typed: str) -> str:
     return words(typed) if re.fullmatch(r"[-+0-9.,/eE ]+", typed) else f"${typed_number(typed).latex}$"
 
 
-def _printed(table: Printed, notes: Notes, symbols: Symbols) -> tuple[list[str], list[str], list[str]]:
+def _printed(table: Printed, notes: Notes, symbols: Symbols) -> _Parts:
     rows: list[str] = []
     for row in table.rows:
         at = ", ".join(formula(equation, LINE, symbols) for equation in row.given)
@@ -221,24 +219,16 @@ def _printed(table: Printed, notes: Notes, symbols: Symbols) -> tuple[list[str],
     return [r">{\raggedleft\arraybackslash}p{6em}", _rest(6 + GAP)], ["Printed", _VALUE], rows
 
 
-def _thresholds(table: Thresholds, notes: Notes, symbols: Symbols) -> tuple[list[str], list[str], list[str]]:
-    def count(n: int) -> str:
-        return "$" + f"{n:,}".replace(",", r"\,") + "$"
+def _thresholds(table: Thresholds, notes: Notes, symbols: Symbols) -> _Parts:
+    def count(n: int | None) -> str:
+        return "$" + f"{n:,}".replace(",", r"\,") + "$" if n else ""
 
     rows = []
     for row in table.rows:
-        first = _marked(row.mark, row.reason, notes) if row.mark else count(row.first) if row.first else "none"
-        through = (
-            formula(str(row.through), LINE, symbols)
-            if row.through == table.n_to
-            else count(row.through)
-            if row.through
-            else ""
-        )
-        rows.append(
-            " & ".join([prose(row.title, 8, symbols), formula(row.condition, 30, symbols), first, through])
-            + r" \\[0.8ex]"
-        )
+        first = _marked(row.mark, row.reason, notes) if row.mark else count(row.first) or "none"
+        through = formula(str(row.through), LINE, symbols) if row.through == table.n_to else count(row.through)
+        entries = [prose(row.title, 8, symbols), formula(row.condition, 30, symbols), first, through]
+        rows.append(" & ".join(entries) + r" \\[0.8ex]")
     right = r">{\raggedleft\arraybackslash}p{7.5em}"
     return (
         [_rest(11 + 2 * 7.5 + 3 * GAP), _wrapped("11em"), right, right],

@@ -77,9 +77,8 @@ def _breaks(table: Values, sweep: Sweep) -> dict[Given, list[list[int]]]:
     firsts = [dict(zip(plan.columns, table.rows[rows[0]].given, strict=True)) for rows in sweep.curves.values()]
     unread = {first[sweep.along] for first in firsts}  # these may be all that uses a name of --set
     widened = structs.replace(plan, formulas=(*plan.formulas, *unread))
-    moving = instances(
-        widened, [(*(first | {sweep.along: "0"}).values(),) for first in firsts]
-    )  # a number stays a name
+    at_zero = [(*(first | {sweep.along: "0"}).values(),) for first in firsts]  # a number stays a name when compiled
+    moving = instances(widened, at_zero)
     for (key, rows), (formulas, point) in zip(sweep.curves.items(), moving, strict=True):
         fixed = {word: value for word, value in point.items() if word != sweep.along}
         places = [
