@@ -222,6 +222,19 @@ def test_a_closure_is_the_same_whatever_its_dummy_is_called():
     assert call.op == scope.quantity("sum(2*x/j, j, 1, 3)").op != scope.quantity("sum(j/k, j, 1, 3)").op
 
 
+@pytest.mark.parametrize(
+    ("formula", "known"),
+    [
+        ("integral(t/(exp(t) - 1), t, 0, inf)", "pi^2/6"),
+        ("integral(log(1 - t)/t, t, 0, 1)", "-pi^2/6"),
+        ("integral(1/sqrt((t - 1/3)*(1 - t)), t, 1/3, 1)", "pi"),
+    ],
+)
+def test_a_singular_end_gets_a_hundred_digits(formula, known):
+    found, expected = verify.evaluate([formula, known], digits=100, setting="none")
+    assert found == expected
+
+
 def test_phi_inv_is_integrated_to_the_end_of_its_domain():
     known = mpmath.nstr(mpmath.npdf(quantile(0.95)), 6)
     assert verify.evaluate("integral(Phi_inv(t), t, 0.95, 1)", digits=6, setting="none") == known

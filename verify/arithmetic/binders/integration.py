@@ -17,7 +17,7 @@ from flint import acb, arb, ctx
 from verify.arithmetic.binders.pieces import Piece, holomorphic, pieces
 from verify.arithmetic.binders.singularities import singular_points
 from verify.arithmetic.binders.tails import tail
-from verify.arithmetic.binders.work import METER
+from verify.arithmetic.binders.work import BUDGET, METER
 from verify.arithmetic.binders.zeros import Curve
 from verify.arithmetic.ranges import for_ranges
 from verify.enclosures.balls import ZERO, TooCostly, Unsettled, Value, ball, finite, known_sign, precision
@@ -28,6 +28,7 @@ from verify.formula.tree import TRUE, Node, rewrite
 
 GUARD_BITS = 12
 SAMPLES = (0.4871, 0.0713, 0.2719, 0.7013, 0.9377)  # of a piece, for the size of its integral
+CLOSENESS = (1 / 3, 1 / 2, 2 / 3, 1)  # a cut is tried 2^−b from a singular end, for b these shares of the precision
 LEAST = arb((1, -(1 << 4000)))  # at a tolerance of 0, Arb would not accept even an exact 0
 MAX_CUTS, MAX_EXTENSIONS = 14, 10  # places that are tried for the start of a tail, and times that it moves
 
@@ -53,30 +54,45 @@ class _Integral:
         self.fixed, self.curve = Balls(point), Curve(formula, point)
         self.size = arb(0)  # of its largest part so far; an estimate, which only sets the accuracy
         self.blur = arb(0)  # the error at its finite ends, beside which far smaller ones do not matter
+        self.extra_bits = 0  # against cancellation next to a singular end
 
     def between(self, start: Value | None, end: Value | None) -> arb:
         """Enclose the integral from start up to end. None is an infinite end."""
         sizes = [ball(x).abs_upper() for x in (start, end) if x is not None]
         reach = max([arb(int((1.4 * ctx.prec) ** 0.5) + 2), *(2 * size for size in sizes)]).mid()
         width = ball(end - start) if start is not None and end is not None else arb(1)
-        self._probe(-reach if start is None else ball(start), reach if end is None else ball(end))
-        low, left = self._cut(-1, reach) if start is None else self._inside(start, 1, width)
-        high, right = self._cut(1, reach) if end is None else self._inside(end, -1, width)
+        typical = self._probe(-reach if start is None else ball(start), reach if end is None else ball(end))
+        enough = 1024 * self.tolerance * typical * width
+        low, left = self._cut(-1, reach) if start is None else self._inside(start, 1, width, enough)
+        high, right = self._cut(1, reach) if end is None else self._inside(end, -1, width, enough)
         self.blur = sum((rest.rad() for rest, x in ((left, start), (right, end)) if x is not None), arb(0))
-        total = self._over(low, high)
+        with precision(ctx.prec + self.extra_bits):
+            total = self._over(low, high)
         total += self._extended(low, left) if start is None else left
         return total + (self._extended(high, right) if end is None else right)
 
-    def _inside(self, end: Value, side: int, width: arb) -> tuple[arb, arb]:
-        """An exact point just inside a finite end, and the integral up to it."""
+    def _inside(self, end: Value, side: int, width: arb, enough: arb) -> tuple[arb, arb]:
+        """An exact point just inside a finite end, and the integral up to it: within `enough`, if possible."""
         x, step = ball(end), width * self.tolerance / 1024
         cut = (x + step).upper() if side > 0 else (x - step).lower()
         with suppress(Unsettled):
             return cut, self._range(min(x.lower(), cut), max(x.upper(), cut)) * abs(cut - x)
-        reach = max(arb(4), (arb((1, ctx.prec // 3)) / width).upper())
-        rest, edge = tail(self.formula, self.point, end, side, reach), x + side / reach
-        cut = edge.upper() if side > 0 else edge.lower()
-        return cut, rest + self._range(edge.lower(), edge.upper()) * abs(cut - edge)
+        first, *nearer = (int(share * ctx.prec) for share in CLOSENESS)
+        cut, rest = self._from_singular_end(end, side, width, first)
+        with suppress(Unsettled):
+            for bits in nearer if METER.budget >= BUDGET else ():  # a search, with its small budget, needs few digits
+                if not rest.rad() <= enough:
+                    cut, rest = self._from_singular_end(end, side, width, bits)
+        return cut, rest
+
+    def _from_singular_end(self, end: Value, side: int, width: arb, bits: int) -> tuple[arb, arb]:
+        """An exact point about width·2^−bits inside the end, and the integral up to it."""
+        self.extra_bits = max(self.extra_bits, bits)
+        with precision(ctx.prec + bits):
+            reach = max(arb(4), (arb((1, bits)) / width).upper())
+            rest, edge = tail(self.formula, self.point, end, side, reach), ball(end) + side / reach
+            cut = edge.upper() if side > 0 else edge.lower()
+            return cut, rest + self._range(edge.lower(), edge.upper()) * abs(cut - edge)
 
     def _cut(self, side: int, reach: arb, enough: arb | None = None) -> tuple[arb, arb]:
         """A point at least this far out, and the integral beyond it, with a radius below `enough` if possible."""
@@ -113,11 +129,13 @@ class _Integral:
             self._sample(piece)
         return sum(map(self._of_piece, found), arb(0))
 
-    def _probe(self, low: arb, high: arb) -> None:
-        """Raises Undefined if the integrand has no value on a whole interval around a sample."""
+    def _probe(self, low: arb, high: arb) -> arb:
+        """The size of the integrand at a few samples. Raises Undefined if it has no value all around one of them."""
+        size = arb(0)
         for share in SAMPLES:
             with suppress(Unsettled):
-                self.curve.at(low + (high - low) * arb(share, self.tolerance))
+                size = max(size, ball(self.curve.at(low + (high - low) * arb(share, self.tolerance))).abs_lower())
+        return size
 
     def _sample(self, piece: Piece) -> None:
         """Raise the estimate of the size from a few values of the piece."""
