@@ -1,11 +1,11 @@
 """Exact rationals and Arb balls at many points at once: each operation of `Balls` runs down a column of values."""
 
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial, reduce
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,6 +76,11 @@ class BallColumns(ManyPoints):
         super().__init__(point, size)
         self.differences: dict[tuple[Node, Node], tuple[Column, Floats]] = {}
 
+    @classmethod
+    def at(cls, points: Sequence[Point]) -> Self:
+        """The evaluation at these points, of which there is at least one."""
+        return cls({word: column(point[word] for point in points) for word in points[0]}, len(points))
+
     def points(self) -> Iterator[Point]:
         """Each point by itself."""
         return (dict(zip(self.point, row, strict=True)) for row in rows_of(self.point.values()))
@@ -98,7 +103,9 @@ class BallColumns(ManyPoints):
             found = self.value(left) if right.op == "number" and not right.label else None
             found = found or down(operator.sub, self.value(left), self.value(right))
             signs = np.array(down(sign, found).values.tolist(), float)
-            ties = [row for row in np.flatnonzero(found.known & np.isnan(signs)) if self._same(left, right, row)]
+            ties = [
+                row for row in np.flatnonzero(found.known & np.isnan(signs)).tolist() if self._same(left, right, row)
+            ]
             if ties:
                 found = Column(found.values.copy(), found.known)
                 found.values[ties], signs[ties] = ZERO, 0

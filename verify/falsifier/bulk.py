@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from verify.arithmetic.ball_columns import BallColumns, column
+from verify.arithmetic.ball_columns import BallColumns
 from verify.arithmetic.intervals import Intervals
 from verify.arithmetic.many_points import Mask, Rows
 from verify.claims.evidence import Outcome
@@ -23,7 +23,7 @@ from verify.formula.tree import TRUE
 
 CHUNK = 16_384
 MAX_COPIES = 8  # points that share their first variables
-BITS = 192  # for the points that intervals leave open
+BITS, MAX_OPEN = 192, 2000  # the points that intervals leave open go on to Arb together, when there are this many
 ATTEMPTS = 100  # for each point that is wanted
 _NO_LOW, _NO_HIGH = -np.inf, np.inf
 
@@ -48,15 +48,10 @@ class Batch:
     failed: Mask
     gaps: Floats  # estimates, in the order of gaps.py
 
-    def exactly(self, indices: Rows) -> BallColumns:
-        """Some of the points, as rationals."""
-        doubles = {word: values[self.rows[indices]].tolist() for word, values in self.columns.items()}
-        exact = {word: column(fmpq(*x.as_integer_ratio()) for x in values) for word, values in doubles.items()}
-        return BallColumns(exact, len(indices))
-
     def point(self, index: int) -> Point:
-        """One of the points."""
-        return next(self.exactly([index]).points())
+        """One of the points, in rationals."""
+        row = self.rows[index]
+        return {word: fmpq(*float(values[row]).as_integer_ratio()) for word, values in self.columns.items()}
 
 
 def batch(
@@ -80,7 +75,7 @@ def batch(
             for hypothesis in problem.hypotheses:
                 if axis.name in hypothesis.names and hypothesis.names <= intervals.point.keys():
                     met &= intervals.truth(hypothesis)[0]
-            if (left := np.count_nonzero(met)) < 0.7 * size:  # go on with the points that are left
+            if (left := int(np.count_nonzero(met))) < 0.7 * size:  # go on with the points that are left
                 intervals, size = intervals.taken(np.flatnonzero(met)), left
                 more = min(width // max(left, 1), MAX_COPIES // copies)
                 if more > 1 and not problem.integers.issuperset(later.name for later in axes[len(intervals.point) :]):
@@ -143,23 +138,32 @@ def _gaps(problem: Problem, intervals: Intervals) -> Any:
 
 def random_grid(problem: Problem, axes: Sequence[Axis], count: int, rng: np.random.Generator, digits: int) -> Tally:
     """`count` admissible points of ordinary size; fewer if under one draw in a hundred is certainly admissible."""
-    tally, tightest, least, drawn = Tally(), None, np.inf, 0
+    tally, tightest, least, drawn, still_open = Tally(), None, np.inf, 0, list[Point]()
     conclusion = replace(problem, hypotheses=())  # intervals have decided the hypotheses
     patience = 8 * min(CHUNK, 2 * count + 64)  # draws, before the first admissible point
-    while (wanted := count - tally.admissible) and not tally.stopped:
-        if drawn >= patience + (ATTEMPTS * count if tally.admissible else 0):
+
+    def settle() -> None:
+        if still_open and not tally.stopped:
+            with precision(BITS):
+                tally.visit_all(conclusion, BallColumns.at(still_open), np.True_, digits)
+        still_open.clear()
+
+    while (met := tally.admissible + len(still_open)) < count and not tally.stopped:
+        if drawn >= patience + (ATTEMPTS * count if met else 0):
             break
-        size = min(CHUNK, wanted * (drawn + 1) // (tally.admissible + 1) + 64)
-        found, drawn = batch(problem, axes, rng, size=size, most=wanted), drawn + size
+        size = min(CHUNK, (count - met) * (drawn + 1) // (met + 1) + 64)
+        found, drawn = batch(problem, axes, rng, size=size, most=count - met), drawn + size
         held, gaps = found.held, found.gaps
         tally.counts[Outcome.HELD] += int(np.count_nonzero(held))
         if held.any() and (tightest is None or gaps.min() < least):
             least, tightest = gaps.min(), found.point(int(gaps.argmin() if gaps.min() < np.inf else held.argmax()))
         if found.failed.any():
             tally.visit(conclusion, found.point(int(found.failed.argmax())), digits)
-        if len(still_open := np.flatnonzero(~held)) and not tally.stopped:
-            with precision(BITS):
-                tally.visit_all(conclusion, found.exactly(still_open), np.True_, digits)
+        else:
+            still_open += map(found.point, np.flatnonzero(~held).tolist())
+        if len(still_open) >= MAX_OPEN:
+            settle()
+    settle()
     if tightest is not None:
         tally.note(visit(problem, tightest, digits=digits))
     return tally

@@ -14,7 +14,9 @@ from verify.falsifier.coordinates import Coordinate, extreme, ordinary
 from verify.falsifier.placing import MAX_DEPTH, Placement, locate, placement
 from verify.falsifier.tally import Visit, visit
 from verify.formula.evaluator import Point
+from verify.formula.tree import walk
 
+ORDINARY_SIZE = 120  # operations; an evaluation of a longer problem counts as more than one
 ORDINARY_WORK = 500  # of the operations of a sum, an integral or a root, those that count as one evaluation
 _RANK = {Outcome.FAILED: 0, Outcome.HELD: 1, Outcome.INADMISSIBLE: 3}
 
@@ -38,16 +40,21 @@ class Position:
         return self.visit is not None and self.visit.outcome is Outcome.FAILED
 
 
+def operations(problem: Problem) -> int:
+    """How many distinct operations one evaluation has."""
+    return sum(1 for part in walk(problem.implication) if part.args)
+
+
 def position(
     problem: Problem, axes: Sequence[Axis], coordinates: Sequence[Coordinate], near: Position | None = None
 ) -> Position:
     """Place and visit a point. The work that it shares with the position `near` is not done again."""
     before = METER.done
-    if (placed := placement(axes, coordinates, near and near.placed)) is None:
+    if (placed := placement(axes, coordinates, near.placed if near else None)) is None:
         return Position(coordinates, None, 0.3 + (METER.done - before) / ORDINARY_WORK)
     bits = starting_bits(placed.balls.point) + 64
     found = visit(problem, placed.balls, start=None if problem.costly else bits, substitute=False)
-    cost = 30 if found.outcome in (Outcome.TIED, Outcome.UNDECIDED) else 1 + bits / 800
+    cost = 30 if found.outcome in (Outcome.TIED, Outcome.UNDECIDED) else 1 + (bits / 800) ** 1.5
     return Position(coordinates, found, cost + (METER.done - before) / ORDINARY_WORK, placed)
 
 
@@ -59,6 +66,7 @@ def descend(problem: Problem, axes: Sequence[Axis], best: Position, rng: Random,
     """Random moves of every size. One that helps is repeated with a longer stride. It ends at a counterexample;
     with no conclusion to tighten, at an admissible point."""
     stride: dict[int, float] = {}
+    budget /= max(1, operations(problem) / ORDINARY_SIZE)
     scale = 1.0  # of the last stride that helped; it falls while none does
     while budget > 0 and axes and not best.failed and (problem.parts or best.score[0] != _RANK[Outcome.HELD]):
         trial = list(best.coordinates)

@@ -7,22 +7,25 @@ from random import Random
 
 import numpy as np
 
+from verify.arithmetic.ball_columns import BallColumns
 from verify.arithmetic.rounding import simple_fraction
 from verify.claims.evidence import Outcome
-from verify.claims.problem import Problem
-from verify.falsifier.adversarial import GRID_WORK, exact_grid
+from verify.claims.problem import Part, Problem
+from verify.enclosures.balls import precision
+from verify.falsifier.adversarial import BITS, GRID_WORK, exact_grid
 from verify.falsifier.bounds import Axis, axes
 from verify.falsifier.bulk import ORDINARY, Spread, batch, logarithmic
 from verify.falsifier.coordinates import Coordinate, ordinary
-from verify.falsifier.descent import Position, descend, position, start_at
+from verify.falsifier.descent import Position, descend, operations, position, start_at
+from verify.falsifier.gaps import least_gaps, sides
 from verify.falsifier.placing import place
 from verify.falsifier.tally import Visit, visit
 from verify.formula.domain import defined
 from verify.formula.evaluator import Point, decompiled
-from verify.formula.tree import TRUE, node, walk
+from verify.formula.tree import TRUE, ZERO, Node, node
 
 SCAN_WORK = 3000  # operations on whole chunks
-MAX_PARTS = 8
+MAX_PARTS, LONG_PARTS = 8, 3  # the inequalities of a conclusion that get short descents, and long ones
 SHORT, LONG = 170, 900  # budgets of a descent
 
 
@@ -34,45 +37,65 @@ _SPREADS = [ORDINARY, *map(logarithmic, (30, 1e3, 1e7)), *map(_uniform, (10, 100
 
 
 def falsify(problem: Problem, order: Sequence[Axis], visits: Sequence[Visit], rng: Random) -> Point | None:
-    """A counterexample, if one is found. `visits` come from a grid.
-
-    Each inequality of the conclusion gets a search of its own, or a tight one would hide the rest.
-    """
-    for part in [part for part in problem.parts if part.comparison.op != "=="][
-        : 2 if problem.costly else MAX_PARTS
-    ] or problem.parts[:1]:
-        focused = replace(problem, parts=(part,))
-        seen = visits if len(problem.parts) == 1 else [visit(focused, v.point, substitute=False) for v in visits[::5]]
-        for found in _attempts(focused, order, seen, rng):
-            if found and found.outcome is Outcome.FAILED:
-                return found.point
-    return None
+    """A counterexample, if one is found. `visits` come from a grid."""
+    failed = (one.point for one in _attempts(problem, order, visits, rng) if one and one.outcome is Outcome.FAILED)
+    return next(failed, None)
 
 
 def _attempts(problem: Problem, order: Sequence[Axis], visits: Sequence[Visit], rng: Random) -> Iterator[Visit | None]:
-    """Where each stage of the search ends, the cheapest first."""
-    starts = []
-    for point, suspect in _scan(problem, order, np.random.default_rng(rng.getrandbits(64))):
-        if suspect:
-            yield visit(problem, point)
-        else:
-            starts.append(point)
-    if problem.is_identity:
-        return
+    """Where each stage of the search ends, the cheapest first.
 
-    # The very tightest points often sit where the claim is tight but true, so start from looser ones too.
-    ranked = sorted((v for v in visits if v.outcome is Outcome.HELD and v.gap < np.inf), key=lambda v: v.gap)
-    starts += [ranked[int(share * len(ranked))].point for share in (0, 0.01, 0.03, 0.1, 0.3) if ranked]
-    reached: list[Position] = []
-    for point in starts:
-        reached.append(descend(problem, order, start_at(problem, order, point), rng, SHORT))
-        yield reached[-1].visit
-    reached.sort(key=lambda p: p.score)
-    for promising in [*reached[:1], *reached[len(reached) // 2 :][:1]]:
-        reached.append(descend(problem, order, promising, rng, LONG))
-        yield reached[-1].visit
-    for point in _simple_and_far_points(order, reached):
+    Each inequality of the conclusion gets short descents of its own, or a tight one would hide the rest. Those that
+    come nearest to failing go on to long ones.
+    """
+    ends = list[tuple[Problem, list[Position]]]()
+    for part in _worth_a_search(problem):
+        focused, starts, reached = replace(problem, parts=(part,)), [], list[Position]()
+        for point, suspect in _scan(focused, order, np.random.default_rng(rng.getrandbits(64))):
+            if suspect:
+                yield visit(problem, point)
+            else:
+                starts.append(point)
+        if focused.is_identity:
+            return
+        for point in starts + _tight_points(focused, visits, measured=len(problem.parts) == 1):
+            reached.append(descend(focused, order, start_at(focused, order, point), rng, SHORT))
+            yield reached[-1].visit
+        ends.append((focused, sorted(reached, key=lambda end: end.score)))
+    for focused, reached in sorted((pair for pair in ends if pair[1]), key=lambda pair: pair[1][0].score)[:LONG_PARTS]:
+        for promising in (reached[0], reached[len(reached) // 2]):
+            reached.append(descend(focused, order, promising, rng, LONG))
+            yield reached[-1].visit
+    for point in _simple_and_far_points(order, [end for _, reached in ends for end in reached]):
         yield visit(problem, point, substitute=False)
+
+
+def _worth_a_search(problem: Problem) -> Sequence[Part]:
+    """The inequalities of the conclusion that could be close to failing; or else its first comparison."""
+
+    def is_open(comparison: Node) -> bool:
+        settled = not comparison.names or comparison.args[0] is comparison.args[1] or comparison in problem.hypotheses
+        return comparison.op != "==" and not settled
+
+    parts = [part for part in problem.parts if is_open(part.comparison)]
+    parts.sort(key=lambda part: ZERO in sides(part.comparison))  # a sign, with no terms that compete, rarely fails
+    return parts[: 2 if problem.costly else MAX_PARTS] or problem.parts[:1]
+
+
+def _tight_points(problem: Problem, visits: Sequence[Visit], *, measured: bool) -> list[Point]:
+    """Points of the grid at which the problem's parts are tight. `measured` says that the visits have their gaps.
+
+    The very tightest often sit where the claim is tight but true, so looser ones are among them.
+    """
+    held = [one for one in (visits if measured else visits[::5]) if one.outcome is Outcome.HELD]
+    if problem.costly and not measured:
+        held = [visit(problem, one.point, substitute=False) for one in held]
+    elif held and not measured:
+        with precision(BITS):
+            gaps = least_gaps(problem, BallColumns.at([one.point for one in held]))
+        held = [one._replace(gap=gap) for one, gap in zip(held, gaps, strict=True)]
+    ranked = sorted((one for one in held if one.gap < np.inf), key=lambda one: one.gap)
+    return [ranked[int(share * len(ranked))].point for share in (0, 0.01, 0.03, 0.1, 0.3) if ranked]
 
 
 def _simple_and_far_points(order: Sequence[Axis], reached: Sequence[Position]) -> Iterator[Point]:
@@ -88,7 +111,7 @@ def _simple_and_far_points(order: Sequence[Axis], reached: Sequence[Position]) -
 
 def _scan(problem: Problem, order: Sequence[Axis], rng: np.random.Generator) -> Iterator[tuple[Point, bool]]:
     """Dense sampling at every scale, for narrow windows: points that seem to fail, and each scale's tightest."""
-    rounds = max(2, SCAN_WORK // (20 + sum(1 for _ in walk(problem.admissible, problem.show))) // len(order))
+    rounds = max(1, SCAN_WORK // (20 + operations(problem)) // len(order))
     for spread in () if problem.costly else _SPREADS:
         least, tightest = np.inf, None
         for _ in range(rounds):

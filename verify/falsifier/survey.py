@@ -17,7 +17,7 @@ from verify.formula.evaluator import Point
 from verify.formula.tree import TRUE
 
 BLOCK = 100_000  # points of a random grid in one task
-DIVERSITY = {True: 0.8, False: 0.1}  # by `hunt`: the grid of a proved claim may share more work between its points
+DIVERSITY = {True: 0.8, False: 0.2}  # by `hunt`: the grid of a proved claim may share more work between its points
 MAX_RATIONAL = 5000  # points of a random grid that has to be drawn in rationals
 
 

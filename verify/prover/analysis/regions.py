@@ -12,7 +12,8 @@ from flint import arb, fmpq
 
 from verify.enclosures.balls import Undefined, Unsettled, ball, precision, sign
 from verify.falsifier.bounds import Axis, solved_axes
-from verify.falsifier.placing import Coordinate, place
+from verify.falsifier.coordinates import Coordinate
+from verify.falsifier.placing import place
 from verify.formula.constants import folded
 from verify.formula.domain import is_integer
 from verify.formula.evaluator import Balls, Point, compiled, decompiled
