@@ -64,7 +64,7 @@ def _checked(result: Result, claim: Claim, seed: str) -> Result:
 
         result = structs.replace(result, matrices=against_matrices(statement, seed=seed))
     if check.simulation:
-        from verify.paper.checks.failures import simulate
+        from verify.paper.checks.simulation import simulate
 
         with located("simulation"):
             result = structs.replace(result, simulation=simulate(statement, check.simulation, seed=seed))

@@ -4,6 +4,7 @@ Every loss depends on a point only through A_i = Y_i X_i, so a sample is the n �
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +24,7 @@ class Model:
     sigma: float
     tau: float
 
-    @property
+    @cached_property
     def direction(self) -> Array:
         """The unit vector (u, 0); the population minimiser w* is B times it."""
         return np.concatenate([np.ones(self.r) / np.sqrt(self.r), np.zeros(self.k)])
@@ -33,20 +34,29 @@ def draw(model: Model, n: int, rng: np.random.Generator) -> Array:
     """The rows Y_i X_i of n draws. The paper's digits depend on the order: labels, then ξ, then G."""
     labels = rng.choice([-1, 1], size=n)[:, None]
     principal = labels * model.m * model.direction[: model.r] + model.sigma * rng.standard_normal((n, model.r))
-    tail = model.tau * rng.standard_normal((n, model.k))
-    sample: Array = labels * np.hstack([principal, tail])
+    sample = np.empty((n, model.r + model.k))
+    np.multiply(labels, principal, out=sample[:, : model.r])
+    np.multiply(labels * model.tau, rng.standard_normal((n, model.k)), out=sample[:, model.r :])
     return sample
+
+
+def norms(w: Array) -> Array:
+    """The Euclidean norms along the last axis."""
+    lengths: Array = np.sqrt(np.vecdot(w, w))
+    return lengths
 
 
 def margins(w: Array, sample: Array, eps: float) -> Array:
     """The attacked margins A_i·w − ε‖w‖ (eq. 2). For a matrix w, one row of margins for each of its rows."""
-    result: Array = (sample @ w.T - eps * np.sqrt(np.vecdot(w, w))).T
+    result: Array = (sample @ w.T - eps * norms(w)).T
     return result
 
 
 def ramp(margin: Array, gamma: float) -> Array:
     """The ramp loss of each margin."""
-    return np.minimum(np.maximum(1 - margin / gamma, 0), 1)
+    losses = margin / -gamma  # in place from here, as the arrays may be large
+    losses += 1
+    return losses.clip(0, 1, out=losses)
 
 
 def ramp_risk(w: Array, sample: Array, eps: float, gamma: float) -> float:

@@ -2,6 +2,7 @@
 `recheck` confirms them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 
@@ -10,7 +11,7 @@ from msgspec import structs
 
 from verify.arithmetic.adaptive_quadrature import Estimate, exactly, gaussian_means
 from verify.arithmetic.pointwise import Truth, decide
-from verify.arithmetic.rounding import bits_for, correctly_rounded, enclose, ends, hull
+from verify.arithmetic.rounding import bits_for, correctly_rounded, enclose, ends, hull, rounded
 from verify.claims.claim import Statement
 from verify.claims.crosschecks import Comparison, Quadrature
 from verify.claims.evidence import point_of, point_text
@@ -19,12 +20,13 @@ from verify.claims.scope import Scope
 from verify.enclosures.balls import Undefined, Unsettled, precision
 from verify.errors import InputError, UndecidedError
 from verify.formula.calls import USAGE
+from verify.formula.decimals import Rounded
 from verify.formula.derivative import derivative
 from verify.formula.domain import instance
 from verify.formula.evaluator import Balls, Point, compiled
 from verify.formula.parser import parse
 from verify.formula.text import text
-from verify.formula.tree import FALSE, ONE, Node, conjuncts, name, node, substitute
+from verify.formula.tree import FALSE, ONE, Node, conjuncts, is_costly, name, node, substitute
 from verify.functions import FUNCTIONS
 from verify.kernel.algebra.signs import Signs
 from verify.symbolic.expectations import (
@@ -172,14 +174,15 @@ def compare(subject: Subject, family: str, point: Point, digits: int) -> Compari
         value, error = exactly(estimate.value), exactly(estimate.error)
         quadrature = ends(enclose(value, digits + EXTRA_DIGITS))[0]
         enclosure = enclose(reduce(arb.union, values.values()), digits + EXTRA_DIGITS)
-        far = [key for key, x in values.items() if not _distance(quadrature, x) <= arb(10) ** -digits]
+        stated, tolerance = hull(quadrature), arb(10) ** -digits
+        far = [key for key, x in values.items() if not _distance(stated, x) <= tolerance]
         return Comparison(
             family,
             point_text(point),
             quadrature,
             _upper(error / abs(value) + arb(10) ** (2 - digits - EXTRA_DIGITS)) if estimate.value else "0",
             enclosure,
-            _upper(_distance(quadrature, hull(enclosure))),
+            _upper(_distance(stated, hull(enclosure))),
             disagree=(*far, *undefined),
             unsettled=tuple(key for key in subject.formulas if key not in values and key not in undefined),
             derivative=subject.function if subject.expectation else "",
@@ -221,9 +224,9 @@ def _fault(subject: Subject, stated: Comparison, digits: int) -> str:
         (lower, upper), (low, high) = ends(stated.enclosure), ends(fresh.enclosure)
         if not (_ordered(lower, low) and _ordered(high, upper)):
             return "the enclosure does not hold the value"
-        if not _ordered(_upper(_distance(stated.quadrature, hull(stated.enclosure))), stated.distance):
+        if not _ordered(_upper(_distance(hull(stated.quadrature), hull(stated.enclosure))), stated.distance):
             return "the distance is understated"
-        if not _distance(stated.quadrature, hull(fresh.quadrature)) <= 2 * hull(fresh.error):
+        if not _distance(hull(stated.quadrature), hull(fresh.quadrature)) <= 2 * hull(fresh.error):
             return "the quadrature gives another value"
         if not hull(fresh.error) <= 2 * hull(stated.error):
             return "the quadrature's error is understated"
@@ -237,30 +240,37 @@ def _values(formulas: Mapping[str, Node], point: Point, digits: int) -> tuple[di
 
     A ball is made from the correctly rounded digits, so it is the same whatever precision was needed.
     """
-    values, undefined = {}, []
-    for key, formula in formulas.items():
-        try:
-            found = str(correctly_rounded(formula, point, digits)[0])
-        except Undefined:
-            undefined.append(key)
-        except (UndecidedError, InputError):
-            continue
-        else:
-            with precision(bits_for(digits + EXTRA_DIGITS)):
-                values[key] = hull(found) * arb(1, (5 * arb(10) ** -digits).upper())
-    return values, undefined
+    found, undefined = {}, []
+    with precision(bits_for(digits + EXTRA_DIGITS)):
+        shared = Balls(point)  # the formulas have most of their parts in common
+        for key, formula in formulas.items():
+            try:
+                found[key] = _digits(shared, formula, digits)
+            except Undefined:
+                undefined.append(key)
+            except (UndecidedError, InputError):
+                continue
+        half_unit = arb(1, (5 * arb(10) ** -digits).upper())
+        balls = {value: hull(str(value)) * half_unit for value in {*found.values()}}
+    return {key: balls[value] for key, value in found.items()}, undefined
+
+
+def _digits(shared: Balls, formula: Node, digits: int) -> Rounded:
+    with suppress(Unsettled):
+        if not is_costly(formula) and (found := rounded(shared.value(formula), digits)):
+            return found
+    return correctly_rounded(formula, shared.point, digits)[0]
 
 
 def _ordered(low: str, high: str) -> bool:
     return low == high or bool(hull(low) <= hull(high))
 
 
-def _distance(quadrature: str, x: arb) -> arb:
+def _distance(quadrature: arb, x: arb) -> arb:
     """Its upper end bounds |x − quadrature|/max(|x|, |quadrature|), which is never above 2."""
-    value = hull(quadrature)
-    if value.is_zero():
+    if quadrature.is_zero():
         return arb(0 if x.is_zero() else 1)
-    return (abs(x - value) / abs(value)).upper().min(arb(2))
+    return (abs(x - quadrature) / abs(quadrature)).upper().min(arb(2))
 
 
 def _upper(x: arb) -> str:

@@ -1,23 +1,23 @@
 """SymPy in a process of its own: a formula and the signs of its names on each line in, a formula on each line out.
 
-Its work is counted in the expressions that it builds, so that no answer depends on the machine's load or on
-earlier questions.
+Its work is counted in the expressions that it builds, so that no answer depends on the machine's load. A limit may use
+up the budget, so it starts from an empty cache, and does not depend on earlier questions either.
 """
 
+import gc
 import json
 import operator
 from collections.abc import Callable, Mapping
 from functools import partial, reduce
 from itertools import count
 from typing import Any
-from unittest.mock import patch
 
 import sympy
 from flint import fmpq
 
 from verify.formula.parser import parse
 from verify.formula.text import text
-from verify.formula.tree import ONE, TWO, ZERO, Node, name, node, number
+from verify.formula.tree import ONE, TWO, ZERO, Node, has_limit, name, node, number
 from verify.functions import FUNCTIONS
 from verify.kernel.worker import serve
 
@@ -25,6 +25,7 @@ Expr = Any
 
 MAX_EXPRESSIONS = 30_000  # for one question: about ten times what any of the paper's needs
 
+_Z = sympy.Dummy(real=True)
 _ALIKE = {
     **{op: getattr(sympy, op) for op in ("sin", "cos", "tan", "asin", "atan", "sinh", "cosh", "tanh", "atanh")},
     "Gamma": sympy.gamma,
@@ -80,6 +81,7 @@ class _OutOfBudget(BaseException):
 
 
 def answer(question: str) -> str:
+    """SymPy's value of the formula in a question from `proposals.proposal`, as text; or "none"."""
     source, signs = json.loads(question)
     formula, built = parse(source), count()
     symbols = {word: _symbol(word, signs.get(word, 0)) for word in formula.names}
@@ -89,13 +91,15 @@ def answer(question: str) -> str:
             raise _OutOfBudget
         return build(*args)
 
-    build = sympy.Basic.__new__
-    sympy.core.cache.clear_cache()
+    if has_limit(formula):
+        sympy.core.cache.clear_cache()
+    build, sympy.Basic.__new__ = sympy.Basic.__new__, counted
     try:
-        with patch.object(sympy.Basic, "__new__", counted):
-            return text(_from_sympy(_to_sympy(formula, symbols)))
+        return text(_from_sympy(_to_sympy(formula, symbols)))
     except (_OutOfBudget, Exception):  # SymPy fails in many ways, and all mean that it has no proposal
         return "none"
+    finally:
+        sympy.Basic.__new__ = build
 
 
 def _symbol(word: str, sign: int) -> Expr:
@@ -139,11 +143,17 @@ def _through_log_gamma(call: Expr) -> Expr:
 
 
 def _integral(body: Expr, x: Expr, start: Expr, end: Expr) -> Expr:
-    """In the argument of erf as the variable, where SymPy is quick."""
-    [call], z = body.atoms(sympy.erf), sympy.Dummy(real=True)
-    argument = call.args[0]
-    primitive = sympy.integrate(body.subs(call, sympy.erf(z)), z) / argument.diff(x)
-    return primitive.subs(z, argument.subs(x, end)) - primitive.subs(z, argument.subs(x, start))
+    """The integral of a function of one erf, with the argument of erf as the variable, where SymPy is quick."""
+    [call] = body.atoms(sympy.erf)
+    argument, primitive = call.args[0], _primitive(body.xreplace({call: sympy.erf(_Z)}))
+    lower, upper = (primitive.xreplace({_Z: argument.xreplace({x: place})}) for place in (start, end))
+    return (upper - lower) / argument.diff(x)
+
+
+@sympy.cacheit  # type: ignore[untyped-decorator]
+def _primitive(integrand: Expr) -> Expr:
+    """An antiderivative in _Z, by parts."""
+    return _Z * integrand - sympy.integrate(_Z * integrand.diff(_Z), _Z, risch=True)
 
 
 def _from_sympy(expression: Expr) -> Node:
@@ -156,4 +166,5 @@ def _from_sympy(expression: Expr) -> Node:
 
 
 if __name__ == "__main__":
+    gc.freeze()  # or each full collection walks all of SymPy
     serve(answer)

@@ -2,6 +2,9 @@
 
 For anisotropic Λ the minimiser a* is no function of the scalars. Here it is computed, in floating point, and so are the
 least risk `R_star` and the squared distance `dist2` from a to a*. Everything that the search reports is an estimate.
+
+For each r there are 32 models, on each of which a random descent seeks the least ratio of the inequality's two sides.
+None of the reduction to scalars that a proof makes is used.
 """
 
 from dataclasses import dataclass
@@ -18,27 +21,12 @@ from verify.formula.evaluator import compiled
 from verify.formula.parser import parse
 from verify.formula.tree import Node, conjunction
 from verify.paper.checks.vectors import BLUR, directions, rotated
-from verify.paper.samples import Array
+from verify.paper.samples import Array, norms
 
 MAX_R = 8
 MODELS = 32  # for each r
 CANDIDATES, ROUNDS = 48, 24  # weights tried on each model: at a time, and times
-MEASURED = (
-    "gamma",
-    "B",
-    "eps",
-    "m",
-    "tau",
-    "tau_max",
-    "lam_minus",
-    "lam_plus",
-    "q",
-    "beta",
-    "x",
-    "y",
-    "R_star",
-    "dist2",
-)
+MEASURED = "gamma B eps m tau tau_max lam_minus lam_plus q beta x y R_star dist2".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -61,6 +49,7 @@ class Models:
         return value
 
 
+@np.errstate(all="ignore")
 def against_matrices(statement: Statement, *, seed: str) -> Matrices:
     """The least ratio of the conclusion's two sides that is found. Hypotheses on unmeasured variables are left out."""
     scope, rng = statement.scope().opened(MEASURED), np.random.default_rng(list(seed.encode()))
@@ -69,15 +58,11 @@ def against_matrices(statement: Statement, *, seed: str) -> Matrices:
         raise InputError(f"check.matrices needs a conclusion that is one inequality in {', '.join(MEASURED)}")
     larger, smaller = map(compiled, show.args if show.op in (">=", ">") else show.args[::-1])
     hypotheses = [h for h in map(scope.condition, statement.assume) if h.names <= set(MEASURED)]
-    with np.errstate(all="ignore"):
-        found = [
-            _search(random_models(r, rng), compiled(conjunction(*hypotheses)), larger, smaller, rng)
-            for r in range(1, MAX_R + 1)
-        ]
-    ratio, _, at = min(found, key=lambda entry: entry[0])
+    models = _joined([random_models(r, rng) for r in range(1, MAX_R + 1)])
+    ratio, count, at = _search(models, compiled(conjunction(*hypotheses)), larger, smaller, rng)
     return Matrices(
         models=MAX_R * MODELS,
-        weights=sum(count for _, count, _ in found),
+        weights=count,
         max_r=MAX_R,
         failed=bool(ratio < 1),
         ratio=f"{max(ratio, -1e9):.6g}" if ratio < np.inf else "",
@@ -86,7 +71,7 @@ def against_matrices(statement: Statement, *, seed: str) -> Matrices:
 
 
 def random_models(r: int, rng: np.random.Generator) -> Models:
-    """Λ has a condition number of up to 10⁴. The signal runs from faint to 10 of the least standard deviation."""
+    """MODELS models of rank r. Λ has a condition number of up to 10⁴, and m is up to 10 times its least deviation."""
 
     def powers(low: float, high: float) -> Array:
         return 10 ** rng.uniform(low, high, (MODELS, 1))
@@ -101,15 +86,32 @@ def random_models(r: int, rng: np.random.Generator) -> Models:
     return Models(m[..., None] * directions(rng, MODELS, 1, r), rotated(spectrum, rng), parameters)
 
 
+def _joined(groups: list[Models]) -> Models:
+    """All the models, with zeros in the coordinates that a smaller one lacks, so that one search serves them all."""
+
+    def padded(array: Array, rows: bool) -> Array:
+        missing = MAX_R - array.shape[-1]
+        return np.pad(array, ((0, 0), (0, missing * rows), (0, missing)))
+
+    return Models(
+        np.concatenate([padded(group.mu, rows=False) for group in groups]),
+        np.concatenate([padded(group.Lambda, rows=True) for group in groups]),
+        {word: np.concatenate([group.parameters[word] for group in groups]) for word in groups[0].parameters},
+    )
+
+
 def minimisers(models: Models) -> Array:
-    """a*. On the sphere R is stationary where μ − tΛa is parallel to a, with t = −2F_v/F_ν. So a* is c(I + ρΛ)⁻¹μ for
-    the ρ at which t = ρ/c, which bisection finds. Any better w that the search met would fail the claim."""
+    """The principal weights a* of least risk, for each model.
+
+    On the sphere R is stationary where μ − tΛa is parallel to a, with t = −2F_v/F_ν. So a* is c(I + ρΛ)⁻¹μ for the ρ at
+    which t = ρ/c, which bisection finds. Any better w that the search met would fail the claim.
+    """
     identity, B = np.eye(models.mu.shape[-1]), models.parameters["B"]
     low, high = 1e-16 / models.parameters["lam_plus"], 1e16 / models.parameters["lam_minus"]
     for _ in range(60):
         rho = np.sqrt(low * high)
         direction = np.linalg.solve(identity + rho[..., None] * models.Lambda, models.mu.mT).mT
-        c = B / np.linalg.norm(direction, axis=-1)
+        c = B / norms(direction)
         a: Array = c[..., None] * direction
         below = models.on_sphere("-2*dF_dv(gamma, nu, v)/dF_dnu(gamma, nu, v)", a).mid > rho / c
         low, high = np.where(below, rho, low), np.where(below, high, rho)
@@ -119,22 +121,27 @@ def minimisers(models: Models) -> Array:
 def _search(
     models: Models, admissible: Node, larger: Node, smaller: Node, rng: np.random.Generator
 ) -> tuple[float, int, dict[str, float]]:
-    """The least ratio, how many admissible weights were tried, and the scalars at the worst. Each round tries steps of
-    every size from each model's worst weights so far. The tail has one coordinate, as only its norm matters."""
-    a_star, B = minimisers(models), models.parameters["B"][..., None]
-    R_star, r = models.on_sphere("F(gamma, nu, v)", a_star), a_star.shape[-1]
-    worst, count = np.concatenate([a_star, 0 * B], axis=-1), 0
-    with_tail = np.arange(MODELS)[:, None] % 2  # a tight bound on the tail must not hide a wrong one on a
-    for _ in range(ROUNDS):
-        steps = B * 10 ** rng.uniform(-4, 0.3, (MODELS, CANDIDATES, 1)) * directions(rng, MODELS, CANDIDATES, r + 1)
-        w = np.concatenate([worst, worst + steps], axis=1)
-        w[..., r] *= with_tail
-        length = np.linalg.norm(w, axis=-1, keepdims=True)
-        w *= np.where((length > B) | (np.arange(CANDIDATES + 1)[:, None] % 2 == 1), B / length, 1)
+    """The least ratio, how many admissible weights were tried, and the scalars at the worst.
 
-        a, (x, y) = w[..., :r], models.moments(w[..., :r])
-        scalars = {**models.parameters, "q": np.linalg.norm(a, axis=-1), "beta": abs(w[..., r]), "x": x, "y": y}
-        scalars["dist2"] = np.sum((a - a_star) ** 2, axis=-1)
+    Each round tries steps of every size from each model's worst weights so far, and moves every other one to the
+    sphere. The tail has one coordinate, the last, as only its norm matters.
+    """
+    a_star, B = minimisers(models), models.parameters["B"]
+    R_star, present = models.on_sphere("F(gamma, nu, v)", a_star), models.Lambda.any(axis=1, keepdims=True)
+    # Every other model has no tail, as a tight bound on the tail must not hide a wrong one on a.
+    free = np.dstack([present, np.arange(len(B))[:, None, None] % 2])
+    worst, count, odd = np.dstack([a_star, 0 * B]), 0, np.arange(CANDIDATES + 1) % 2 == 1
+    for _ in range(ROUNDS):
+        steps = free * rng.standard_normal((len(B), CANDIDATES + 1, MAX_R + 1))
+        sizes = B * 10 ** rng.uniform(-4, 0.3, steps.shape[:-1])
+        sizes[:, 0] = 0
+        w = worst + steps * (sizes / norms(steps))[..., None]
+        length = norms(w)
+        w *= np.where((length > B) | odd, B / length, 1)[..., None]
+
+        a, (x, y) = w[..., :-1], models.moments(w[..., :-1])
+        scalars = {**models.parameters, "q": norms(a), "beta": abs(w[..., -1]), "x": x, "y": y}
+        scalars["dist2"] = norms(a - a_star) ** 2
         intervals = Intervals({**_blurred(scalars), "R_star": R_star})
         top, bottom = intervals.value(larger), intervals.value(smaller)
         # Round-off counts in the claim's favour, so that the search is not drawn to it.
@@ -144,7 +151,7 @@ def _search(
         worst = np.take_along_axis(w, ratios.argmin(axis=1)[:, None, None], axis=1)
     place = np.unravel_index(ratios.argmin(), ratios.shape)
     at = {word: np.broadcast_to(values, ratios.shape)[place] for word, values in scalars.items()}
-    return ratios[place], count, {"r": r, **at, "R_star": R_star.mid[place[0], 0]}
+    return ratios[place], count, {"r": present[place[0]].sum(), **at, "R_star": R_star.mid[place[0], 0]}
 
 
 def _blurred(scalars: dict[str, Array]) -> dict[str, Interval]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from itertools import islice
 
 import numpy as np
 from msgspec import structs
@@ -47,40 +47,52 @@ _SHOWN = ("gamma", "B", "eps", "m", "tau", "lam_minus", "lam_plus", "n", "r", "k
 
 
 @dataclass(frozen=True)
-class SimulationPlan:
+class SimulatedClaim:
     """A claim without its cited hypotheses, in the parameters that are drawn and the quantities that are measured."""
 
     statement: Statement
     problem: Problem
     measured: frozenset[str]
-    sphere: bool
+    sphere: bool  # whether its predictors lie on the sphere
+    ratio_source: str
 
     def formula(self, source: str) -> Node:
+        """A quantity of the claim, compiled, in the variables that its hypotheses leave free."""
         return compiled(substitute(self.statement.scope().quantity(source), self.problem.determined))
 
     @cached_property
+    def ratio(self) -> Node | None:
+        """The deviation over the bound, if the claim gives a formula for that."""
+        return self.formula(self.ratio_source) if self.ratio_source else None
+
+    @cached_property
     def parameters(self) -> list[Node]:
-        """Those of the model, and then the failure probability."""
+        """The parameters of the model, and then the failure probability."""
         chance = self.statement.chance
         return [self.formula(source) for source in (*_SHOWN, chance.failure if chance else "0")]
 
 
 @dataclass(frozen=True)
 class Scenario:
+    """One set of parameters, and the failure probability that the claim allows there."""
+
     drawn: dict[str, float]
     model: dict[str, float]  # after --set and `choose`
     failure: float
 
     @property
     def cost(self) -> float:
+        """The work of one sample."""
         return self.model["n"] * (self.model["r"] + self.model["k"] + 40)
 
     def intervals(self, measured: Mapping[str, Array]) -> Intervals:
+        """An evaluator at these parameters and the measured quantities of many predictors."""
         values = {**{word: np.float64(value) for word, value in self.drawn.items()}, **measured}
         return Intervals({word: Interval(value) for word, value in values.items()})
 
 
-def plan(statement: Statement, simulation: Simulation) -> SimulationPlan:
+def simulated_claim(statement: Statement, simulation: Simulation) -> SimulatedClaim:
+    """The statement as it is simulated. Raises InputError if a variable would have no value."""
     claim, scope = sampled(statement, bundled()), statement.scope()
     own = [parse(source) for source in claim.assume]
     if simulation.observe == "rademacher":
@@ -98,50 +110,44 @@ def plan(statement: Statement, simulation: Simulation) -> SimulationPlan:
         ranges=(*ranges, *(r for r in statement.ranges if r not in claim.model.ranges)),
         assume=tuple(text(hypothesis) for hypothesis in own if hypothesis is not parse("sphere")),
     )
-    for word in sorted(simulation.choose.keys() - {*variables}):
-        raise InputError(f"choose: the claim has no variable {excerpt(word)}")
-    fixed = problem(bare).determined
+    if unknown := simulation.choose.keys() - {*variables}:
+        raise InputError(f"choose: the claim has no variable {excerpt(min(unknown))}")
+    fixed = problem(bare).determined if simulation.choose else {}
     chosen = {word: value for word, value in simulation.choose.items() if word not in fixed}
     if claim.setting == "anisotropic":
         chosen |= {"lam_mean": _MEAN_EIGENVALUE} | ({"R_star": _LEAST_RISK} if "R_star" in statement.variables else {})
     bare = structs.replace(bare, assume=(*(f"{word} == ({value})" for word, value in chosen.items()), *bare.assume))
-    found = SimulationPlan(bare, problem(bare), measured, parse("sphere") in own)
+    found = SimulatedClaim(bare, problem(bare), measured, parse("sphere") in own, simulation.ratio)
     _require_values(found, simulation, {*claim.model.variables, *measured, "uniform"})
     return found
 
 
-def _require_values(plan: SimulationPlan, simulation: Simulation, known: set[str]) -> None:
-    before = frozenset[str]().union(*(formula.names for formula in plan.parameters))
-    used = before | plan.problem.admissible.names | plan.formula(simulation.ratio or "0").names
-    for word in sorted(used.union(plan.problem.show.names if simulation.observe == "event" else ()) - known):
+def _require_values(claim: SimulatedClaim, simulation: Simulation, known: set[str]) -> None:
+    before = frozenset[str]().union(*(formula.names for formula in claim.parameters))
+    used = before | claim.problem.admissible.names | (claim.ratio.names if claim.ratio else set())
+    for word in sorted(used.union(claim.problem.show.names if simulation.observe == "event" else ()) - known):
         raise InputError(f'{word} needs a value, as in check.simulation.choose = {{ {word} = "uniform" }}')
-    for word in sorted(before & plan.measured):
+    for word in sorted(before & claim.measured):
         raise InputError(f"neither the model nor the failure probability can depend on {word}")
 
 
-def scenarios(plan: SimulationPlan, count: int, rng: np.random.Generator) -> Iterator[Scenario]:
+def scenarios(claim: SimulatedClaim, count: int, rng: np.random.Generator) -> Iterator[Scenario]:
     """Up to `count` random and `count` adversarial ones that meet the hypotheses on the parameters."""
-    if not plan.measured.isdisjoint(plan.problem.determined):  # no search would hit such a predictor
+    if not claim.measured.isdisjoint(claim.problem.determined):  # no search would hit such a predictor
         return
-    hypotheses = conjunction(*(h for h in plan.problem.hypotheses if plan.measured.isdisjoint(h.names)))
+    hypotheses = conjunction(*(h for h in claim.problem.hypotheses if claim.measured.isdisjoint(h.names)))
     for corners in (0, 0.35):
         drawn = _drawn(corners, rng)
         intervals = Intervals({word: Interval(column) for word, column in drawn.items()})
-        values = np.array([per_point(intervals.value(formula).mid, DRAWS) for formula in plan.parameters])
+        values = np.array([np.broadcast_to(intervals.value(formula).mid, DRAWS) for formula in claim.parameters])
         met = intervals.truth(hypotheses)[0] & np.isfinite(values).all(axis=0)
-        found = (
-            Scenario(
-                {w: float(c[i]) for w, c in drawn.items()},
-                dict(zip(_SHOWN, values[:-1, i], strict=True)),
-                values[-1, i],
-            )
-            for i in np.flatnonzero(met)
-        )
-        yield from [scenario for scenario in found if scenario.cost <= MAX_COST][:count]
+        found = (_scenario(drawn, values, i) for i in np.flatnonzero(met))
+        yield from islice((scenario for scenario in found if scenario.cost <= MAX_COST), count)
 
 
-def per_point(value: Any, shape: int | tuple[int, ...]) -> Any:
-    return np.broadcast_to(value, shape)
+def _scenario(drawn: Mapping[str, Array], parameters: Array, i: int) -> Scenario:
+    *model, failure = parameters[:, i]
+    return Scenario({word: float(x[i]) for word, x in drawn.items()}, dict(zip(_SHOWN, model, strict=True)), failure)
 
 
 def _drawn(share: float, rng: np.random.Generator) -> dict[str, Array]:

@@ -1,14 +1,22 @@
 """The reduction to scalars, checked on real vectors: μ, Λ and w = (a, b) with r up to 16 and k up to 512.
 
-Each quantity is measured twice where that is possible: by matrix algebra, and from margins sampled in all r + k
-dimensions. A claim's formula is evaluated at the scalars of the same vectors, and must match both.
+Each claim gets 12 models, with 12 weights on each. Λ has random eigenvectors and a condition number of up to 900, or is
+σ²I. A quantity is measured by matrix algebra and, where that is possible, from margins sampled in all r + k dimensions.
+The claim's formula is evaluated at the scalars of the same vectors, and must match both.
+
+A sampled value is allowed about 8.4 standard errors, so sampling sees only errors of several per cent; the algebra sees
+the small ones. The models of one claim make their samples from the same normal variates. That leaves the law of each
+sample as it is, and the chance of a false alarm is a union bound, which needs no independence.
+
+The scalars must also lie in the setting's ranges. That vectors attain every point of the ranges is not checked, and no
+proof needs it.
 """
 
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -21,8 +29,7 @@ from verify.errors import InputError, located, suggestion
 from verify.formula.evaluator import Balls, compiled
 from verify.formula.parser import excerpt
 from verify.formula.tree import Node
-from verify.paper.functions.quadrature import integrate
-from verify.paper.samples import Array, margins, ramp
+from verify.paper.samples import Array, margins, norms, ramp
 
 SHAPES = ((1, 1), (1, 512), (2, 8), (16, 1), (16, 512))  # (r, k); the other models have random shapes
 MODELS = 12
@@ -31,9 +38,12 @@ ROUND_OFF = 1e-9  # allowed, on quantities of order 1
 BLUR = 1e-11  # the relative uncertainty of a scalar that is computed from vectors
 LEVEL = 1e-15  # the chance that one sampled value strays past its allowance
 SPREAD = math.sqrt(2 * math.log(2 / LEVEL))  # in standard deviations of a sub-Gaussian variable
+REACH, NODES = 8, 48  # of the quadrature of a risk: standard deviations, and enough points for an error below 1e-13
 
 SAMPLED = ("mean", "variance", "risk", "error", "trace")
 QUANTITIES = (*SAMPLED, "tail_free_risk", "distance", "attacked_margin", "worst_margin")
+SCALARS = "gamma B eps tau tau_max r k m lam_minus lam_plus lam_mean nu v s q beta x y clean size c".split()  # noqa: SIM905
+ISOTROPIC_SCALARS = ("sigma", "a1", "a2")
 
 
 @dataclass(frozen=True)
@@ -50,32 +60,57 @@ class Population:
 
     @cached_property
     def mean(self) -> Array:
-        """Of YX."""
+        """The mean of YX."""
         return np.concatenate([self.mu, np.zeros(self.k)])
 
     @cached_property
     def covariance(self) -> Array:
-        """Of YX."""
-        between = np.zeros((len(self.mu), self.k))
-        return np.block([[self.Lambda, between], [between.T, self.tau**2 * np.eye(self.k)]])
+        """The covariance of YX."""
+        matrix, r = np.diag(np.full(len(self.mean), self.tau**2)), len(self.mu)
+        matrix[:r, :r] = self.Lambda
+        return matrix
 
     @cached_property
     def spectrum(self) -> Array:
+        """The eigenvalues of Λ, from the least."""
         return np.linalg.eigvalsh(self.Lambda).astype(np.float64)
 
-    def draw(self, n: int, rng: np.random.Generator) -> Array:
-        """The rows Y_i X_i."""
-        labels = rng.choice([-1.0, 1.0], size=(n, 1))
-        noise = rng.multivariate_normal(0 * self.mu, self.Lambda, size=n, method="cholesky")
-        sample: Array = labels * np.hstack([labels * self.mu + noise, rng.normal(0, self.tau, (n, self.k))])
-        return sample
+    @cached_property
+    def trace(self) -> float:
+        """E‖X‖²."""
+        return float(np.trace(self.covariance) + self.mean @ self.mean)
+
+    def law(self, w: Array) -> tuple[Array, Array]:
+        """The mean and the variance of the attacked margin, for each row of w."""
+        return margins(w, self.mean, self.eps), np.vecdot(w @ self.covariance, w)
+
+    def risk(self, w: Array) -> Array:
+        """The mean ramp loss of each row of w, by quadrature of the normal density between the ramp's kinks."""
+        (nu, v), (nodes, weights) = self.law(w), _gauss_legendre()
+        deviation = np.sqrt(np.where(v > 0, v, 1))
+        start, end = ((np.array([[0], [self.gamma]]) - nu) / deviation).clip(-REACH, REACH)
+        z = (start + end + nodes[:, None] * (end - start)) / 2
+        on_ramp = weights @ (ramp(nu + deviation * z, self.gamma) * np.exp(-z * z / 2)) * (end - start)
+        return np.where(v > 0, _error(nu, v) + on_ramp / math.sqrt(8 * math.pi), ramp(nu, self.gamma))
 
 
 class Reading(NamedTuple):
+    """A quantity as it was measured, at each of a population's weights or at the first alone."""
+
     quantity: str
     method: str
-    value: float
-    allowance: float = 0.0  # beyond round-off
+    values: Array
+    allowance: Array | float = 0.0  # beyond round-off
+
+
+class Miss(NamedTuple):
+    """How far a formula is from one measured value."""
+
+    share: float  # of the distance that is allowed
+    r: int
+    k: int
+    measured: float
+    expected: float
 
 
 def against_vectors(statement: Statement, formulas: Mapping[str, str], *, ranges: bool, seed: str) -> Vectors:
@@ -85,33 +120,31 @@ def against_vectors(statement: Statement, formulas: Mapping[str, str], *, ranges
     """
     rng, isotropic = np.random.default_rng(list(seed.encode())), "sigma" in statement.variables
     populations = [_population(index, isotropic, rng) for index in range(MODELS)]
-    sampled = not formulas.keys().isdisjoint(SAMPLED)
-    cases, drawn = [], 0
-    for population in populations:
-        n = min(MAX_SAMPLE, NUMBERS // len(population.mean)) if sampled else 1
-        sample = population.draw(n, rng)
-        for w in _weights(population, rng):
-            attack = population.eps * rng.random() * directions(rng, len(w))
-            readings = [*_algebra(population, w, sample[0], attack), *_sampling(population, w, sample)]
-            cases.append((_scalars(population, w, sample[0], attack, isotropic), readings))
-            drawn += n
-    quantities, conditions = _compiled(statement, formulas, statement.ranges if ranges else (), set(cases[0][0]))
+    names = {*SCALARS, *(ISOTROPIC_SCALARS if isotropic else ())}
+    quantities, conditions = _compiled(statement, formulas, statement.ranges if ranges else (), names)
+    needed = frozenset[str]().union(*(formula.names for formula in (*quantities.values(), *conditions.values())))
+    normals = rng.standard_normal(0 if formulas.keys().isdisjoint(SAMPLED) else NUMBERS)
 
-    outside, misses = set(), defaultdict(list)
-    with precision(128):
-        for scalars, readings in cases:
-            balls = Balls({word: _blurred(value) for word, value in scalars.items()})
-            outside |= {source for source, condition in conditions.items() if _fails(balls, condition)}
-            for quantity, method, measured, allowance in readings:
-                if quantity in quantities:
-                    expected = _value(balls, quantities[quantity])
-                    share = abs(expected - measured) / (allowance + ROUND_OFF * (1 + abs(measured)))
-                    misses[quantity, method].append((share, scalars["r"], scalars["k"], measured, expected))
-    measurements = tuple(_measurement(key[0], formulas[key[0]], key[1], found) for key, found in misses.items())
+    outside, misses, weights, drawn = set(), defaultdict(list), 0, 0
+    for population in populations:
+        w, n = np.array([*_weights(population, rng)]), min(MAX_SAMPLE, len(normals) // len(population.mean))
+        row = population.mean + np.sqrt(population.covariance.diagonal()) * rng.standard_normal(len(population.mean))
+        attacks = population.eps * rng.random((len(w), 1)) * directions(rng, *w.shape)
+        readings = [*_algebra(population, w, row, attacks), *(_sampling(population, w, n, normals, rng) if n else ())]
+        scalars = _scalars(population, w, row, attacks)
+        with precision(128):
+            points = [Balls({word: _blurred(scalars[word][i]) for word in needed}) for i in range(len(w))]
+            outside |= {source for source, test in conditions.items() if any(_fails(at, test) for at in points)}
+            expected = {key: np.array([_value(at, formula) for at in points]) for key, formula in quantities.items()}
+        for reading in readings:
+            if reading.quantity in expected:
+                misses[reading.quantity, reading.method] += _misses(population, reading, expected[reading.quantity])
+        weights, drawn = weights + len(w), drawn + n * len(w)
+    measurements = tuple(_measurement(key, formulas[key], method, found) for (key, method), found in misses.items())
     return Vectors(
         models=MODELS,
-        weights=len(cases),
-        margins=drawn if sampled else 0,
+        weights=weights,
+        margins=drawn,
         max_r=max(len(population.mu) for population in populations),
         max_k=max(population.k for population in populations),
         false_alarm=f"{LEVEL * sum(m.count for m in measurements if m.method == 'sampling'):.4g}",
@@ -124,8 +157,7 @@ def against_vectors(statement: Statement, formulas: Mapping[str, str], *, ranges
 def directions(rng: np.random.Generator, *shape: int) -> Array:
     """Random unit vectors, along the last axis."""
     normal = rng.standard_normal(shape)
-    unit: Array = normal / np.linalg.norm(normal, axis=-1, keepdims=True)
-    return unit
+    return normal / norms(normal)[..., None]
 
 
 def rotated(spectrum: Array, rng: np.random.Generator) -> Array:
@@ -162,71 +194,86 @@ def _weights(population: Population, rng: np.random.Generator) -> Iterator[Array
         yield np.concatenate([q * unit, beta * directions(rng, k)])
 
 
-def _scalars(population: Population, w: Array, row: Array, attack: Array, isotropic: bool) -> dict[str, float]:
-    """What the variables of a claim stand for, by name."""
-    r, norm = len(population.mu), np.linalg.norm
-    a, m, (nu, v) = w[:r], norm(population.mu), _law(population, w)
+def _scalars(population: Population, w: Array, row: Array, attacks: Array) -> dict[str, Array]:
+    """What each variable of a claim stands for, at each row of w."""
+    r, m, spectrum = len(population.mu), norms(population.mu), population.spectrum
+    a, u, (nu, v) = w[:, :r], population.mu / m, population.law(w)
     scalars = {word: getattr(population, word) for word in ("gamma", "B", "eps", "tau", "k")}
-    scalars |= {"r": r, "m": m, "tau_max": population.tau, "nu": nu, "v": v, "s": norm(w)}
-    scalars |= {"lam_minus": population.spectrum[0], "lam_plus": population.spectrum[-1]}
-    scalars |= {"lam_mean": population.spectrum.mean()}
-    scalars |= {"q": norm(a), "beta": norm(w[r:]), "x": a @ population.mu, "y": a @ population.Lambda @ a}
-    scalars |= {"clean": w @ row, "size": norm(attack), "c": w @ attack / (norm(w) * norm(attack) or 1)}
-    if isotropic:
-        u = population.mu / m
-        scalars |= {"sigma": math.sqrt(population.Lambda[0, 0]), "a1": a @ u, "a2": norm(a - (a @ u) * u) * (r > 1)}
-    return scalars
+    scalars |= {"r": r, "m": m, "tau_max": population.tau, "nu": nu, "v": v, "s": norms(w)}
+    scalars |= {"lam_minus": spectrum[0], "lam_plus": spectrum[-1], "lam_mean": spectrum.mean()}
+    scalars |= {"q": norms(a), "beta": norms(w[:, r:])}
+    scalars |= {"x": a @ population.mu, "y": np.vecdot(a @ population.Lambda, a)}
+    scalars |= {"clean": w @ row, "size": norms(attacks), "c": np.vecdot(_unit(w), _unit(attacks))}
+    scalars |= {"sigma": math.sqrt(population.Lambda[0, 0]), "a1": a @ u, "a2": norms(a - np.outer(a @ u, u)) * (r > 1)}
+    return {word: np.full(len(w), value) for word, value in scalars.items()}
 
 
-def _law(population: Population, w: Array) -> tuple[float, float]:
-    """The mean and the variance of the attacked margin."""
-    return float(margins(w, population.mean, population.eps)), float(w @ population.covariance @ w)
+def _unit(w: Array) -> Array:
+    """Each row over its norm, or 0."""
+    return w / np.where(norms(w) > 0, norms(w), 1)[:, None]
 
 
-def _risk(population: Population, w: Array) -> float:
-    nu, v = _law(population, w)
-    if not v:
-        return float(ramp(np.array(nu), population.gamma))
-    return float(integrate("F", *(fmpq(*x.as_integer_ratio()) for x in (population.gamma, nu, v)), digits=12).value)
+def _error(nu: Array, v: Array) -> Array:
+    """The chance that a normal margin is at most 0."""
+    return np.array([math.erfc(x / math.sqrt(2 * y)) / 2 if y else float(x <= 0) for x, y in zip(nu, v, strict=True)])
 
 
-def _algebra(population: Population, w: Array, row: Array, attack: Array) -> Iterator[Reading]:
-    """`row` is yx for one point, and `attack` is yδ."""
-    (nu, v), r, mean = _law(population, w), len(population.mu), population.mean
-    head = np.where(np.arange(len(w)) < r, w, 0)
-    attacks = [attack, -population.eps * w / (np.linalg.norm(w) or 1)]
+@cache
+def _gauss_legendre() -> tuple[Array, Array]:
+    return np.polynomial.legendre.leggauss(NODES)
+
+
+def _algebra(population: Population, w: Array, row: Array, attacks: Array) -> Iterator[Reading]:
+    """Every quantity by matrix algebra. `row` is yx for one point, and `attacks` has a yδ for each row of w."""
+    (nu, v), mean = population.law(w), population.mean
+    head = np.where(np.arange(len(mean)) < len(population.mu), w, 0)
+    attacked = np.vecdot(w, row + attacks)
     values = {
         "mean": nu,
         "variance": v,
-        "risk": _risk(population, w),
-        "tail_free_risk": _risk(population, head),
-        "error": math.erfc(nu / math.sqrt(2 * v)) / 2 if v else nu <= 0,
-        "trace": np.trace(population.covariance) + mean @ mean,
-        "distance": np.sum((head - population.B * mean / np.linalg.norm(mean)) ** 2),
-        "attacked_margin": w @ (row + attack),
-        "worst_margin": min(w @ (row + delta) for delta in attacks),
+        "risk": population.risk(w),
+        "tail_free_risk": population.risk(head),
+        "error": _error(nu, v),
+        "trace": np.full(len(w), population.trace),
+        "distance": norms(head - population.B * mean / norms(mean)) ** 2,
+        "attacked_margin": attacked,
+        "worst_margin": np.minimum(attacked, np.vecdot(w, row - population.eps * _unit(w))),
     }
-    return (Reading(quantity, "algebra", float(value)) for quantity, value in values.items())
+    return (Reading(quantity, "algebra", value) for quantity, value in values.items())
 
 
-def _sampling(population: Population, w: Array, sample: Array) -> Iterator[Reading]:
-    """Each allowance is passed with a chance below LEVEL, by Hoeffding's inequality or by Gaussian concentration."""
-    (nu, v), root_n = _law(population, w), math.sqrt(len(sample))
+def _sampling(population: Population, w: Array, n: int, normals: Array, rng: np.random.Generator) -> Iterator[Reading]:
+    """The SAMPLED quantities, from n points of eq. 1 that are made of these standard normal variates.
 
-    def mean_square(quantity: str, found: float, true: float, largest_variance: float) -> Reading:
+    Each allowance is passed with a chance below LEVEL, by Hoeffding's inequality or by Gaussian concentration.
+    """
+    (nu, v), r, tau, root_n = population.law(w), len(population.mu), population.tau, math.sqrt(n)
+    noise, labels = normals[: n * w.shape[1]].reshape(-1, n), rng.choice([-1.0, 1.0], n)  # a column for each point
+    principal = np.outer(population.mu, labels) + np.linalg.cholesky(population.Lambda) @ noise[:r]
+    drawn = w[:, :r] @ principal  # in place from here, as the arrays are large
+    drawn += tau * w[:, r:] @ noise[r:]
+    drawn *= labels
+    drawn -= population.eps * norms(w)[:, None]
+
+    def mean_square(quantity: str, found: Array, true: Array | float, largest_variance: Array | float) -> Reading:
         # Its root is Lipschitz in the normal variates, and the root's mean is within one such unit of √true.
-        reach = (SPREAD + 1) * math.sqrt(largest_variance) / root_n
-        return Reading(quantity, "sampling", found, reach * (2 * math.sqrt(true) + reach))
+        reach = (SPREAD + 1) * np.sqrt(largest_variance) / root_n
+        return Reading(quantity, "sampling", found, reach * (2 * np.sqrt(true) + reach))
 
-    drawn = margins(w, sample, population.eps)
-    yield Reading("mean", "sampling", float(drawn.mean()), SPREAD * math.sqrt(v) / root_n)
-    yield Reading("risk", "sampling", float(ramp(drawn, population.gamma).mean()), SPREAD / (2 * root_n))
-    yield Reading("error", "sampling", float((drawn <= 0).mean()), SPREAD / (2 * root_n))
-    yield mean_square("variance", float(np.mean((drawn - nu) ** 2)), v, v)
-    if not w.any():  # once for each population
-        trace = np.trace(population.covariance) + population.mean @ population.mean
-        largest = max(population.spectrum[-1], population.tau**2)
-        yield mean_square("trace", float(np.vecdot(sample, sample).mean()), trace, largest)
+    yield Reading("mean", "sampling", drawn.mean(axis=1), SPREAD * np.sqrt(v) / root_n)
+    yield Reading("risk", "sampling", ramp(drawn, population.gamma).mean(axis=1), SPREAD / (2 * root_n))
+    yield Reading("error", "sampling", np.array([*map(np.count_nonzero, drawn <= 0)]) / n, SPREAD / (2 * root_n))
+    drawn -= nu[:, None]
+    yield mean_square("variance", np.vecdot(drawn, drawn) / n, v, v)
+    energy = np.vdot(principal, principal) + tau**2 * np.vdot(noise[r:], noise[r:])
+    yield mean_square("trace", np.array([energy / n]), population.trace, max(population.spectrum[-1], tau**2))
+
+
+def _misses(population: Population, reading: Reading, expected: Array) -> Iterator[Miss]:
+    measured, expected = reading.values, expected[: len(reading.values)]
+    shares = abs(expected - measured) / (reading.allowance + ROUND_OFF * (1 + abs(measured)))
+    for share, value, wanted in zip(shares.tolist(), measured, expected, strict=True):
+        yield Miss(share, len(population.mu), population.k, value, wanted)
 
 
 def _compiled(
@@ -266,12 +313,10 @@ def _fails(balls: Balls, condition: Node) -> bool:
         return True
 
 
-def _measurement(
-    quantity: str, formula: str, method: str, misses: list[tuple[float, float, float, float, float]]
-) -> Measurement:
+def _measurement(quantity: str, formula: str, method: str, misses: list[Miss]) -> Measurement:
     share, r, k, measured, expected = max(misses)
     if share < 1e-3:  # round-off alone, which another processor would not repeat
         return Measurement(quantity, formula, method, len(misses), 0, "0.000", {})
     at = {"r": str(r), "k": str(k), "measured": f"{measured:.9g}", "formula": f"{expected:.9g}"}
-    failed = sum(miss[0] > 1 for miss in misses)
+    failed = sum(miss.share > 1 for miss in misses)
     return Measurement(quantity, formula, method, len(misses), failed, f"{min(share, 1e9):.3f}", at)

@@ -1,23 +1,26 @@
 """The search for the worst predictor in each sample: projected gradient ascent, on many samples at once.
 
-Arrays run over samples, then predictors, then coordinates or draws. Every predictor that the search passes is kept,
-because which of them is worst is for the claim's own formulas to say.
+Every predictor that the search passes is kept, because which of them is worst is for the claim's own formulas to say.
+The search is local, and may miss the worst. Arrays run over samples, then predictors, then coordinates or draws.
 """
 
-from collections.abc import Iterator
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy.special import ndtr
 
-from verify.paper.samples import Array, Model, draw, ramp
+from verify.paper.samples import Array, Model, draw, norms
 
 STEPS = np.geomspace(0.6, 0.02, 14)  # lengths, as shares of B
-SHRINKS = np.geomspace(0.7, 0.002, 12)  # of the way from w* to where an ascent ends
+SHRINKS = np.append(1, np.geomspace(0.7, 0.002, 12))  # of the way from w* to where an ascent ends
+CACHED = 60_000  # losses that fit in the processor's cache
+
+_erf = np.frompyfunc(math.erf, 1, 1)  # SciPy's takes longer to load than this takes to run
 
 
 @dataclass(frozen=True)
-class PrincipalModel:
+class Population:
     """The model with standard deviation σ along u, and `across` in the rest of the principal space."""
 
     model: Model
@@ -26,73 +29,110 @@ class PrincipalModel:
     B: float
     eps: float
 
-    @property
+    @cached_property
     def best(self) -> Array:
+        """w* = B(u, 0), as u is a bottom eigenvector."""
         return self.B * self.model.direction
 
-    def parts(self, w: Array) -> tuple[Array, Array, Array]:
-        """The components along u, across it, and in the tail."""
-        along = (w @ self.model.direction)[..., None] * self.model.direction
-        tail = w * (self.model.direction == 0)
-        return along, w - along - tail, tail
+    @cached_property
+    def _variances(self) -> Array:
+        return np.repeat([self.across**2, self.model.tau**2], [self.model.r, self.model.k])
 
     def samples(self, count: int, n: int, rng: np.random.Generator) -> Array:
-        rows = draw(self.model, count * n, rng).reshape(count, n, -1)
-        stretch = self.across / self.model.sigma - 1
-        return rows + stretch * self.parts(rows)[1] if stretch else rows
+        """`count` samples of n points. Each point is a column: Y_i X_i, and then a 1."""
+        r, columns = self.model.r, np.ones((count, len(self.best) + 1, n))
+        columns[:, :-1] = draw(self.model, count * n, rng).reshape(count, n, -1).mT
+        principal = columns[:, :r]
+        principal += (self.across / self.model.sigma - 1) * (principal - principal.mean(axis=1, keepdims=True))
+        return columns
 
     def scalars(self, w: Array) -> dict[str, Array]:
-        """The predictor in the variables of both settings."""
-        a1, (a2, beta) = w @ self.model.direction, map(_norm, self.parts(w)[1:])
+        """The predictors in the variables of both settings."""
+        a, a1 = w[..., : self.model.r], w @ self.model.direction
+        a2, beta = norms(a - a.mean(axis=-1, keepdims=True)), norms(w[..., self.model.r :])
         y = (self.model.sigma * a1) ** 2 + (self.across * a2) ** 2
         return {"a1": a1, "a2": a2, "beta": beta, "q": np.hypot(a1, a2), "x": self.model.m * a1, "y": y}
 
+    def affine(self, w: Array) -> Array:
+        """Rows whose product with a column of a sample is 1 − margin/γ: the loss, before it is clipped."""
+        return np.concatenate([w, -self.gamma - self.eps * norms(w)[..., None]], axis=-1) / -self.gamma
+
     def losses(self, w: Array, samples: Array) -> Array:
-        return ramp(w @ samples.mT - self.eps * _norm(w)[..., None], self.gamma)
+        """The ramp loss of each predictor at each point."""
+        losses = self.affine(w) @ samples
+        return losses.clip(0, 1, out=losses)
 
     def gradient(self, w: Array) -> Array:
-        """Of the risk R, by eqs. 5 and 6. It only steers the search."""
-        model, (along, across, tail) = self.model, self.parts(w)
-        spread = model.sigma**2 * along + self.across**2 * across + model.tau**2 * tail
-        pull = model.m * model.direction - self.eps * w / _norm(w)[..., None]
-        nu, deviation = np.vecdot(w, pull)[..., None], np.sqrt(np.vecdot(w, spread))[..., None]
-        start, end = -nu / deviation, (self.gamma - nu) / deviation
-        density = (np.exp(-(end**2) / 2) - np.exp(-(start**2) / 2)) / np.sqrt(2 * np.pi)
-        found: Array = (density * spread / deviation - (ndtr(end) - ndtr(start)) * pull) / self.gamma
-        return found
+        """The gradient of the risk R, by eqs. 5 and 6. It only steers the search."""
+        model, u = self.model, self.model.direction
+        spread = w * self._variances + (w @ u)[..., None] * ((model.sigma**2 - self.across**2) * u)
+        pull = model.m * u - w * (self.eps / norms(w))[..., None]
+        nu, scale = np.vecdot(w, pull), np.sqrt(2 * np.vecdot(w, spread))
+        kinks = np.array([-nu, self.gamma - nu]) / scale
+        density, mass = np.exp(-kinks * kinks), _erf(kinks).astype(np.float64)
+        by_spread = (density[1] - density[0]) / (scale * (math.sqrt(math.pi) * self.gamma))
+        gradient: Array = by_spread[..., None] * spread + ((mass[0] - mass[1]) / (2 * self.gamma))[..., None] * pull
+        return gradient
+
+
+@dataclass(frozen=True)
+class Ascents:
+    """Each maximises gain·mean(sign_i·loss_i) + price·R(w). The first half start near w*, and the rest at random."""
+
+    gains: Array
+    prices: Array
 
 
 def candidates(
-    population: PrincipalModel, samples: Array, weights: Array, prices: Array, sphere: bool, rng: np.random.Generator
-) -> Iterator[tuple[Array, Array]]:
-    """Predictors, each with its losses, on the way to maximising mean(weights·loss) + price·R(w).
+    population: Population,
+    samples: Array,
+    ascents: Ascents,
+    rng: np.random.Generator,
+    *,
+    sphere: bool,
+    signs: Array | None = None,
+) -> tuple[Array, Array]:
+    """The predictors that the ascents pass in each sample, and the mean(sign_i·loss_i) of each.
 
-    Each price has an ascent of its own, the first half from near w* and the rest from random points.
+    `signs` has a row for each sample; by default all are 1. Without `sphere`, a predictor may be anywhere in the ball.
     """
-    B, best = population.B, population.best
+    B, best, count, n = population.B, population.best, len(ascents.prices), samples.shape[-1]
+    signed = (samples if signs is None else samples * signs[:, None]).mT  # whose last column is the signs
+    batch = max(1, CACHED // (count * n))
+    unclipped, clipped = np.empty((2, min(batch, len(samples)), count, n))
 
     def feasible(w: Array) -> Array:
-        length = _norm(w)[..., None]
-        found: Array = B * w / (length if sphere else np.maximum(length, B))
-        return found
+        return w * (B / (norms(w) if sphere else np.maximum(norms(w), B)))[..., None]
 
-    scatter = np.where(np.arange(len(prices)) < len(prices) // 2, 0.01, 3)[:, None] * B / np.sqrt(len(best))
-    w = feasible(best + scatter * rng.standard_normal((len(samples), len(prices), len(best))))
+    def measure(w: Array, *, slopes: bool) -> tuple[Array, Array]:
+        """mean(sign_i·loss_i) and, if asked, the sum of the signed columns on the ramp's slope. Here the time goes."""
+        rows, totals = population.affine(w), np.empty((*w.shape[:-1], 1))
+        on_slope = np.empty_like(rows)
+        for start in range(0, len(samples), batch):
+            part, size = slice(start, start + batch), min(batch, len(samples) - start)
+            raw = np.matmul(rows[part], samples[part], out=unclipped[:size])
+            losses = raw.clip(0, 1, out=clipped[:size])
+            np.matmul(losses, signed[part, :, -1:], out=totals[part])
+            if slopes:
+                np.matmul(np.equal(raw, losses, out=raw), signed[part], out=on_slope[part])
+        return totals[..., 0] / n, on_slope
+
+    scatter = np.where(np.arange(count) < count // 2, 0.01, 3)[:, None] * B / np.sqrt(len(best))
+    w = feasible(best + scatter * rng.standard_normal((len(samples), count, len(best))))
+    gains, passed, means = ascents.gains[:, None] / (-population.gamma * n), [], []
     for step in STEPS:
-        losses = population.losses(w, samples)
-        yield w, losses
-        slopes = weights * ((losses > 0) & (losses < 1)) / (-population.gamma * samples.shape[1])
-        unit = w / _norm(w)[..., None]
-        rise = slopes @ samples - population.eps * slopes.sum(axis=-1, keepdims=True) * unit
-        rise += prices[:, None] * population.gradient(w)
+        mean, on_slope = measure(w, slopes=True)
+        passed.append(w)
+        means.append(mean)
+        length = norms(w)[..., None]
+        unit = w / length
+        rise = gains * (on_slope[..., :-1] - population.eps * on_slope[..., -1:] * unit)
+        rise += ascents.prices[:, None] * population.gradient(w)
         outward = np.vecdot(rise, unit)[..., None]
-        rise -= outward * unit * (sphere | ((outward > 0) & (_norm(w)[..., None] > 0.999 * B)))
-        w = feasible(w + step * B * np.nan_to_num(rise / _norm(rise)[..., None]))
-    for share in (1, *SHRINKS):
-        nearer = feasible(best + share * (w - best))
-        yield nearer, population.losses(nearer, samples)
-
-
-def _norm(w: Array) -> Array:
-    found: Array = np.sqrt(np.vecdot(w, w))
-    return found
+        rise -= unit * (outward if sphere else outward * ((outward > 0) & (length > 0.999 * B)))
+        size = norms(rise)
+        w = feasible(w + np.where((size > 0)[..., None], rise * (step * B / size)[..., None], 0))
+    for nearer in feasible(best + SHRINKS[:, None, None, None] * (w - best)):
+        passed.append(nearer)
+        means.append(measure(nearer, slopes=False)[0])
+    return np.hstack(passed), np.hstack(means)

@@ -81,7 +81,7 @@ def _quadrature_error(case: Case, w: Array) -> float:
     risk, nu, spread = (Definitions(()).estimate(formula, point) for formula in ("R", "nu", "sqrt(v)"))
     gamma = case["gamma"]
     if not spread:
-        return abs(risk - float(ramp(np.array(nu), gamma)))
+        return abs(risk - ramp(np.array([nu]), gamma)[0])
 
     def integrand(z: Array) -> Array:
         return np.asarray(ramp(nu + spread * z, gamma) * np.exp(-z * z / 2) / np.sqrt(2 * np.pi))

@@ -7,10 +7,10 @@ from msgspec import structs
 from verify.claims.probability.chance import Simulation
 from verify.errors import InputError
 from verify.paper import bundled_library
-from verify.paper.checks.failures import RunOutcome, simulate, summary
-from verify.paper.checks.scenarios import Scenario, plan, scenarios
-from verify.paper.checks.worst_predictors import PrincipalModel, candidates
-from verify.paper.samples import Model
+from verify.paper.checks.simulation import RunOutcome, simulate, summary
+from verify.paper.checks.scenarios import Scenario, scenarios, simulated_claim
+from verify.paper.checks.worst_predictors import Ascents, Population, candidates
+from verify.paper.samples import Model, margins, ramp
 
 TOO_SMALL = {
     "global-concentration": {"U_n": "1/(100*sqrt(n))"},
@@ -57,7 +57,7 @@ def test_the_seed_decides():
 
 def test_theorem_5_1_is_simulated_where_the_entrance_check_passes():
     claim = bundled_library({"gamma": "1"}).claim("theorem-5.1")
-    simulated = plan(claim.statement, claim.check.simulation)
+    simulated = simulated_claim(claim.statement, claim.check.simulation)
     with np.errstate(all="ignore"):
         found = list(scenarios(simulated, 3, np.random.default_rng(0)))
         room = [scenario.intervals({}).value(simulated.formula("Delta - entrance")).mid for scenario in found]
@@ -94,10 +94,12 @@ def test_the_binomial_bound_is_exact(failures, rate_bound, significant):
 
 def test_the_ascent_beats_many_random_predictors():
     rng = np.random.default_rng(0)
-    population = PrincipalModel(Model(2, 20, 2.0, 1.0, 0.5), 2.0, 1.0, 1.5, 0.25)
+    population = Population(Model(2, 20, 2.0, 1.0, 0.5), 2.0, 1.0, 1.5, 0.25)
     samples, signs = population.samples(4, 100, rng), rng.choice([-1.0, 1.0], (4, 1, 100))
-    search = candidates(population, samples, signs, np.zeros(4), True, rng)
-    found = np.max([(signs * losses).mean(axis=-1).max(axis=-1) for _, losses in search], axis=0)
+    w, means = candidates(population, samples, Ascents(np.ones(4), np.zeros(4)), rng, sphere=True, signs=signs[:, 0])
+    losses = [ramp(margins(own, sample[:-1].T, 0.25), 1.0) for own, sample in zip(w, samples, strict=True)]
+    assert means == pytest.approx((signs * losses).mean(axis=-1))
+    found = means.max(axis=-1)
     w = rng.standard_normal((5000, 22))
     w *= 1.5 / np.linalg.norm(w, axis=1, keepdims=True)
     assert (found > (signs * population.losses(w, samples)).mean(axis=-1).max(axis=-1)).all()
@@ -105,7 +107,7 @@ def test_the_ascent_beats_many_random_predictors():
 
 def test_the_samples_have_the_scalars_that_the_claims_are_given():
     rng = np.random.default_rng(0)
-    population, w = PrincipalModel(Model(3, 2, 2.0, 0.5, 0.3), 1.5, 1.0, 2.0, 0.25), rng.standard_normal(5)
-    margins, scalars = population.samples(1, 200_000, rng)[0] @ w, population.scalars(w)
-    assert margins.mean() == pytest.approx(scalars["x"], abs=0.02)
-    assert margins.var() == pytest.approx(scalars["y"] + (0.3 * scalars["beta"]) ** 2, rel=0.02)
+    population, w = Population(Model(3, 2, 2.0, 0.5, 0.3), 1.5, 1.0, 2.0, 0.25), rng.standard_normal(5)
+    scores, scalars = w @ population.samples(1, 200_000, rng)[0, :-1], population.scalars(w)
+    assert scores.mean() == pytest.approx(scalars["x"], abs=0.02)
+    assert scores.var() == pytest.approx(scalars["y"] + (0.3 * scalars["beta"]) ** 2, rel=0.02)
