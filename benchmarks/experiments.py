@@ -16,9 +16,9 @@ from threadpoolctl import threadpool_limits
 
 from verify.paper.experiments.case import loss_of, sample_of, seed_of
 from verify.paper.experiments.design import cases, design
-from verify.paper.experiments.gap import search
-from verify.paper.experiments.protocol import fit_ramp
+from verify.paper.experiments.gap_search import search
 from verify.paper.experiments.replay import least_risk_bound
+from verify.paper.experiments.slsqp import fit_ramp
 from verify.paper.experiments.solver import minimise
 from verify.paper.experiments.trials import MISS
 from verify.paper.samples import ramp_risk
@@ -27,6 +27,7 @@ T = TypeVar("T")
 
 
 def main(repetitions: int) -> None:
+    """Time both solvers on every setting, and the gap search and replay on Table 1."""
     seconds, seed, drops = Counter[str](), design().seed, []
 
     def timed(label: str, function: Callable[..., T], *arguments: object) -> T:

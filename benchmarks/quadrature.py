@@ -18,6 +18,7 @@ POINTS = json.loads((Path(__file__).parents[1] / "tests" / "data" / "points.json
 
 
 def ours(point):
+    """F and both derivatives by rampcert's quadrature."""
     arguments = [rational(point[word]) for word in ("gamma", "nu", "v")]
     return [integrate(function, *arguments, digits=DIGITS).value for function in FUNCTIONS]
 
@@ -37,6 +38,7 @@ def plain(point):
 
 @mpmath.workdps(3 * DIGITS)
 def is_wrong(point, values):
+    """Whether a value misses the reference digits."""
     truths = [mpmath.mpf(point[function]) for function in FUNCTIONS]
     return any(abs(x - true) > abs(true) / 10 ** (DIGITS - 1) for x, true in zip(values, truths, strict=True))
 
@@ -51,6 +53,7 @@ def measure(method, points):
 
 
 def main():
+    """Print the times and their ratio."""
     print(f"F and both derivatives, {DIGITS} digits; target: 3 times mpmath.quad")
     for label, points in (("ordinary", [p for p in POINTS if p["family"] == "ordinary"]), ("all", POINTS)):
         (our_time, our_wrong), (peer_time, peer_wrong) = measure(ours, points), measure(plain, points)

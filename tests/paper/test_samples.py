@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+from flint import fmpq
 from scipy.optimize import approx_fprime
 
-from verify.paper.samples import Model, draw, margins, ramp_risk, ramp_risk_and_gradient
+from verify.paper.functions.quadrature import integrate
+from verify.paper.samples import Model, draw, margins, normal_ramp_risk, ramp_risk, ramp_risk_and_gradient
 
 MODEL = Model(r=4, k=3, m=2.0, sigma=0.5, tau=0.2)
 
@@ -29,3 +31,10 @@ def test_gradient_matches_finite_differences():
     risk, gradient = ramp_risk_and_gradient(w, sample, 0.25, 1.5)
     assert risk == ramp_risk(w, sample, 0.25, 1.5)
     assert gradient == pytest.approx(approx_fprime(w, ramp_risk, 1e-8, sample, 0.25, 1.5), abs=1e-6)
+
+
+def test_the_risk_of_a_normal_margin_matches_the_precise_quadrature():
+    nu, v = np.array([0.3, -40, 40, 1.49, 2, 0.6]), np.array([1, 1e3, 1e-3, 1e-4, 1e8, 0])
+    exact = [[fmpq(*x.as_integer_ratio()) for x in (1.5, *law)] for law in zip(nu[:-1], v[:-1], strict=True)]
+    risks = [float(integrate("F", *arguments).value) for arguments in exact]
+    assert normal_ramp_risk(nu, v, 1.5) == pytest.approx([*risks, 0.6], abs=1e-14)

@@ -7,7 +7,7 @@ from verify.errors import InputError
 from verify.formula import evaluator
 from verify.paper import bundled_library
 from verify.symbolic import agreement
-from verify.symbolic.agreement import CLOSED_FORM, compare, subject, summary, unconfirmed
+from verify.symbolic.agreement import CLOSED_FORM, compare, function_subject, summary, unconfirmed
 
 CALL = "dF_dv(gamma, nu, v)"
 POINT = {"gamma": fmpq(1), "nu": fmpq(7, 4), "v": fmpq(1)}
@@ -19,7 +19,7 @@ def statement(**overrides):
 
 
 def test_a_comparison_at_the_baseline():
-    found = compare(subject(statement(), CALL), "random", POINT, 50)
+    found = compare(function_subject(statement(), CALL), "random", POINT, 50)
     digits = "0.1074300566641464452500008869524654539288430182983553678"
     assert all(text.startswith(digits) for text in (found.quadrature, found.enclosure.lower, found.enclosure.upper))
     assert 0 < float(found.distance) < 1e-55
@@ -30,27 +30,27 @@ def test_a_comparison_at_the_baseline():
 @pytest.mark.parametrize("point", [POINT, FAR])
 def test_a_derivative_that_is_wrong_in_the_49th_digit_is_caught(point):
     planted = statement(eq_6="(1 + 1e-48)*dF_dv(gamma, nu, v)")
-    found = compare(subject(planted, CALL), "random", point, 50)
+    found = compare(function_subject(planted, CALL), "random", point, 50)
     assert found.disagree == ("eq_6",)
     assert 1e-48 <= float(found.distance) <= 1.2e-48
 
 
 def test_a_tiny_value_does_not_agree_with_zero():
-    assert compare(subject(statement(eq_6="0"), CALL), "random", FAR, 50).disagree == ("eq_6",)
+    assert compare(function_subject(statement(eq_6="0"), CALL), "random", FAR, 50).disagree == ("eq_6",)
 
 
 def test_a_formula_without_a_value_disagrees():
-    assert compare(subject(statement(eq_6="log(-v)"), CALL), "random", POINT, 50).disagree == ("eq_6",)
+    assert compare(function_subject(statement(eq_6="log(-v)"), CALL), "random", POINT, 50).disagree == ("eq_6",)
 
 
 def test_a_wrong_derivation_is_caught(monkeypatch):
     right = agreement.closed_form
     monkeypatch.setattr(agreement, "closed_form", lambda *asked: right(*asked) + right(*asked))
-    assert compare(subject(statement(), CALL), "random", POINT, 50).disagree == (CLOSED_FORM,)
+    assert compare(function_subject(statement(), CALL), "random", POINT, 50).disagree == (CLOSED_FORM,)
 
 
 def test_a_wrong_kernel_is_caught(monkeypatch):
-    compared = subject(statement(), CALL)
+    compared = function_subject(statement(), CALL)
     assert compared.formulas[CALL] is evaluator.compiled(statement().scope().quantity(CALL))
     right = evaluator.Balls.operations["dF_dv"]
     monkeypatch.setitem(evaluator.Balls.operations, "dF_dv", lambda window: -right(window))
@@ -60,20 +60,20 @@ def test_a_wrong_kernel_is_caught(monkeypatch):
 
 
 def test_points_follow_the_hypotheses():
-    assert subject(statement(gamma="nu/2"), CALL).admitted(POINT) == {**POINT, "gamma": fmpq(7, 8)}
-    assert subject(statement(gamma="-nu"), CALL).admitted(POINT) is None
-    assert subject(statement(gamma="sqrt(2)"), CALL).admitted(POINT) is None
+    assert function_subject(statement(gamma="nu/2"), CALL).admitted(POINT) == {**POINT, "gamma": fmpq(7, 8)}
+    assert function_subject(statement(gamma="-nu"), CALL).admitted(POINT) is None
+    assert function_subject(statement(gamma="sqrt(2)"), CALL).admitted(POINT) is None
 
 
 @pytest.mark.parametrize("call", ["p(gamma, nu, v)", "F(gamma, nu, 2*v)", "F(gamma, v, v)", "nu"])
 def test_a_call_that_cannot_be_integrated_is_refused(call):
     with pytest.raises(InputError, match=r"check\.quadrature takes"):
-        subject(statement(), call)
+        function_subject(statement(), call)
 
 
 @pytest.fixture(scope="module")
 def record():
-    compared = subject(statement(), CALL)
+    compared = function_subject(statement(), CALL)
     return summary([compared], CALL, 50, [compare(compared, "random", point, 50) for point in (POINT, FAR)])
 
 
@@ -96,5 +96,5 @@ def test_a_true_record_is_confirmed(record):
     ],
 )
 def test_a_changed_comparison_is_not_confirmed(record, change, fault):
-    changed = summary([subject(statement(), CALL)], CALL, 50, [replace(record.comparisons[0], **change)])
+    changed = summary([function_subject(statement(), CALL)], CALL, 50, [replace(record.comparisons[0], **change)])
     assert fault in unconfirmed(statement(), changed)

@@ -1,4 +1,8 @@
-"""Gaussian means of any formula, by adaptive Gauss-Legendre quadrature in mpmath. The results are estimates."""
+"""Gaussian means of any formula, by adaptive Gauss-Legendre quadrature in mpmath. The results are estimates.
+
+The line is cut at the formula's kinks, and each interval is halved until its sum settles. Unlike Arb, this can miss a
+very narrow bump.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -22,18 +26,25 @@ FARTHEST = 1024  # standard deviations
 
 
 class Estimate(NamedTuple):
+    """A value from quadrature, with its likely error."""
+
     value: Any  # an mpf
     error: Any  # an estimate of |value − the true value|
 
     def plus(self, other: "Estimate") -> "Estimate":
+        """The sum of two estimates."""
         return Estimate(self.value + other.value, self.error + other.error)
 
     def times(self, factor: Any) -> "Estimate":
+        """The estimate times a number."""
         return Estimate(self.value * factor, self.error * abs(factor))
 
 
 def gaussian_means(formula: Node, weights: Sequence[Node], z: str, point: Point, digits: int) -> list[Estimate | None]:
-    """Of formula·weight for each weight. None where it cancels too much, or does not settle."""
+    """The mean of formula·weight over a standard normal z, for each weight.
+
+    An entry is None if it cancels by more than MAX_CANCELLATION, or does not settle.
+    """
     formula, *weights = (substitute(f, {z: name(DUMMY)}) for f in (formula, *weights))
     value, factors = compiled(formula), [*map(compiled, weights)]
 
@@ -93,6 +104,7 @@ def _nodes(bits: int) -> list[tuple[Any, Any]]:
 
 
 def exactly(x: Any) -> arb:
+    """An mpf as a ball of radius 0."""
     negative, mantissa, exponent, _ = x._mpf_
     return arb((fmpz((-1) ** negative * int(mantissa)), fmpz(int(exponent))))
 

@@ -9,10 +9,6 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from msgspec import structs
-
-from verify.errors import located
-
 if TYPE_CHECKING:
     from verify.certificate.model import Certificate, Result
     from verify.certificate.recheck.remarks import Remarks
@@ -26,7 +22,7 @@ _FIRST = "settings.toml"  # which has the [paper] table
 
 @cache
 def bundled() -> Paper:
-    """The default of every command."""
+    """The bundled paper, which is the default of every command."""
     from verify.claims.paper import APPENDIX, Code, Paper, toml_files
 
     texts = {path.name: path.read_text(encoding="utf-8") for path in toml_files(FOLDER)}
@@ -47,28 +43,19 @@ def bundled() -> Paper:
 
 
 def bundled_library(overrides: Overrides | None = None) -> Library:
+    """Its claims, with the changes of `--set`."""
     from verify.claims.library import library_of
 
     return library_of(bundled(), overrides)
 
 
 def _checked(result: Result, claim: Claim, seed: str) -> Result:
-    check, statement = claim.check, claim.statement
-    if check.vectors or check.ranges:
-        from verify.paper.checks.vectors import against_vectors
+    check = claim.check
+    if not (check.vectors or check.ranges or check.matrices or check.simulation):
+        return result
+    from verify.paper.checks.run import with_paper_checks
 
-        vectors = against_vectors(statement, check.vectors, ranges=check.ranges, seed=seed)
-        result = structs.replace(result, vectors=vectors)
-    if check.matrices:
-        from verify.paper.checks.matrices import against_matrices
-
-        result = structs.replace(result, matrices=against_matrices(statement, seed=seed))
-    if check.simulation:
-        from verify.paper.checks.simulation import simulate
-
-        with located("simulation"):
-            result = structs.replace(result, simulation=simulate(statement, check.simulation, seed=seed))
-    return result
+    return with_paper_checks(result, claim, seed)
 
 
 def _special_case(statement: Statement) -> Statement | None:

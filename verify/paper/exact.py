@@ -11,7 +11,10 @@ from verify.prover.prover import attempt
 
 
 def paper_steps() -> dict[str, tuple[str, Obligation]]:
-    """By their keys, each with its place. Lemmas that only a user's proof would use are included."""
+    """The algebraic steps of the paper's proofs by their keys, each with its place.
+
+    Lemmas that only a user's proof would use are included.
+    """
     library, found = bundled_library(), dict[str, tuple[str, Obligation]]()
     for claim in (*library.claims.values(), *library.usable.values()):
         if (proof := attempt(claim, problem(claim.statement), library)) and not proof.failure:
@@ -21,6 +24,7 @@ def paper_steps() -> dict[str, tuple[str, Obligation]]:
 
 
 def rebuild() -> None:
+    """Search for each step's certificate, and write exact.json."""
     code, certificates = bundled().code, {}
     assert code
     for key, (place, obligation) in paper_steps().items():

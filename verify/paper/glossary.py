@@ -91,5 +91,5 @@ _OF_CLAIMS = {
 
 
 def meaning(claim: str, name: str) -> str:
-    """Empty if we have no words for it."""
+    """What a name stands for in a claim; empty if we have no words for it."""
     return _OF_CLAIMS.get(claim, {}).get(name) or _NAMES.get(name, "")

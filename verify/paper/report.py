@@ -51,7 +51,7 @@ HEADINGS |= {"shift in s.e.": "shift, in standard errors", "figure": "what the p
 
 
 def with_symbols(words: str) -> Markup:
-    """Our own titles and notes spell symbols in ASCII, for a terminal. A user's text is never changed like this."""
+    """HTML for one of our own titles or notes, which spell symbols in ASCII. A user's text is never changed so."""
 
     def plain(part: str) -> Markup:
         for spelt, sign in _SIGNS.items():
@@ -78,12 +78,12 @@ def glossary(source: Source, id: str, applies: Collection[str] | None) -> Glossa
 
 
 def titles(certificate: Certificate) -> dict[str, str]:
-    """Of the results and figures of the experiments, by id."""
+    """The titles of the results and figures of the experiments, by id."""
     return {one.id: one.title for one in design().figure} | {r.id: r.title for r in certificate.results if r.title}
 
 
 def agreement(record: Quadrature) -> Figure:
-    """Over the (ν, v) plane, if the call is one of the ramp's functions."""
+    """The plot of a comparison with quadrature: over the (ν, v) plane, if it is of one of the ramp's functions."""
     on_plane = any(set(function.parameters) == record.comparisons[0].point.keys() for function in RECORDS)
     return over_plane(record) if on_plane and not record.of_expectation else plots.agreement(record)
 

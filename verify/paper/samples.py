@@ -4,7 +4,7 @@ Every loss depends on a point only through A_i = Y_i X_i, so a sample is the n Ã
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 
 TINY = 1e-14  # A vector this short has no direction.
+REACH = 9.0  # standard deviations; the normal law has 1e-19 beyond
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,23 @@ def ramp(margin: Array, gamma: float) -> Array:
     losses = margin / -gamma  # in place from here, as the arrays may be large
     losses += 1
     return losses.clip(0, 1, out=losses)
+
+
+def normal_ramp_risk(nu: Array, v: Array, gamma: float) -> Array:
+    """The mean ramp loss of each margin N(Î½, v), by Gauss's rule split at the kinks. It uses no closed form."""
+    deviation, (nodes, weights) = np.sqrt(v), _gauss_legendre()
+    kinks = (np.array([[0], [gamma]]) - nu) / np.where(v > 0, deviation, 1)
+    evenly = np.outer(np.linspace(-REACH, REACH, 5), np.ones(len(nu)))
+    edges = np.sort(np.vstack([evenly, kinks.clip(-REACH, REACH)]), axis=0)
+    halves = np.diff(edges, axis=0) / 2
+    z = edges[:-1] + halves * (1 + nodes[:, None, None])
+    integrand = ramp(nu + deviation * z, gamma) * np.exp(-z * z / 2) / np.sqrt(2 * np.pi)
+    return np.where(v > 0, np.einsum("n,npm,pm->m", weights, integrand, halves), ramp(nu, gamma))
+
+
+@cache
+def _gauss_legendre() -> tuple[Array, Array]:
+    return np.polynomial.legendre.leggauss(20)
 
 
 def ramp_risk(w: Array, sample: Array, eps: float, gamma: float) -> float:

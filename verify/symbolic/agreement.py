@@ -1,8 +1,11 @@
-"""A claim's formulas, enclosed by Arb, against quadrature at single points. The audit makes such comparisons, and
-`recheck` confirms them."""
+"""A claim's formulas, enclosed by Arb, against mpmath's quadrature at single points.
+
+Three kinds of formula are compared with the integral, by relative distance: the sides of each equation in the claim, so
+that a typing error or a `--set` shows; what SymPy derives, once the kernel's normal form has confirmed it; and the
+stable formula that every other command evaluates. The audit makes such comparisons, and `recheck` confirms them.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 
@@ -11,7 +14,7 @@ from msgspec import structs
 
 from verify.arithmetic.adaptive_quadrature import Estimate, exactly, gaussian_means
 from verify.arithmetic.pointwise import Truth, decide
-from verify.arithmetic.rounding import bits_for, correctly_rounded, enclose, ends, hull, rounded
+from verify.arithmetic.rounding import bits_for, correctly_rounded, enclose, ends, hull
 from verify.claims.claim import Statement
 from verify.claims.crosschecks import Comparison, Quadrature
 from verify.claims.evidence import point_of, point_text
@@ -20,13 +23,12 @@ from verify.claims.scope import Scope
 from verify.enclosures.balls import Undefined, Unsettled, precision
 from verify.errors import InputError, UndecidedError
 from verify.formula.calls import USAGE
-from verify.formula.decimals import Rounded
 from verify.formula.derivative import derivative
 from verify.formula.domain import instance
 from verify.formula.evaluator import Balls, Point, compiled
 from verify.formula.parser import parse
 from verify.formula.text import text
-from verify.formula.tree import FALSE, ONE, Node, conjuncts, is_costly, name, node, substitute
+from verify.formula.tree import FALSE, ONE, Node, conjuncts, name, node, substitute
 from verify.functions import FUNCTIONS
 from verify.kernel.algebra.signs import Signs
 from verify.symbolic.expectations import (
@@ -58,7 +60,13 @@ class Subject:
     derived: Mapping[str, str]  # what SymPy gave for them, as `Quadrature.derived` has it
     expectation: Expectation | None = None
 
+    @property
+    def derivative(self) -> str:
+        """As `Comparison.derivative` has it."""
+        return self.function if self.expectation else ""
+
     def estimate(self, point: Point, digits: int) -> Estimate | None:
+        """The integral by quadrature, or None if that does not settle."""
         if of := self.expectation:
             exact = tuple((word, str(value)) for word, value in point.items())
             return _means(of, exact, digits)[["", of.mean, of.spread].index(self.function)]
@@ -87,13 +95,18 @@ def _means(of: Expectation, point: tuple[tuple[str, str], ...], digits: int) -> 
 
 
 def subjects(statement: Statement, call: str, carried: Mapping[str, str] = {}) -> list[Subject]:
-    """One of the paper's functions; or a Gaussian expectation, and its derivatives in the mean and the spread.
+    """What `check.quadrature = call` compares: one of the paper's functions, or an expectation and its derivatives.
 
     SymPy is asked only for the formulas that are not `carried`.
     """
     statement = statement.pruned()  # as a certificate has it
     if parse(call).op in QUADRATURES and parse(call).op not in statement.scope().definitions:
-        return [subject(statement, call, carried.get(parse(call).op, ""))]
+        return [function_subject(statement, call, carried.get(parse(call).op, ""))]
+    return _expectation_subjects(statement, call, carried)
+
+
+def _expectation_subjects(statement: Statement, call: str, carried: Mapping[str, str]) -> list[Subject]:
+    """A Gaussian expectation, and its derivatives in the mean and the spread."""
     scope = statement.scope()
     if not (mean := expectation(whole := scope.quantity(call))):
         raise InputError(f"check.quadrature takes {_MEAN}")
@@ -128,8 +141,11 @@ def subjects(statement: Statement, call: str, carried: Mapping[str, str] = {}) -
     return found
 
 
-def subject(statement: Statement, call: str, carried: str = "") -> Subject:
-    """The arguments of `call` become the variables. A hypothesis or a side that involves any other is left out."""
+def function_subject(statement: Statement, call: str, carried: str = "") -> Subject:
+    """One of the paper's functions, in the arguments of `call`.
+
+    A hypothesis or a side that involves any other variable is left out.
+    """
     target = parse(call)
     words = [argument.label for argument in target.args if argument.op == "name"]
     if target.op not in QUADRATURES or len(set(words)) != len(target.args):
@@ -164,7 +180,10 @@ def subject(statement: Statement, call: str, carried: str = "") -> Subject:
 
 
 def compare(subject: Subject, family: str, point: Point, digits: int) -> Comparison | None:
-    """None if the value is too large or too small to represent, or if quadrature does not settle."""
+    """The subject's formulas against quadrature at one point.
+
+    None if the value is too large or too small to represent, or if quadrature does not settle.
+    """
     if not (estimate := subject.estimate(point, digits)):
         return None
     values, undefined = _values(subject.formulas, point, digits + EXTRA_DIGITS)
@@ -185,11 +204,12 @@ def compare(subject: Subject, family: str, point: Point, digits: int) -> Compari
             _upper(_distance(stated, hull(enclosure))),
             disagree=(*far, *undefined),
             unsettled=tuple(key for key in subject.formulas if key not in values and key not in undefined),
-            derivative=subject.function if subject.expectation else "",
+            derivative=subject.derivative,
         )
 
 
 def summary(compared: Sequence[Subject], call: str, digits: int, comparisons: Iterable[Comparison]) -> Quadrature:
+    """The certificate's record of these comparisons."""
     found = tuple(comparisons)
     with precision(64):
         distance = max((c.distance for c in found), key=lambda bound: hull(bound).mid(), default="0")
@@ -207,7 +227,7 @@ def unconfirmed(statement: Statement, record: Quadrature) -> str:
     if record != (fresh if record.derived else structs.replace(fresh, derived={})):  # format 1 carries none
         return "the formulas compared with quadrature, or their largest distance, are not those stated"
     for stated in record.comparisons:
-        own = [one for one in compared if stated.derivative == (one.function if one.expectation else "")]
+        own = [one for one in compared if stated.derivative == one.derivative]
         if fault := _fault(own[0], stated, record.digits) if own else "there is no such derivative":
             return f"{fault}, in the comparison with quadrature at {stated.point}"
     return ""
@@ -241,25 +261,17 @@ def _values(formulas: Mapping[str, Node], point: Point, digits: int) -> tuple[di
     A ball is made from the correctly rounded digits, so it is the same whatever precision was needed.
     """
     found, undefined = {}, []
+    for key, formula in formulas.items():
+        try:
+            found[key] = str(correctly_rounded(formula, point, digits)[0])
+        except Undefined:
+            undefined.append(key)
+        except (UndecidedError, InputError):
+            continue
     with precision(bits_for(digits + EXTRA_DIGITS)):
-        shared = Balls(point)  # the formulas have most of their parts in common
-        for key, formula in formulas.items():
-            try:
-                found[key] = _digits(shared, formula, digits)
-            except Undefined:
-                undefined.append(key)
-            except (UndecidedError, InputError):
-                continue
         half_unit = arb(1, (5 * arb(10) ** -digits).upper())
-        balls = {value: hull(str(value)) * half_unit for value in {*found.values()}}
-    return {key: balls[value] for key, value in found.items()}, undefined
-
-
-def _digits(shared: Balls, formula: Node, digits: int) -> Rounded:
-    with suppress(Unsettled):
-        if not is_costly(formula) and (found := rounded(shared.value(formula), digits)):
-            return found
-    return correctly_rounded(formula, shared.point, digits)[0]
+        balls = {decimal: hull(decimal) * half_unit for decimal in {*found.values()}}
+    return {key: balls[decimal] for key, decimal in found.items()}, undefined
 
 
 def _ordered(low: str, high: str) -> bool:

@@ -1,4 +1,7 @@
-"""The mean of a loss under a normal law, and its derivatives in the law's mean and spread."""
+"""The mean of a loss under a normal law, and its derivatives in the law's mean and spread.
+
+It is the density that SymPy differentiates, so each derivative is an expectation too, even for a loss with a jump.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -33,14 +36,17 @@ class Expectation:
 
     @property
     def density(self) -> Node:
+        """The normal density, in t."""
         return node("phi", (self.t - name(self.mean)) / self.deviation) / self.deviation
 
     @property
     def margin(self) -> Node:
+        """t, in z."""
         return name(self.mean) + self.deviation * self.z
 
     @property
     def integrand(self) -> Node:
+        """The loss, in z."""
         return substitute(self.loss, {self.t.label: self.margin})
 
     @property
@@ -52,7 +58,7 @@ class Expectation:
 
 
 def expectation(call: Node) -> Expectation | None:
-    """None unless it is expect(f(m + s*Z), Z), expanded, where m is a variable and s has one other."""
+    """The parts of an expanded expect(f(m + s*Z), Z), where m is a variable and s has one other; else None."""
     if not isinstance(call.op, Closure) or (call.op.kind, call.op.infinite) != ("integral", (-1, 1)):
         return None
     t, z = (name(word + "_" * max(map(len, call.names)) if word in call.names else word) for word in "tZ")
@@ -60,13 +66,13 @@ def expectation(call: Node) -> Expectation | None:
     for part in walk(body) if body.op == "*" and body.args[1] is node("phi", z) else ():
         for mean, noise in (part.args, part.args[::-1]) if part.op == "+" else ():
             if mean.op == "name" and noise.op == "*" and z in noise.args and len(part.names) == 3:
-                deviation, loss = noise.args[noise.args[0] is z], _with(body.args[0], part, t)
+                deviation, loss = noise.args[noise.args[0] is z], _replaced(body.args[0], part, t)
                 if len(deviation.names) == 1 and loss.names.isdisjoint(part.names):
                     return Expectation(loss, mean.label, min(deviation.names), deviation, t, z)
     return None
 
 
-def _with(formula: Node, old: Node, new: Node) -> Node:
+def _replaced(formula: Node, old: Node, new: Node) -> Node:
     return fold(formula, lambda part, args: new if part is old else part.with_args(*args))
 
 
@@ -90,29 +96,28 @@ def under_the_integral(of: Expectation, word: str) -> Node:
 
 
 def in_closed_form(of: Expectation, word: str, hypotheses: Signs) -> Node | None:
-    """The same, for a loss of polynomial pieces whose kinks the hypotheses put in order."""
+    """That derivative in Φ and φ, if the loss has polynomial pieces whose kinks the hypotheses put in order."""
     with suppress(NoClosedFormError):
         return gaussian_mean(of.integrand, score(of, word), of.z.label, hypotheses.given(of.regular))
     return None
 
 
 def derivatives(statement: Statement) -> Iterator[str]:
-    """For a reader: the derivatives of each expectation that the statement defines or writes out."""
-    scope = statement.scope()
+    """Lines for a reader: the derivatives of each expectation that the statement defines or writes out."""
     written = [part for part in walk(parse(statement.show)) if part.op == "expect"]
     for head, definition in statement.pruned().scope().definitions.items():
         if definition.body.op == "expect":
             written.append(node("call", *map(name, definition.parameters), label=head))
     for typed in written:
         with suppress(InputError):  # as for one inside a binder, whose dummy it uses
-            inside = scope.opened(typed.names if typed.op == "call" else ())
-            if of := expectation(inside.expand(typed)):
-                hypotheses = (
-                    h
-                    for h in map(scope.condition, statement.hypotheses)
-                    if typed.op != "call" or h.names.isdisjoint(typed.names)
-                )
-                signs = reduce(Signs.given, hypotheses, Signs())
-                for word in (of.mean, of.spread):
-                    formula = in_closed_form(of, word, signs) or under_the_integral(of, word)
-                    yield f"diff({text(typed)}, {word}) = {text(formula)}, where {text(of.regular)}"
+            yield from _derivatives_of(typed, statement)
+
+
+def _derivatives_of(typed: Node, statement: Statement) -> Iterator[str]:
+    scope, parameters = statement.scope(), typed.names if typed.op == "call" else ()
+    if of := expectation(scope.opened(parameters).expand(typed)):
+        hypotheses = (h for h in map(scope.condition, statement.hypotheses) if h.names.isdisjoint(parameters))
+        signs = reduce(Signs.given, hypotheses, Signs())
+        for word in (of.mean, of.spread):
+            formula = in_closed_form(of, word, signs) or under_the_integral(of, word)
+            yield f"diff({text(typed)}, {word}) = {text(formula)}, where {text(of.regular)}"

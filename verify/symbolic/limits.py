@@ -1,7 +1,8 @@
-"""Limits at infinity, which nothing here certifies.
+"""Estimates of limits at infinity, which nothing here certifies.
 
-SymPy's limit is an estimate. It is taken after a point's values are put in, and dropped if rigorous values far out
-speak against it.
+A limit is taken after a point's values are put in. SymPy is asked which case of an `if`, `min` or `max` holds in the
+end, whether the formula stays defined, and then for the limit. Arb evaluates the formula from 10¹⁰ to 10³⁰⁰, or further
+out if it has long numbers, and the estimate is dropped if those values settle on another number or run away.
 """
 
 from contextlib import suppress
@@ -107,14 +108,12 @@ class _Question:
     symbols: dict[Node, Node] = field(default_factory=dict)  # for large constants, and for what rounding changes
 
     def value(self, limit: Node) -> Node | None:
-        plain = self._plain(folded(written_out(limit, lambda function: function.piecewise)), ())
-        return self._asked(plain)
+        return self._asked(self._plain(folded(written_out(limit, lambda function: function.piecewise)), ()))
 
     def _asked(self, formula: Node) -> Node | None:
         constants = {symbol.label: part for part, symbol in self.symbols.items() if not part.names}
-        found = proposal(
-            formula, {word: _sign(constants[word]) or 0 for word in sorted(formula.names & constants.keys())}
-        )
+        signs = {word: _sign(constants[word]) or 0 for word in sorted(formula.names & constants.keys())}
+        found = proposal(formula, signs)
         return substitute(found, constants) if found is not None and found.names <= constants.keys() else None
 
     def _plain(self, part: Node, growing: tuple[Node, ...]) -> Node:

@@ -35,7 +35,10 @@ MAX_BRANCHES, MAX_DEGREE = 64, 12
 
 
 def gaussian_mean(formula: Node, weight: Node, z: str, signs: Signs) -> Node:
-    """Of formula·weight for a standard normal z, wherever it is defined and the signs hold. `weight` has no kinks."""
+    """The mean of formula·weight for a standard normal z, wherever it is defined and the signs hold.
+
+    `weight` has no kinks. Raises NoClosedFormError unless the pieces are polynomials, with kinks in a known order.
+    """
     cases = rewrite(written_out(formula, _is_defined_by_cases), _as_cases)
 
     def sign(gap: Node) -> int:

@@ -153,7 +153,7 @@ def _integral(body: Expr, x: Expr, start: Expr, end: Expr) -> Expr:
 @sympy.cacheit  # type: ignore[untyped-decorator]
 def _primitive(integrand: Expr) -> Expr:
     """An antiderivative in _Z, by parts."""
-    return _Z * integrand - sympy.integrate(_Z * integrand.diff(_Z), _Z, risch=True)
+    return _Z * integrand - sympy.integrate(_Z * integrand.diff(_Z), _Z)
 
 
 def _from_sympy(expression: Expr) -> Node:

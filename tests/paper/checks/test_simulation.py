@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 from msgspec import structs
+from scipy.special import bdtrc, betaincinv
 
 from verify.claims.probability.chance import Simulation
 from verify.errors import InputError
 from verify.paper import bundled_library
-from verify.paper.checks.simulation import RunOutcome, simulate, summary
 from verify.paper.checks.scenarios import Scenario, scenarios, simulated_claim
+from verify.paper.checks.simulation import RunOutcome, simulate, summary
 from verify.paper.checks.worst_predictors import Ascents, Population, candidates
 from verify.paper.samples import Model, margins, ramp
 
@@ -96,7 +97,8 @@ def test_the_ascent_beats_many_random_predictors():
     rng = np.random.default_rng(0)
     population = Population(Model(2, 20, 2.0, 1.0, 0.5), 2.0, 1.0, 1.5, 0.25)
     samples, signs = population.samples(4, 100, rng), rng.choice([-1.0, 1.0], (4, 1, 100))
-    w, means = candidates(population, samples, Ascents(np.ones(4), np.zeros(4)), rng, sphere=True, signs=signs[:, 0])
+    w = candidates(population, samples, Ascents(np.ones(4), np.zeros(4)), rng, sphere=True, signs=signs)
+    means = population.mean_losses(w, samples, signs)
     losses = [ramp(margins(own, sample[:-1].T, 0.25), 1.0) for own, sample in zip(w, samples, strict=True)]
     assert means == pytest.approx((signs * losses).mean(axis=-1))
     found = means.max(axis=-1)
@@ -111,3 +113,12 @@ def test_the_samples_have_the_scalars_that_the_claims_are_given():
     scores, scalars = w @ population.samples(1, 200_000, rng)[0, :-1], population.scalars(w)
     assert scores.mean() == pytest.approx(scalars["x"], abs=0.02)
     assert scores.var() == pytest.approx(scalars["y"] + (0.3 * scalars["beta"]) ** 2, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("failures", "samples", "allowed"), [(1, 6, 0.0), (3, 24, 1e-6), (130, 240, 0.5), (239, 240, 0.1)]
+)
+def test_the_binomial_figures_are_scipys(failures, samples, allowed):
+    found = summary("event", [RunOutcome(Scenario({}, {}, allowed), samples, 1, failures, allowed, 0.5)])
+    assert float(found.p_value) == pytest.approx(min(1, 2 * bdtrc(failures - 1, samples, allowed)), rel=0.01, abs=0)
+    assert 1 <= float(found.rate_bound) / betaincinv(failures + 1, samples - failures, 0.95) < 1.01

@@ -10,7 +10,7 @@ import pytest
 from flint import arb, ctx
 
 from verify.errors import InputError
-from verify.paper.experiments.gap import search
+from verify.paper.experiments.gap_search import search
 from verify.paper.experiments.replay import (
     Tree,
     TreeNode,
@@ -156,4 +156,4 @@ def test_fast_solver_usually_finds_the_enumerated_minimum():
 def test_replay_does_not_import_the_search():
     code = "import sys, verify.paper.experiments.replay; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"verify.paper.experiments.gap", "verify.paper.experiments.ascent"} & set(loaded)
+    assert not {"verify.paper.experiments.gap_search", "verify.paper.experiments.dual_ascent"} & set(loaded)

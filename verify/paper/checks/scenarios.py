@@ -125,14 +125,15 @@ def simulated_claim(statement: Statement, simulation: Simulation) -> SimulatedCl
 def _require_values(claim: SimulatedClaim, simulation: Simulation, known: set[str]) -> None:
     before = frozenset[str]().union(*(formula.names for formula in claim.parameters))
     used = before | claim.problem.admissible.names | (claim.ratio.names if claim.ratio else set())
-    for word in sorted(used.union(claim.problem.show.names if simulation.observe == "event" else ()) - known):
+    if unknown := used.union(claim.problem.show.names if simulation.observe == "event" else ()) - known:
+        word = min(unknown)
         raise InputError(f'{word} needs a value, as in check.simulation.choose = {{ {word} = "uniform" }}')
-    for word in sorted(before & claim.measured):
-        raise InputError(f"neither the model nor the failure probability can depend on {word}")
+    if measured := before & claim.measured:
+        raise InputError(f"neither the model nor the failure probability can depend on {min(measured)}")
 
 
 def scenarios(claim: SimulatedClaim, count: int, rng: np.random.Generator) -> Iterator[Scenario]:
-    """Up to `count` random and `count` adversarial ones that meet the hypotheses on the parameters."""
+    """Up to `count` random and `count` adversarial sets of parameters that meet the hypotheses on them."""
     if not claim.measured.isdisjoint(claim.problem.determined):  # no search would hit such a predictor
         return
     hypotheses = conjunction(*(h for h in claim.problem.hypotheses if claim.measured.isdisjoint(h.names)))

@@ -53,7 +53,7 @@ class ScenarioRun:
         """The losses of w*."""
         return self.population.losses(self.population.best[None], self.samples)
 
-    def search(self, samples: Array, ascents: Ascents, signs: Array | None = None) -> tuple[Array, Array]:
+    def search(self, samples: Array, ascents: Ascents, signs: Array | None = None) -> Array:
         """The `candidates` in these samples, on the sphere if the claim is about that."""
         return candidates(self.population, samples, ascents, self.rng, sphere=self.claim.sphere, signs=signs)
 
@@ -133,7 +133,8 @@ def _sampled(claim: SimulatedClaim, scenario: Scenario, rng: np.random.Generator
 
 def _event(run: ScenarioRun) -> RunOutcome:
     """A sample fails if some predictor meets the hypotheses and breaks the conclusion."""
-    claim, (w, risks) = run.claim, run.search(run.samples, _DEVIATIONS)
+    claim, w = run.claim, run.search(run.samples, _DEVIATIONS)
+    risks = run.population.mean_losses(w, run.samples)
     measured = run.population.scalars(w) | {"R_n": risks, "R_n_star": run.best_losses.mean(axis=-1)}
     values = run.scenario.intervals(measured)
     met = np.broadcast_to(values.truth(claim.problem.admissible)[0], risks.shape)
@@ -147,15 +148,15 @@ def _event(run: ScenarioRun) -> RunOutcome:
 def _rademacher(run: ScenarioRun) -> RunOutcome:
     """The largest mean of σ_i·h_w in each sample, against the bound on its expectation. It is 0 at w*."""
     signs = run.rng.choice([-1.0, 1.0], size=run.best_losses.shape)
-    w, means = run.search(run.samples, _RADEMACHER, signs[:, 0])
-    met, bound = _bound(run, w)
+    w = run.search(run.samples, _RADEMACHER, signs)
+    means, (met, bound) = run.population.mean_losses(w, run.samples, signs), _bound(run, w)
     ratios = (means - (signs * run.best_losses).mean(axis=-1)) / bound
     return _by_markov(run.scenario, met, np.where(met, ratios, 0).max(axis=1).clip(0))
 
 
 def _second_moment(run: ScenarioRun) -> RunOutcome:
     """The mean of h_w² against the bound on its expectation. The first sample chooses w, and the others test it."""
-    [w], _ = run.search(run.samples[:1], _DEVIATIONS)
+    [w] = run.search(run.samples[:1], _DEVIATIONS)
     met, bound = _bound(run, w)
 
     def ratios(chosen: slice, samples: slice) -> Array:

@@ -16,7 +16,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +29,7 @@ from verify.errors import InputError, located, suggestion
 from verify.formula.evaluator import Balls, compiled
 from verify.formula.parser import excerpt
 from verify.formula.tree import Node
-from verify.paper.samples import Array, margins, norms, ramp
+from verify.paper.samples import Array, margins, normal_ramp_risk, norms, ramp
 
 SHAPES = ((1, 1), (1, 512), (2, 8), (16, 1), (16, 512))  # (r, k); the other models have random shapes
 MODELS = 12
@@ -38,7 +38,6 @@ ROUND_OFF = 1e-9  # allowed, on quantities of order 1
 BLUR = 1e-11  # the relative uncertainty of a scalar that is computed from vectors
 LEVEL = 1e-15  # the chance that one sampled value strays past its allowance
 SPREAD = math.sqrt(2 * math.log(2 / LEVEL))  # in standard deviations of a sub-Gaussian variable
-REACH, NODES = 8, 48  # of the quadrature of a risk: standard deviations, and enough points for an error below 1e-13
 
 SAMPLED = ("mean", "variance", "risk", "error", "trace")
 QUANTITIES = (*SAMPLED, "tail_free_risk", "distance", "attacked_margin", "worst_margin")
@@ -83,15 +82,6 @@ class Population:
     def law(self, w: Array) -> tuple[Array, Array]:
         """The mean and the variance of the attacked margin, for each row of w."""
         return margins(w, self.mean, self.eps), np.vecdot(w @ self.covariance, w)
-
-    def risk(self, w: Array) -> Array:
-        """The mean ramp loss of each row of w, by quadrature of the normal density between the ramp's kinks."""
-        (nu, v), (nodes, weights) = self.law(w), _gauss_legendre()
-        deviation = np.sqrt(np.where(v > 0, v, 1))
-        start, end = ((np.array([[0], [self.gamma]]) - nu) / deviation).clip(-REACH, REACH)
-        z = (start + end + nodes[:, None] * (end - start)) / 2
-        on_ramp = weights @ (ramp(nu + deviation * z, self.gamma) * np.exp(-z * z / 2)) * (end - start)
-        return np.where(v > 0, _error(nu, v) + on_ramp / math.sqrt(8 * math.pi), ramp(nu, self.gamma))
 
 
 class Reading(NamedTuple):
@@ -218,11 +208,6 @@ def _error(nu: Array, v: Array) -> Array:
     return np.array([math.erfc(x / math.sqrt(2 * y)) / 2 if y else float(x <= 0) for x, y in zip(nu, v, strict=True)])
 
 
-@cache
-def _gauss_legendre() -> tuple[Array, Array]:
-    return np.polynomial.legendre.leggauss(NODES)
-
-
 def _algebra(population: Population, w: Array, row: Array, attacks: Array) -> Iterator[Reading]:
     """Every quantity by matrix algebra. `row` is yx for one point, and `attacks` has a yδ for each row of w."""
     (nu, v), mean = population.law(w), population.mean
@@ -231,8 +216,8 @@ def _algebra(population: Population, w: Array, row: Array, attacks: Array) -> It
     values = {
         "mean": nu,
         "variance": v,
-        "risk": population.risk(w),
-        "tail_free_risk": population.risk(head),
+        "risk": normal_ramp_risk(nu, v, population.gamma),
+        "tail_free_risk": normal_ramp_risk(*population.law(head), population.gamma),
         "error": _error(nu, v),
         "trace": np.full(len(w), population.trace),
         "distance": norms(head - population.B * mean / norms(mean)) ** 2,

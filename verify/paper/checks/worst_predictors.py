@@ -7,6 +7,7 @@ The search is local, and may miss the worst. Arrays run over samples, then predi
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -42,8 +43,8 @@ class Population:
         """`count` samples of n points. Each point is a column: Y_i X_i, and then a 1."""
         r, columns = self.model.r, np.ones((count, len(self.best) + 1, n))
         columns[:, :-1] = draw(self.model, count * n, rng).reshape(count, n, -1).mT
-        principal = columns[:, :r]
-        principal += (self.across / self.model.sigma - 1) * (principal - principal.mean(axis=1, keepdims=True))
+        if stretch := self.across / self.model.sigma - 1:
+            columns[:, :r] += stretch * (columns[:, :r] - columns[:, :r].mean(axis=1, keepdims=True))
         return columns
 
     def scalars(self, w: Array) -> dict[str, Array]:
@@ -61,6 +62,15 @@ class Population:
         """The ramp loss of each predictor at each point."""
         losses = self.affine(w) @ samples
         return losses.clip(0, 1, out=losses)
+
+    def mean_losses(self, w: Array, samples: Array, signs: Array | None = None) -> Array:
+        """mean(sign_i·loss_i) for the predictors of each sample. By default all signs are 1, which gives R_n."""
+        (count, _, n), rows, totals = samples.shape, self.affine(w), np.zeros(w.shape[:-1])
+        weights, width = samples[:, -1] if signs is None else signs[:, 0], CACHED // w.shape[1]
+        for i, start in product(range(count), range(0, n, width)):
+            losses = rows[i] @ samples[i, :, start : start + width]
+            totals[i] += losses.clip(0, 1, out=losses) @ weights[i, start : start + width]
+        return totals / n
 
     def gradient(self, w: Array) -> Array:
         """The gradient of the risk R, by eqs. 5 and 6. It only steers the search."""
@@ -91,48 +101,30 @@ def candidates(
     *,
     sphere: bool,
     signs: Array | None = None,
-) -> tuple[Array, Array]:
-    """The predictors that the ascents pass in each sample, and the mean(sign_i·loss_i) of each.
+) -> Array:
+    """The predictors that the ascents pass in each sample, and then some on the way back to w*.
 
     `signs` has a row for each sample; by default all are 1. Without `sphere`, a predictor may be anywhere in the ball.
     """
-    B, best, count, n = population.B, population.best, len(ascents.prices), samples.shape[-1]
-    signed = (samples if signs is None else samples * signs[:, None]).mT  # whose last column is the signs
-    batch = max(1, CACHED // (count * n))
-    unclipped, clipped = np.empty((2, min(batch, len(samples)), count, n))
+    B, best, count = population.B, population.best, len(ascents.prices)
+    columns = samples.astype(np.float32)  # good enough to steer by, and twice as fast
+    signed = (columns if signs is None else columns * signs.astype(np.float32)).mT
+    gains = ascents.gains[:, None] / (-population.gamma * samples.shape[-1])
 
     def feasible(w: Array) -> Array:
         return w * (B / (norms(w) if sphere else np.maximum(norms(w), B)))[..., None]
 
-    def measure(w: Array, *, slopes: bool) -> tuple[Array, Array]:
-        """mean(sign_i·loss_i) and, if asked, the sum of the signed columns on the ramp's slope. Here the time goes."""
-        rows, totals = population.affine(w), np.empty((*w.shape[:-1], 1))
-        on_slope = np.empty_like(rows)
-        for start in range(0, len(samples), batch):
-            part, size = slice(start, start + batch), min(batch, len(samples) - start)
-            raw = np.matmul(rows[part], samples[part], out=unclipped[:size])
-            losses = raw.clip(0, 1, out=clipped[:size])
-            np.matmul(losses, signed[part, :, -1:], out=totals[part])
-            if slopes:
-                np.matmul(np.equal(raw, losses, out=raw), signed[part], out=on_slope[part])
-        return totals[..., 0] / n, on_slope
-
     scatter = np.where(np.arange(count) < count // 2, 0.01, 3)[:, None] * B / np.sqrt(len(best))
-    w = feasible(best + scatter * rng.standard_normal((len(samples), count, len(best))))
-    gains, passed, means = ascents.gains[:, None] / (-population.gamma * n), [], []
+    w, passed = feasible(best + scatter * rng.standard_normal((len(samples), count, len(best)))), []
     for step in STEPS:
-        mean, on_slope = measure(w, slopes=True)
         passed.append(w)
-        means.append(mean)
-        length = norms(w)[..., None]
+        unclipped, length = population.affine(w).astype(np.float32) @ columns, norms(w)[..., None]
+        on_slope = np.equal(unclipped, unclipped.clip(0, 1), out=unclipped) @ signed
         unit = w / length
         rise = gains * (on_slope[..., :-1] - population.eps * on_slope[..., -1:] * unit)
         rise += ascents.prices[:, None] * population.gradient(w)
         outward = np.vecdot(rise, unit)[..., None]
         rise -= unit * (outward if sphere else outward * ((outward > 0) & (length > 0.999 * B)))
-        size = norms(rise)
-        w = feasible(w + np.where((size > 0)[..., None], rise * (step * B / size)[..., None], 0))
-    for nearer in feasible(best + SHRINKS[:, None, None, None] * (w - best)):
-        passed.append(nearer)
-        means.append(measure(nearer, slopes=False)[0])
-    return np.hstack(passed), np.hstack(means)
+        size = norms(rise)[..., None]
+        w = feasible(w + np.where(size > 0, rise * (step * B / size), 0))
+    return np.hstack([*passed, *feasible(best + SHRINKS[:, None, None, None] * (w - best))])

@@ -14,6 +14,7 @@ PARAMETERS = ("n", "r", "k", "m", "sigma", "tau", "tau_max", "gamma", "B", "eps"
 
 
 def model_of(case: Case) -> Model:
+    """The law of the case's samples."""
     return Model(int(case["r"]), int(case["k"]), case["m"], case["sigma"], case["tau"])
 
 
@@ -23,8 +24,10 @@ def loss_of(case: Case) -> tuple[float, float, float]:
 
 
 def seed_of(case: Case, seed: int, repetition: int) -> int:
+    """The seed of one sample. Seeds that differ by less than the number of repetitions share samples."""
     return seed + 100_000 * case.setting + repetition
 
 
 def sample_of(case: Case, seed: int, repetition: int) -> Array:
+    """The sample of one repetition."""
     return draw(model_of(case), int(case["n"]), default_rng(seed_of(case, seed, repetition)))

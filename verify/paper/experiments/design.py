@@ -53,6 +53,8 @@ class _Control(Struct, frozen=True):
 
 
 class Design(Struct, frozen=True, forbid_unknown_fields=True):
+    """The content of settings.toml and figures.toml."""
+
     seed: int
     repetitions: int
     claims: tuple[str, ...]
@@ -65,6 +67,7 @@ class Design(Struct, frozen=True, forbid_unknown_fields=True):
 
 @cache
 def design() -> Design:
+    """Read the design, once."""
     files = (FOLDER / "experiments" / name for name in ("settings.toml", "figures.toml"))
     settings, figures = (tomllib.loads(file.read_text(encoding="utf-8")) for file in files)
     return msgspec.convert(settings | figures, Design)
@@ -91,12 +94,9 @@ def cases(settings: Iterable[int] | None, overrides: Overrides) -> tuple[Case, .
 
 def _parameters(setting: int, changes: Overrides) -> dict[str, str]:
     """The baseline with these changes. An irrational value is rounded to 17 digits."""
+    formulas = quantities(bundled(), PARAMETERS, {"attack": "eps", **changes}, setting=bundled().model_id)
     values = {}
-    for word, formula in zip(
-        PARAMETERS,
-        quantities(bundled(), PARAMETERS, {"attack": "eps", **changes}, setting=bundled().model_id),
-        strict=True,
-    ):
+    for word, formula in zip(PARAMETERS, formulas, strict=True):
         try:
             digits, value = correctly_rounded(formula, {}, 17)
         except Undefined as error:

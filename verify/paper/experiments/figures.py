@@ -40,11 +40,12 @@ def figures(certificate: Certificate) -> dict[int, Figure]:
 
 @style.context("default")
 def panels(certificate: Certificate) -> dict[int, list[Figure]]:
-    """The same, with each panel apart, so that a narrow page can stack them."""
+    """The same figures with each panel apart, so that a narrow page can stack them."""
     return {number: [_figure([one], 1) for one in drawn] for number, drawn in _panels(certificate).items()}
 
 
 def pdf(figure: Figure) -> bytes:
+    """The content of a figure's PDF file."""
     return saved(figure, "pdf")
 
 

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 from flint import fmpq
 from msgspec import structs
@@ -23,35 +22,25 @@ from verify.formula.parser import parse
 from verify.formula.tree import name, node
 from verify.paper import bundled, bundled_library
 from verify.paper.experiments.design import PrintedFigure, cases, design
-from verify.paper.experiments.population import BITS, Definitions
+from verify.paper.experiments.population import BITS, Definitions, exact
+from verify.paper.experiments.summary import Statistic, mean
 
 SECTION = "6. Experiments"
 FEWEST = 10  # With fewer repetitions, the standard error is too uncertain for a comparison to mean anything.
 FALSE_ALARM = 1e-4  # for each mean that is compared across seeds
 
 
-class Statistic(NamedTuple):
-    value: float
-    error: float | None  # the standard error, if there is one
-
-
-def mean(*groups: Sequence[float]) -> Statistic:
-    """The mean over groups of equal size, each drawn from a law of its own."""
-    value = statistics.fmean(x for group in groups for x in group)
-    if len(groups[0]) < 2:
-        return Statistic(value, None)
-    return Statistic(value, math.sqrt(sum(statistics.variance(g) / len(g) for g in groups)) / len(groups))
-
-
 @dataclass(frozen=True)
 class Findings:
+    """The fits of a run, to be compared with the figures that the paper prints."""
+
     experiment: Experiment
     fits: Sequence[Fit]
     seed: int
     definitions: Definitions
 
     def figures(self) -> tuple[list[Result], dict[str, Figure]]:
-        """Of the figures whose settings were run: results for those that can be compared, and the rest by id."""
+        """Results for the figures that can be compared, and the rest by id. Those not run in full are left out."""
         results, uncompared, papers = [], {}, cases(None, {})
         for printed in design().figure:
             wanted = _cases_of(printed, papers)
@@ -63,19 +52,8 @@ class Findings:
                 ours=tuple(f"{value:.8g}" for value, _ in estimates),
                 standard_error=tuple(f"{error:.2g}" for _, error in estimates if error is not None),
             )
-            if run == wanted and estimates and self._comparable(printed):
-                verdict = self._verdict(printed, estimates)
-                reason = "it differs by more than sampling error explains" if verdict is Verdict.UNDECIDED else ""
-                results.append(
-                    Result(
-                        id=printed.id,
-                        verdict=verdict,
-                        title=printed.title,
-                        section=SECTION,
-                        reason=reason,
-                        figure=figure,
-                    )
-                )
+            if estimates and run == wanted and self._comparable(printed):
+                results.append(self._result(printed, figure, estimates))
             elif estimates:
                 uncompared[printed.id] = figure
         return results, uncompared
@@ -91,11 +69,19 @@ class Findings:
             return False
         return self._same_samples or (printed.statistic in ("mean", "ratio") and self.experiment.repetitions >= FEWEST)
 
+    def _result(self, printed: PrintedFigure, figure: Figure, estimates: list[Statistic]) -> Result:
+        verdict = self._verdict(printed, estimates)
+        reason = "it differs by more than sampling error explains" if verdict is Verdict.UNDECIDED else ""
+        return Result(
+            id=printed.id, verdict=verdict, title=printed.title, section=SECTION, reason=reason, figure=figure
+        )
+
     def _verdict(self, printed: PrintedFigure, estimates: list[Statistic]) -> Verdict:
+        """On the paper's samples a figure may be off by half a standard error; on others, Student's test decides."""
         rounding = None if printed.between else rounding_range(printed.printed)
         lower, upper = map(float, rounding.ends if rounding else printed.between or ())
         distances = [max(lower - value, value - upper, 0) for value, _ in estimates]
-        met = all(_exactly(value) in rounding for value, _ in estimates) if rounding else not any(distances)
+        met = all(exact(value) in rounding for value, _ in estimates) if rounding else not any(distances)
         if self._same_samples and met:
             return Verdict.REPRODUCED
         errors = 0.5 if self._same_samples else self._errors_allowed()
@@ -130,11 +116,7 @@ def _cases_of(printed: PrintedFigure, among: Sequence[Case]) -> list[Case]:
 
 def _fields(fit: Fit, words: frozenset[str], prefix: str = "") -> dict[str, fmpq]:
     found = {prefix + key: value for key, value in structs.asdict(fit).items() if prefix + key in words}
-    return {key: _exactly(x if isinstance(x, int) else middle(x)) for key, x in found.items()}
-
-
-def _exactly(value: float) -> fmpq:
-    return fmpq(*value.as_integer_ratio())
+    return {key: exact(x if isinstance(x, int) else middle(x)) for key, x in found.items()}
 
 
 def _statistic(printed: PrintedFigure, groups: list[list[float]]) -> list[Statistic]:
@@ -177,6 +159,7 @@ def fitted_statements(definitions: Definitions) -> dict[str, Statement]:
 
 
 def fitted_titles() -> dict[str, str]:
+    """The titles of the results of `claims_at`, by id."""
     return {_id(claim): _title(claim) for claim in map(bundled_library().claim, design().claims)}
 
 

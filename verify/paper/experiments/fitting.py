@@ -1,26 +1,20 @@
 """All five methods and the gap search on one sample. This loads SciPy."""
 
-from itertools import pairwise
-
 import numpy as np
-from flint import fmpq
-from scipy.integrate import fixed_quad
 from threadpoolctl import threadpool_limits
 
 from verify.certificate.fits import Case
-from verify.paper.experiments import gap, solver
+from verify.paper.experiments import gap_search, solver
 from verify.paper.experiments.case import METHODS, loss_of, model_of
-from verify.paper.experiments.population import Definitions, on_sphere
-from verify.paper.experiments.protocol import BestStart, fit_logistic, fit_ramp, normalise
+from verify.paper.experiments.population import Definitions, exact, on_sphere
 from verify.paper.experiments.replay import Tree
+from verify.paper.experiments.slsqp import BestStart, fit_logistic, fit_ramp, normalise
 from verify.paper.experiments.trials import FitEstimates, Trial, digest
-from verify.paper.samples import Array, ramp, ramp_risk
-
-REACH = 9.0  # standard deviations; the normal law has 1e-19 beyond
+from verify.paper.samples import Array, normal_ramp_risk, ramp_risk
 
 
 def run_trial(case: Case, seed: int, sample: Array) -> Trial:
-    """`seed` is that of the sample."""
+    """Fit each method to the sample, whose seed is given, and search for a bound on the robust ramp's gap."""
     with threadpool_limits(1):  # SLSQP's last digits would otherwise depend on the number of cores
         optimised = _optimise(case, seed + 50_000, sample)
         best, tree = _search(case, sample, optimised[0].weights)
@@ -53,7 +47,7 @@ def _search(case: Case, sample: Array, fitted: Array) -> tuple[Array, Tree]:
     """Search from the better of the paper's fit and ours. The best direction is returned as a unit vector."""
     attack, gamma, B = loss_of(case)
     start = min(solver.minimise(sample, *loss_of(case)), fitted, key=lambda w: ramp_risk(w, sample, attack, gamma))
-    best, tree = gap.search(sample, *loss_of(case), start)
+    best, tree = gap_search.search(sample, *loss_of(case), start)
     return best / B, tree
 
 
@@ -76,15 +70,7 @@ def _starts(fit: BestStart) -> FitEstimates:
 
 def _quadrature_error(case: Case, w: Array) -> float:
     """How far Gauss's rule for E ramp(ν + √v Z), split at the kinks, is from the closed form of the risk."""
-    point, scale = on_sphere(case, w), fmpq(*(float(np.linalg.norm(w)) / case["B"]).as_integer_ratio())
+    point, scale = on_sphere(case, w), exact(float(np.linalg.norm(w)) / case["B"])
     point |= {word: scale * point[word] for word in ("a1", "a2", "beta")}
-    risk, nu, spread = (Definitions(()).estimate(formula, point) for formula in ("R", "nu", "sqrt(v)"))
-    gamma = case["gamma"]
-    if not spread:
-        return abs(risk - ramp(np.array([nu]), gamma)[0])
-
-    def integrand(z: Array) -> Array:
-        return np.asarray(ramp(nu + spread * z, gamma) * np.exp(-z * z / 2) / np.sqrt(2 * np.pi))
-
-    edges = np.unique(np.clip([*np.linspace(-REACH, REACH, 5), -nu / spread, (gamma - nu) / spread], -REACH, REACH))
-    return abs(risk - sum(float(fixed_quad(integrand, a, b, n=20)[0]) for a, b in pairwise(edges)))
+    risk, nu, v = (Definitions(()).estimate(formula, point) for formula in ("R", "nu", "v"))
+    return abs(risk - normal_ramp_risk(np.array([nu]), np.array([v]), case["gamma"]).item())

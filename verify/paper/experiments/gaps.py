@@ -5,7 +5,7 @@ The file is a zip archive with one packed Trial for each sample.
 
 import io
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile, ZipInfo
@@ -27,6 +27,8 @@ from verify.paper.experiments.trials import measure, unpack
 
 @dataclass(frozen=True)
 class Confirmation:
+    """What `confirm_experiments` found."""
+
     faults: tuple[str, ...]  # Any one of these means that the certificate is not confirmed.
     gaps: int = 0  # bounds on ρ that were replayed
     unconfirmed: str = ""  # what could not be looked at, and why
@@ -38,15 +40,17 @@ def beside(certificate: str | Path, ending: str) -> Path:
 
 
 def trees_beside(certificate: str | Path) -> Path:
+    """Where a certificate's tree file belongs."""
     return beside(certificate, "trees.zip")
 
 
 def record_name(case: Case, repetition: int) -> str:
+    """The name of one sample's Trial in the tree file."""
     return f"{'control' if case.control else 'setting'}-{case.setting}/{repetition}"
 
 
 def tree_file(records: Mapping[str, bytes]) -> bytes:
-    """The same records give the same bytes: a bare ZipInfo carries no date."""
+    """The content of a tree file. The same records give the same bytes: a bare ZipInfo carries no date."""
     content = io.BytesIO()
     with ZipFile(content, "w") as archive:
         for name, record in records.items():
@@ -76,6 +80,13 @@ def confirm_experiments(certificate: Certificate, trees: Path | None) -> Confirm
         unconfirmed = "the optimisation gaps are unconfirmed, as are the fits' risks and the claims at the fits"
         return Confirmation(tuple(faults), 0, f"{unconfirmed}: {lacking}. `rampcert experiments` writes it.")
 
+    replayed = _replay(certificate, experiment, seed, trees)
+    return replace(replayed, faults=(*faults, *replayed.faults))
+
+
+def _replay(certificate: Certificate, experiment: Experiment, seed: int, trees: Path) -> Confirmation:
+    """Measure each sample's trial again, and then decide the claims at the fits again."""
+    definitions, faults = Definitions.of(certificate.inputs.set), list[str]()
     stated, points, gaps = iter((*certificate.fits, *experiment.control)), list[Point](), 0
     for case, repetition, record in _records(experiment, trees):
         fits, place = [next(stated) for _ in METHODS], record_name(case, repetition)
@@ -88,7 +99,7 @@ def confirm_experiments(certificate: Certificate, trees: Path | None) -> Confirm
         gaps += not wrong and not case.control
         points += found.points
     titles = fitted_titles()  # which a release may revise
-    claims = [structs.replace(result, title=titles.get(result.id, "")) for result in claims]
+    claims = [structs.replace(r, title=titles.get(r.id, "")) for r in certificate.results if r.on_fits]
     return Confirmation((*faults, *_differing(claims, claims_at(points, seed, definitions))), gaps)
 
 

@@ -17,6 +17,8 @@ Fields = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Listing:
+    """One table, as text."""
+
     title: str
     header: Fields
     rows: list[Fields]
@@ -80,6 +82,7 @@ def listings(certificate: Certificate) -> list[Listing]:
 
 
 def headline(certificate: Certificate) -> str:
+    """The figures' verdicts and the counts of the gaps, in one line."""
     compared, found = tally(r for r in certificate.results if r.figure) or "none compared", gaps(certificate.fits)
     return (
         f"Figures: {compared}. "
@@ -88,6 +91,7 @@ def headline(certificate: Certificate) -> str:
 
 
 def experiments_text(certificate: Certificate) -> str:
+    """What `rampcert experiments` prints: the tables, any failures, and the headline."""
     from rich import box  # only for a terminal: importing it draws from the host's `random`
     from rich.console import Console
     from rich.table import Table

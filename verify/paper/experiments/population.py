@@ -31,10 +31,12 @@ class Definitions:
 
     @classmethod
     def of(cls, overrides: Mapping[str, str]) -> "Definitions":
+        """Those of the overrides that are not parameters."""
         return cls(tuple(item for item in overrides.items() if item[0] not in PARAMETERS))
 
     @property
     def setting(self) -> Setting:
+        """The setting, redefined."""
         return bundled().model.redefined(dict(self.replaced))
 
     def values(self, formulas: Sequence[str], point: Point) -> list[Value]:
@@ -54,6 +56,7 @@ class Definitions:
         return found
 
     def estimate(self, formula: str, point: Point) -> float:
+        """The value of one formula, as a float."""
         return float(ball(self.values([formula], point)[0]))
 
 
@@ -77,8 +80,13 @@ def on_sphere(case: Case, w: Array) -> dict[str, fmpq]:
     return point | {"a1": a1, "a2": a2, "beta": beta}
 
 
+def exact(value: float) -> fmpq:
+    """The rational that a float is."""
+    return fmpq(*value.as_integer_ratio())
+
+
 def _on_circle(x: float, y: float, radius: fmpq) -> tuple[fmpq, fmpq]:
     """A rational point in the direction of (x, y), from the tangent of half its angle."""
-    t = fmpq(*(y / (math.hypot(x, y) + abs(x))).as_integer_ratio()) if y else fmpq(0)
+    t = exact(y / (math.hypot(x, y) + abs(x)) if y else 0)
     along, across = radius * (1 - t * t) / (1 + t * t), radius * 2 * t / (1 + t * t)
     return -along if x < 0 else along, across

@@ -10,7 +10,7 @@ from verify.paper.experiments.gaps import confirm_experiments
 
 
 def confirm(certificate: Certificate, trees: Path | None) -> Remarks:
-
+    """Confirm the certificate against its tree file, and say what was and was not confirmed."""
     found = confirm_experiments(certificate, trees)
     yield from ((FAULT, fault) for fault in found.faults)
     if found.unconfirmed:

@@ -110,6 +110,7 @@ def least_risk_bound(sample: Array, eps: float, gamma: float, B: float, tree: Tr
 
 
 def whole_ball(problem: ScaledSample) -> Polytope:
+    """The polytope that holds every w."""
     return Polytope(-problem.norms, problem.norms, 0.0)
 
 

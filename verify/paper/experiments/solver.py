@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from verify.paper.experiments.ascent import ascend
+from verify.paper.experiments.dual_ascent import ascend
 from verify.paper.samples import Array, ramp
 
 FLIPS = 10  # points that are tried on the other side
@@ -60,7 +60,7 @@ class _Hinges:
 
 
 def minimise(sample: Array, eps: float, gamma: float, B: float) -> Array:
-    """A predictor of norm B with a low empirical ramp risk. It is usually the least; `gap.py` gives a bound."""
+    """A predictor of norm B with a low empirical ramp risk. It is usually the least; `gap_search.py` gives a bound."""
     n, width = len(sample), gamma / B
     limits = np.full(n, -np.inf), np.full(n, eps + width), np.full(n, np.inf)
     hinges = _Hinges(sample, eps, width, np.vecdot(sample, sample), limits)

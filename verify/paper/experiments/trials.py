@@ -38,6 +38,8 @@ class FitEstimates(TypedDict, total=False):
 
 
 class Trial(Struct, frozen=True, kw_only=True):
+    """One sample's predictors, with the tree for its gap, as the tree file stores them."""
+
     digest: str  # of the sample
     weights: dict[Method, list[float]]
     reports: dict[Method, FitEstimates]
@@ -47,6 +49,7 @@ class Trial(Struct, frozen=True, kw_only=True):
     nodes: list[tuple[bytes, tuple[int, float] | None]]  # multipliers as little-endian float32, and the cut
 
     def tree(self, n: int) -> Tree:
+        """The stored tree, for a sample of n points."""
         if any(len(multipliers) % (4 * (n + 1)) for multipliers, _ in self.nodes):
             raise InputError("the tree is for a sample of another size")
         nodes = (TreeNode(np.frombuffer(multipliers, "<f4").reshape(-1, n + 1), cut) for multipliers, cut in self.nodes)
@@ -55,15 +58,19 @@ class Trial(Struct, frozen=True, kw_only=True):
 
 @dataclass(frozen=True)
 class TrialMeasurements:
+    """What `measure` makes of a trial."""
+
     fits: tuple[Fit, ...]
     points: tuple[dict[str, fmpq], ...]  # each fit's predictor in the scalar model
 
 
 def pack(trial: Trial) -> bytes:
+    """A trial as compressed MessagePack."""
     return zlib.compress(msgspec.msgpack.encode(trial), 1)
 
 
 def unpack(packed: bytes) -> Trial:
+    """The trial that `pack` stored. Raises InputError if it is damaged."""
     try:
         return msgspec.msgpack.decode(zlib.decompressobj().decompress(packed, MAX_BYTES), type=Trial)
     except (zlib.error, msgspec.DecodeError) as error:
@@ -71,6 +78,7 @@ def unpack(packed: bytes) -> Trial:
 
 
 def digest(sample: Array) -> str:
+    """A hash of the sample, by which a replay sees whether NumPy has drawn the same one."""
     return hashlib.sha256(sample.astype("<f8").tobytes()).hexdigest()
 
 

@@ -1,4 +1,9 @@
-"""Branch and bound on the empirical ramp risk. The search is not trusted: `replay.py` checks the tree it returns."""
+"""Branch and bound on the empirical ramp risk. The search is not trusted: `replay.py` checks the tree it returns.
+
+It takes the polytope whose bound is lowest, and finds multipliers for it by ascent on the dual of its convex
+relaxation. These raise the bound and narrow every interval. When that stalls, it cuts one interval in two. The budget
+counts bounds, not time. The bound loses its grip when the noise energy (r − 1)σ² + kτ² is large or the signal is weak.
+"""
 
 import heapq
 from dataclasses import dataclass, field
@@ -6,7 +11,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from verify.paper.experiments.ascent import ascend
+from verify.paper.experiments.dual_ascent import ascend
 from verify.paper.experiments.replay import (
     Polytope,
     ScaledSample,
@@ -21,7 +26,7 @@ from verify.paper.samples import Array
 
 TOLERANCE = 1e-9  # The search closes a polytope this far below the best risk; the tree claims twice as far.
 BUDGET = 1500  # dual bounds for one tree,
-PATIENCE, HOPELESS = 250, 0.01  # but only this many while the gap is wider than this
+SHORT_BUDGET, WIDE_GAP = 250, 0.01  # but only this many while the gap is wider than this
 PROGRESS = 0.05  # Branch when a bound removes less than this share of the gap.
 GAIN = 1e-3  # Stop the ascent when a sweep removes less than this share of the gap.
 SMOOTHING = 0.05  # the share of the gap that smoothing the dual may cost
@@ -47,7 +52,7 @@ def search(sample: Array, eps: float, gamma: float, B: float, start: Array, budg
     for step in range(1, budget + 1):
         if not queue or queue[0][0] >= risk - TOLERANCE:
             break
-        if step > PATIENCE and risk - queue[0][0] > HOPELESS:
+        if step > SHORT_BUDGET and risk - queue[0][0] > WIDE_GAP:
             break
         before, _, branch = heapq.heappop(queue)
         w = _bound(problem, branch, risk - TOLERANCE)

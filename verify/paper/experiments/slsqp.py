@@ -1,4 +1,8 @@
-"""The paper's optimiser: SLSQP from twelve starts, with the conventions on which its digits depend."""
+"""The paper's optimiser: SLSQP from twelve starts, with the conventions on which its digits depend.
+
+The paper does not state them: there is the one constraint ‖w‖² ≤ B² and no box bounds, each random start draws its
+direction and then a radius uniform on [B/4, B], and the logistic loss is taken at the training attack.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 
-from verify.paper.experiments.protocol import fit_logistic, fit_ramp, logistic_risk_and_gradient, normalise
+from verify.paper.experiments.slsqp import fit_logistic, fit_ramp, logistic_risk_and_gradient, normalise
 from verify.paper.samples import Model, draw, ramp_risk
 
 SAMPLE = draw(Model(r=2, k=3, m=1.5, sigma=1.0, tau=0.3), 60, np.random.default_rng(0))

@@ -5,9 +5,10 @@ ends in −‖v‖, with v = Σ λ_i A_i. That term is smoothed to −√(‖v�
 corner at v = 0. The best λ_i, given the others, has a closed form.
 """
 
-from math import inf, sqrt
+from math import sqrt
 
 import numpy as np
+from scipy.linalg.blas import daxpy, ddot
 
 from verify.paper.samples import Array
 
@@ -31,6 +32,7 @@ def ascend(
     lower, kink, upper = limits
     v: Array = multipliers @ rows
     floor, nonzero = smoothing * smoothing, squares > 0
+    per_row = np.array([squares, slope, *(_cotangents(limit, squares) for limit in limits)])
     for _ in range(SWEEPS):
         square, gained = float(v @ v) + floor, 0.0
         s = rows @ (v / sqrt(square))
@@ -38,29 +40,29 @@ def ascend(
         left = np.where(multipliers <= 0, upper, np.where(multipliers <= slope, kink, lower))
         right = np.where(multipliers < 0, upper, np.where(multipliers < slope, kink, lower))
         movable = np.flatnonzero(((s < right) | (s > left)) & nonzero)
-        columns = (column[movable].tolist() for column in (multipliers, squares, lower, kink, upper, slope))
-        for i, old, row_square, low, bend, high, cap in zip(movable.tolist(), *columns, strict=True):
+        columns = movable.tolist(), multipliers[movable].tolist(), *per_row[:, movable].tolist()
+        for i, old, row_square, cap, low, bend, high in zip(*columns, strict=True):
             row = rows[i]
-            along = float(row.dot(v))
-            centre, across = (
-                old - along / row_square,
-                sqrt(max(square - along * along / row_square, floor) / row_square),
-            )
-            new = min(max(_reach(bend, row_square, centre, across), 0.0), cap)
-            new = min(max(new, _reach(low, row_square, centre, across)), _reach(high, row_square, centre, across))
+            along = ddot(row, v)
+            # The multiplier centre + across·cot θ puts w at the angle θ to the row. No min or max: they are slow.
+            centre, rest = old - along / row_square, square - along * along / row_square
+            across = sqrt((rest if rest > floor else floor) / row_square)
+            new, least, most = centre + across * bend, centre + across * low, centre + across * high
+            new = 0.0 if new < 0 else cap if new > cap else new
+            new = most if new > most else least if new < least else new
             if new == old or abs(new) > LARGEST:
                 continue
             step, multipliers[i] = new - old, new
-            v += step * row
+            v = daxpy(row, v, len(v), step)
             gained += abs(step * ((right if step > 0 else left).item(i) - along / sqrt(square)))
-            square = max(square + step * (2 * along + step * row_square), floor)
+            square += step * (2 * along + step * row_square)
+            square = square if square > floor else floor
         if gained < gain:
             break
     return v / sqrt(square)
 
 
-def _reach(s: float, square: float, centre: float, across: float) -> float:
-    """The multiplier at which a row of squared norm `square` has A·w = s. At `centre` it has A·w = 0."""
-    if s * s >= square:
-        return inf if s > 0 else -inf
-    return centre + across * s / sqrt(square - s * s)
+@np.errstate(all="ignore")
+def _cotangents(s: Array, squares: Array) -> Array:
+    """The cotangent of the angle to each row at which a unit w has A·w = s; infinite if there is none."""
+    return np.where(s * s < squares, s / np.sqrt(squares - s * s), np.where(s > 0, np.inf, -np.inf))
