@@ -110,7 +110,7 @@ def minimisers(models: Models) -> Array:
     low, high = 1e-16 / models.parameters["lam_plus"], 1e16 / models.parameters["lam_minus"]
     for _ in range(60):
         rho = np.sqrt(low * high)
-        direction = np.linalg.solve(identity + rho[..., None] * models.Lambda, models.mu.mT).mT
+        direction = np.linalg.solve(identity + rho[..., None] * models.Lambda, models.mu.mT).mT.astype(np.float64)
         c = B / norms(direction)
         a: Array = c[..., None] * direction
         below = models.on_sphere("-2*dF_dv(gamma, nu, v)/dF_dnu(gamma, nu, v)", a).mid > rho / c
@@ -127,7 +127,8 @@ def _search(
     sphere. The tail has one coordinate, the last, as only its norm matters.
     """
     a_star, B = minimisers(models), models.parameters["B"]
-    R_star, present = models.on_sphere("F(gamma, nu, v)", a_star), models.Lambda.any(axis=1, keepdims=True)
+    R_star = models.on_sphere("F(gamma, nu, v)", a_star)
+    present: Array = np.sign(models.Lambda.diagonal(axis1=1, axis2=2))[:, None]  # 1 at the model's own coordinates
     # Every other model has no tail, as a tight bound on the tail must not hide a wrong one on a.
     free = np.dstack([present, np.arange(len(B))[:, None, None] % 2])
     worst, count, odd = np.dstack([a_star, 0 * B]), 0, np.arange(CANDIDATES + 1) % 2 == 1

@@ -142,7 +142,7 @@ def scenarios(claim: SimulatedClaim, count: int, rng: np.random.Generator) -> It
         intervals = Intervals({word: Interval(column) for word, column in drawn.items()})
         values = np.array([np.broadcast_to(intervals.value(formula).mid, DRAWS) for formula in claim.parameters])
         met = intervals.truth(hypotheses)[0] & np.isfinite(values).all(axis=0)
-        found = (_scenario(drawn, values, i) for i in np.flatnonzero(met))
+        found = (_scenario(drawn, values, i) for i in np.flatnonzero(met).tolist())
         yield from islice((scenario for scenario in found if scenario.cost <= MAX_COST), count)
 
 

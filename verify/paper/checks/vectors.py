@@ -115,7 +115,7 @@ def against_vectors(statement: Statement, formulas: Mapping[str, str], *, ranges
     needed = frozenset[str]().union(*(formula.names for formula in (*quantities.values(), *conditions.values())))
     normals = rng.standard_normal(0 if formulas.keys().isdisjoint(SAMPLED) else NUMBERS)
 
-    outside, misses, weights, drawn = set(), defaultdict(list), 0, 0
+    outside, misses, weights, drawn = set(), defaultdict[tuple[str, str], list[Miss]](list), 0, 0
     for population in populations:
         w, n = np.array([*_weights(population, rng)]), min(MAX_SAMPLE, len(normals) // len(population.mean))
         row = population.mean + np.sqrt(population.covariance.diagonal()) * rng.standard_normal(len(population.mean))

@@ -70,7 +70,7 @@ class Population:
         for i, start in product(range(count), range(0, n, width)):
             losses = rows[i] @ samples[i, :, start : start + width]
             totals[i] += losses.clip(0, 1, out=losses) @ weights[i, start : start + width]
-        return totals / n
+        return np.divide(totals, n, out=totals)
 
     def gradient(self, w: Array) -> Array:
         """The gradient of the risk R, by eqs. 5 and 6. It only steers the search."""

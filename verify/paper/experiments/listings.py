@@ -7,8 +7,7 @@ from verify.certificate.fits import CLOSED, Experiment, Figure
 from verify.certificate.model import Certificate
 from verify.paper import bundled
 from verify.paper.experiments.design import design
-from verify.paper.experiments.findings import Statistic
-from verify.paper.experiments.summary import Quantity, average, gaps, select
+from verify.paper.experiments.summary import Quantity, Statistic, average, gaps, select
 from verify.render.wording import failure, tally
 
 QUANTITIES: tuple[Quantity, ...] = ("excess", "tail")
