@@ -1,12 +1,12 @@
 """Confirming and comparing the tables of certificates."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from msgspec import structs
 
 from verify.arithmetic.pointwise import Truth, decide, refine
-from verify.arithmetic.rounding import apart, bits_for, bounds_text, contains, correctly_rounded
+from verify.arithmetic.rounding import apart, bits_for, bounds_text, contains, correctly_rounded, rounded
 from verify.certificate.model import Verdict
 from verify.claims.claim import Statement
 from verify.claims.printed import rounds_to
@@ -15,7 +15,7 @@ from verify.claims.quantities import compiled_in
 from verify.claims.typed_numbers import typed_number
 from verify.enclosures.balls import Undefined, Unsettled, precision
 from verify.errors import InputError, UndecidedError
-from verify.formula.evaluator import Point, compiled
+from verify.formula.evaluator import Balls, Point, compiled
 from verify.formula.tree import Node, substitute
 from verify.tables.cells import Cell, Mark, cells, error_cell, instances
 from verify.tables.model import Printed, Table, Thresholds, Values, marks
@@ -70,9 +70,26 @@ def _value_faults(table: Values) -> Iterator[str]:
         return
     compiled_rows = instances(plan, [row.given for row in table.rows])
     for number, (row, (formulas, point)) in enumerate(zip(table.rows, compiled_rows, strict=True), 1):
+        if _is_plainly_right(row.cells, formulas, point, table.digits):
+            continue
         for source, formula, cell in zip(plan.formulas, formulas, row.cells, strict=True):
             if fault := _cell_fault(cell, formula, point, table.digits):
                 yield f"row {number}, {source}: {fault}"
+
+
+def _is_plainly_right(row: Sequence[Cell], formulas: Sequence[Node], point: Point, digits: int) -> bool:
+    """Whether one evaluation, which the formulas share, confirms the digits and the enclosure of each cell of a row."""
+    with precision(_check_bits(digits)), suppress(Undefined, Unsettled):
+        for cell, value in zip(row, map(Balls(point).value, formulas), strict=True):
+            found = rounded(value, digits)
+            if cell.mark or not (found and cell.rounded == str(found) and cell.value and contains(cell.value, value)):
+                return False
+        return True
+    return False
+
+
+def _check_bits(digits: int) -> int:
+    return 2 * bits_for(digits) + 400
 
 
 def misread_row(table: Values, label: str) -> int | None:
@@ -119,7 +136,7 @@ def _threshold_faults(table: Thresholds) -> Iterator[str]:
 def _cell_fault(cell: Cell, formula: Node, point: Point, digits: int) -> str | None:
     if cell.mark is Mark.UNDECIDED and not cell.rounded:
         return None
-    bits = 2 * bits_for(digits) + 400
+    bits = _check_bits(digits)
     try:
         found, value = correctly_rounded(formula, point, digits, start=bits)
     except (Undefined, UndecidedError) as error:
