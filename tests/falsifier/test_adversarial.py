@@ -39,9 +39,7 @@ CORNERS = {
 def test_the_grid_reaches_the_corners_of_the_claim(id):
     statement = bundled_library().claim(id).statement
     task = problem(statement)
-    _, visits = exact_grid(
-        task, axes(task), 2000, Random(f"0 {id} adversarial"), 50, hostile=True, diversity=DIVERSITY[False]
-    )
+    _, visits = exact_grid(task, axes(task), 2000, Random(f"0 {id} adversarial"), 50, hostile=True, diversity=DIVERSITY)
     assert len({str(visit.point) for visit in visits}) == 2000
     for corner in CORNERS[id]:
         condition = compiled(substitute(statement.scope().condition(corner), task.determined))

@@ -17,7 +17,7 @@ from verify.formula.evaluator import Point
 from verify.formula.tree import TRUE
 
 BLOCK = 100_000  # points of a random grid in one task
-DIVERSITY = {True: 0.8, False: 0.2}  # by `hunt`: the grid of a proved claim may share more work between its points
+DIVERSITY = 0.25  # of an adversarial grid; drawing more of its points whole refutes hardly any more of the false claims
 MAX_RATIONAL = 5000  # points of a random grid that has to be drawn in rationals
 
 
@@ -53,7 +53,7 @@ def survey(problem: Problem, seed: str, *, digits: int = 50, hunt: bool = True) 
         ).held.size
     )
     known = admissible_points(problem, order, rng, min(count, 40)) if thin else []
-    tally, visits = exact_grid(problem, order, count, rng, digits, hostile=True, known=known, diversity=DIVERSITY[hunt])
+    tally, visits = exact_grid(problem, order, count, rng, digits, hostile=True, known=known, diversity=DIVERSITY)
     beyond: dict[Outcome, Point] = {}
     if hunt and order and not tally.counts[Outcome.FAILED]:
         if problem.rigorous and problem.show.names and (point := falsify(problem, order, visits, rng)):
