@@ -5,11 +5,12 @@ import pytest
 
 import verify
 from verify.certificate.papers import paper_of
-from verify.coq.contents import Contents, Item, Theorem, contents, small_name
-from verify.coq.known import Known
+from verify.coq.contents import Contents, Theorem, contents
+from verify.coq.context import Context
+from verify.coq.items import Item, small_name
 from verify.coq.printing import printed
 from verify.coq.running import checked, lacking
-from verify.coq.statements import Statements
+from verify.coq.statements.modules import Statements
 from verify.coq.terms import Hypothesis, functions_of
 from verify.paper import bundled
 from verify.parallel import silent
@@ -41,9 +42,8 @@ def refusals(coq_folder):
         nothing = Statements("", "", {}, frozenset({"F"}))
         made = Contents(nothing, nothing)
         for index, (goal, proof, conditions) in enumerate(cases):
-            lemmas, known, assumed = {}, Known(), [Hypothesis(condition) for condition in conditions]
-            for hypothesis in assumed:
-                known = known.given(hypothesis.condition, hypothesis)
+            lemmas, assumed = {}, [Hypothesis(condition) for condition in conditions]
+            known = Context().assuming(assumed)
             bound = [*sorted(goal.names.union(*(condition.names for condition in conditions))), *assumed]
             claim, term = (
                 printed(one, lambda lemma, lemmas=lemmas: lemmas.setdefault(lemma, small_name(lemma)))

@@ -4,9 +4,9 @@ import pytest
 
 from verify.claims.scope import Scope
 from verify.coq.boxes import trees
-from verify.coq.boxes.places import ends_of
+from verify.coq.boxes.cell_context import ends_of
 from verify.coq.boxes.steps import on_box, shown_on_box
-from verify.coq.known import Known
+from verify.coq.context import Context
 from verify.coq.syntax import NotExportedError
 from verify.formula.parser import rational
 from verify.kernel.algebra.signs import Signs
@@ -31,7 +31,7 @@ def case(owed):
 
 
 def exported(owed):
-    known = Known()
+    known = Context()
     for condition in case(owed)[2]:
         known = known.given(condition, "assumed")
     return on_box(known, owed)

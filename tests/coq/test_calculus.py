@@ -1,7 +1,7 @@
 import pytest
 
 from verify.claims.scope import Scope
-from verify.coq.calculus.slopes import JUMPS_AT_ITS_END, Along
+from verify.coq.calculus.slopes import JUMPS_AT_ITS_END, continuity_proof, slope_proof
 from verify.formula.derivative import continuous, slope, smooth
 from verify.formula.tree import name, node
 from verify.functions import FUNCTIONS
@@ -25,7 +25,7 @@ FORMULAS = [SCOPE.quantity(source) for source in (*CALLS, *OPERATIONS)]
 
 
 def slope_case(f, claimed):
-    return node("has_slope", f, T, claimed), lambda known: Along.of(known, f, "t").has_slope(f), [smooth(f, "t")]
+    return node("has_slope", f, T, claimed), lambda known: slope_proof(known, f, "t"), [smooth(f, "t")]
 
 
 def test_the_slope_of_each_operation_is_its_derivative(accepts_all):
@@ -35,7 +35,7 @@ def test_the_slope_of_each_operation_is_its_derivative(accepts_all):
 def test_each_operation_is_continuous_where_the_kernel_says(accepts_all):
     def case(f):
         condition = smooth(f, "t") if f.op in JUMPS_AT_ITS_END else continuous(f, "t")
-        return node("is_continuous", f, T), lambda k: Along.of(k, f, "t").is_continuous(f), [condition]
+        return node("is_continuous", f, T), lambda k: continuity_proof(k, f, "t"), [condition]
 
     accepts_all(list(map(case, FORMULAS)))
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from verify.coq.identities import identity
-from verify.coq.known import Known
+from verify.coq.context import Context
+from verify.coq.identities.identity import identity
 from verify.coq.syntax import NotExportedError
 from verify.formula.domain import defined
 from verify.formula.parser import parse
@@ -62,7 +62,7 @@ def test_coq_accepts_each_law(accepts_all):
 @pytest.mark.parametrize("line", FALSE)
 def test_a_false_identity_is_not_exported(line):
     _, proof, hypotheses = case(line)
-    known = Known()
+    known = Context()
     for hypothesis in hypotheses:
         known = known.given(hypothesis, "H")
     with pytest.raises(NotExportedError, match="identity"):

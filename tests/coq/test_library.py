@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 from flint import fmpq
 
-from verify.coq.facts import facts_of, named_fact
-from verify.coq.known import has_sign
+from verify.coq.context import has_sign
+from verify.coq.fixed_facts import facts_of, named_fact
 from verify.coq.terms import apply, by_tactic
 from verify.enclosures.balls import ball, precision
 from verify.formula.domain import instance

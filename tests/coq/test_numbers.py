@@ -3,9 +3,9 @@
 import pytest
 
 from verify.claims.scope import Scope
-from verify.coq import enclosures
-from verify.coq.known import Known
-from verify.coq.numbers import about_numbers
+from verify.coq.context import Context
+from verify.coq.numbers import enclosures
+from verify.coq.numbers.decider import about_numbers
 from verify.coq.syntax import NotExportedError
 from verify.formula.tree import node
 
@@ -43,9 +43,9 @@ def test_true_conditions_are_accepted(accepts_all):
 
 @pytest.mark.parametrize("source", TRUE, ids=lambda source: source[:30])
 def test_a_false_condition_gets_no_proof(source):
-    assert about_numbers(Known(), SCOPE.condition(source))
+    assert about_numbers(Context(), SCOPE.condition(source))
     with pytest.raises(NotExportedError, match="cannot show"):
-        about_numbers(Known(), node("not", SCOPE.condition(source)))
+        about_numbers(Context(), node("not", SCOPE.condition(source)))
 
 
 @pytest.mark.coq
@@ -56,4 +56,4 @@ def test_coq_refuses_a_wrong_enclosure(refusals, monkeypatch):
 
 def test_a_function_that_the_library_lacks_is_named():
     with pytest.raises(NotExportedError, match="has no Gamma"):
-        about_numbers(Known(), SCOPE.condition("Gamma(1/2) > 1"))
+        about_numbers(Context(), SCOPE.condition("Gamma(1/2) > 1"))

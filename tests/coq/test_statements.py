@@ -3,7 +3,7 @@ import re
 import pytest
 
 from verify.claims.claim import Statement
-from verify.coq.statements import Entry, statements
+from verify.coq.statements.modules import Entry, statements
 from verify.coq.syntax import NotExportedError, comment, identifier
 
 

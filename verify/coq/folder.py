@@ -18,7 +18,10 @@ def require_free(folder: Path) -> None:
 
 
 def write_project(project: Project, folder: Path) -> None:
-    """If any file is in the way, none is written. The earlier export's other proofs go, with all that Coq compiled."""
+    """Write the project, and remove an earlier export's other proofs and all that Coq compiled of it.
+
+    If any file that rampcert did not write is in the way, this raises InputError and writes nothing.
+    """
     for name in project.files:
         require_writable(folder / name, EXPORTED)
     earlier = [path for path in folder.glob("*.v") if path.is_file() and _is_ours(path)]

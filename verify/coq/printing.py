@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
-from verify.coq.syntax import ON_FUNCTIONS, NotExportedError, Spelt, applied, spell, variable
-from verify.coq.terms import Apply, Fun, Hypothesis, Later, SmallLemma, Term
+from verify.coq.syntax import ON_FUNCTIONS, CoqText, NotExportedError, applied, spell, variable
+from verify.coq.terms import Apply, Fun, Hypothesis, Lazy, SmallLemma, Term
 from verify.formula.tree import Node
 
 MAX_PARTS = 200_000
@@ -15,6 +15,8 @@ Bound = Hypothesis | str
 
 @dataclass
 class _Scope:
+    """What is defined just inside one binder: the `let` lines, and their names by term and by text."""
+
     bound: Bound | None
     word: str
     lines: list[str] = field(default_factory=list)
@@ -23,9 +25,10 @@ class _Scope:
 
 
 def printed(term: Term, name_of: Callable[[SmallLemma], str], *, outer: Sequence[Bound] = ()) -> str:
-    """The term, under binders for `outer`: a variable has its name, and a hypothesis is H and its position.
+    """The text of a term. `name_of` names its small lemmas, and the text around it is taken to bind `outer`.
 
-    A variable that nothing binds is taken to be 0.
+    Of those, a variable has its own name, and a hypothesis is H and its position. A variable that nothing binds is
+    taken to be 0.
     """
     printer = _Printer(name_of)
     printer.survey(term)
@@ -36,7 +39,7 @@ def printed(term: Term, name_of: Callable[[SmallLemma], str], *, outer: Sequence
 
 
 def free_in(term: Term) -> frozenset[Bound]:
-    """The variables and the hypotheses that it uses and does not bind."""
+    """The variables and the hypotheses that a term uses and does not bind."""
     printer = _Printer(str)
     printer.survey(term)
     return printer.free[term]
@@ -80,7 +83,7 @@ class _Printer:
     def _text(self, term: Term, names: dict[Term, str], scopes: list[_Scope]) -> str:
         if isinstance(term, Fun):
             return self._function(term, scopes)
-        args = [Spelt(names[part]) for part in self.parts[term]]
+        args = [CoqText(names[part]) for part in self.parts[term]]
         match term:
             case Hypothesis() if scopes[-1].bound is not term:
                 raise NotExportedError("its proof uses an assumption that is no longer in force")
@@ -90,7 +93,7 @@ class _Printer:
                 return spell(term, args).text
             case Apply():
                 return applied(args[0].text, args[1:]).text
-            case Later():
+            case Lazy():
                 return args[0].text
         return self.name_of(term) if isinstance(term, SmallLemma) else term
 
@@ -124,7 +127,7 @@ def _parts(term: Term) -> Sequence[Term]:
             return term.args
         case Apply():
             return term.parts
-        case Later():
+        case Lazy():
             return (term.term,)
         case Fun(bound=Hypothesis(condition=condition)):
             return condition, term.body

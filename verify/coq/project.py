@@ -7,8 +7,9 @@ from itertools import chain
 from pathlib import Path
 
 from verify.claims.paper import Paper
-from verify.coq.contents import Contents, Item, Theorem, small_name
-from verify.coq.statements import UNPROVED
+from verify.coq.contents import Contents, Theorem
+from verify.coq.items import Item, small_name
+from verify.coq.statements.modules import UNPROVED
 from verify.coq.syntax import comment
 from verify.coq.terms import SmallLemma
 
@@ -26,16 +27,15 @@ _REQUIRE = re.compile(r"^From Rampcert Require (?:Import |Export )?(.*)\.$", re.
 
 @dataclass(frozen=True)
 class Project:
+    """The text of each file, by its name."""
+
     files: Mapping[str, str]
     places: Mapping[str, Sequence[tuple[int, str]]]  # in each file of proofs, the first line of each item
 
 
 def project(contents: Contents, paper: Paper, theorems: Sequence[Theorem], left_out: Mapping[str, str]) -> Project:
     """The project that proves these theorems. It warns a reader of the results in `left_out`."""
-    own = _texts(paper.root.code.coq) if paper.root.code else {}
-    definitions = own.pop(DEFINITIONS, "")
-    if not _mentions(contents, re.findall(r"Definition (\w+)", definitions)):
-        own, definitions = {}, ""
+    definitions, own = _paper_files(contents, paper)
     subject = f"{', '.join(contents.additions)}, on top of: " if contents.additions else ""
     title = f"{comment(subject + paper.heading.title)}\n{_HOW_TO_READ}"
     lost = {name for id in left_out for name in contents.entries.get(id, ())}
@@ -68,6 +68,13 @@ def project(contents: Contents, paper: Paper, theorems: Sequence[Theorem], left_
     return Project(files, places)
 
 
+def _paper_files(contents: Contents, paper: Paper) -> tuple[str, dict[str, str]]:
+    """The definitions of the paper's own functions, and the files of their lemmas; nothing if none is used."""
+    files = _texts(paper.root.code.coq) if paper.root.code else {}
+    definitions = files.pop(DEFINITIONS, "")
+    return (definitions, files) if _mentions(contents, re.findall(r"Definition (\w+)", definitions)) else ("", {})
+
+
 def _mentions(contents: Contents, functions: Collection[str]) -> bool:
     """Whether a statement uses one of the functions, or only a proof. There a variable has a prime."""
     texts = (text for item in contents.items.values() for text in (item.text, *(one.statement for one in item.lemmas)))
@@ -88,20 +95,24 @@ def _stating(title: str, text: str) -> str:
 
 
 def _packed(items: Mapping[str, Item], wanted: Collection[str]) -> Iterator[tuple[int, list[Item]]]:
-    """Numbered files, each after those that it needs. A file is the same whichever items of other files are wanted."""
+    """The wanted items and all that they need, in numbered files, each after those that it needs.
+
+    Items that load Interval or may be refused share files of their own. A file is the same whichever items of other
+    files are wanted, so that leaving one out makes Coq check little again.
+    """
     reached = set(wanted)
     for item in reversed([*items.values()]):
         reached.update(item.needs if item.name in reached else ())
     files: list[list[Item]] = []
     homes, sizes, latest = dict[str, int](), list[int](), dict[bool, int]()
-    doubtful: set[str] = set()
+    doubtful: set[str] = set()  # the items that Coq may refuse
     for item in items.values():
         if any(lemma.may_fail for lemma in item.lemmas) or doubtful.intersection(item.needs):
             doubtful.add(item.name)
-        kind = item.name in doubtful or any(lemma.uses_interval for lemma in item.lemmas)
-        home = max([latest.get(kind, len(files)), *(homes[need] for need in item.needs)])
+        is_slow = item.name in doubtful or any(lemma.uses_interval for lemma in item.lemmas)
+        home = max([latest.get(is_slow, len(files)), *(homes[need] for need in item.needs)])
         if home == len(files) or sizes[home] > FILE_SIZE:
-            home = latest[kind] = len(files)
+            home = latest[is_slow] = len(files)
             files.append([])
             sizes.append(0)
         homes[item.name] = home
@@ -118,6 +129,7 @@ def _weight(lemma: SmallLemma) -> int:
 
 
 def _proofs(items: Sequence[Item], imports: Sequence[str]) -> tuple[str, list[tuple[int, str]]]:
+    """A file of proofs, and the first line of each of its items."""
     uses_interval = any(lemma.uses_interval for item in items for lemma in item.lemmas)
     lines = ["(* Proofs, which nobody need read: Coq checks them against the statements. *)"]
     lines += [_require("", "Points", "Citations"), _require("Import", *["Enclosures"] * uses_interval, *imports)]
@@ -143,5 +155,6 @@ def _theorems(theorems: Sequence[Theorem], files: Sequence[str], left_out: Mappi
 
 
 def _dependencies(files: Mapping[str, str]) -> str:
+    """The Makefile's rules for which files each needs."""
     needs = {name: " ".join(_REQUIRE.findall(text)).split() for name, text in files.items()}
     return "".join(f"{name}o: {' '.join(f'{word}.vo' for word in words)}\n" for name, words in needs.items() if words)

@@ -2,25 +2,25 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from itertools import takewhile
 
 from verify.claims.claim import Statement
-from verify.coq.algebra import by_certificate, by_search
+from verify.coq.algebra.certificates import by_certificate, by_search
 from verify.coq.boxes.steps import on_box, shown_on_box
-from verify.coq.bridge import from_stated, to_stated
 from verify.coq.calculus.induction import after_induction
 from verify.coq.calculus.limits import after_tends, with_convergence
 from verify.coq.calculus.mean_value import by_mean_value
-from verify.coq.calculus.records import Conclude, Replay
-from verify.coq.facts import named_fact
-from verify.coq.identities import identity
-from verify.coq.known import Known
+from verify.coq.calculus.replay import Conclude, Replay
+from verify.coq.context import Context
+from verify.coq.fixed_facts import named_fact
+from verify.coq.identities.identity import identity
+from verify.coq.stated_conversion import from_stated, to_stated
+from verify.coq.stated_formulas import at_values, expanded
 from verify.coq.syntax import NotExportedError
-from verify.coq.terms import Fun, Hypothesis, Later, Term, apply
-from verify.coq.unexpanded import expanded, with_real_powers
+from verify.coq.terms import Fun, Hypothesis, Lazy, Term, apply
 from verify.formula.domain import defined
-from verify.formula.tree import Node, conjuncts, node, outer_limits, substitute
+from verify.formula.tree import Node, conjuncts, node, outer_limits
 from verify.kernel.facts import NAMED
 from verify.kernel.inferences import Assumed, Induction, Inference, MeanValue, Record, Supposed, Tends, Used
 from verify.kernel.obligation import Obligation
@@ -39,7 +39,7 @@ class Sources:
 
 
 def bare_claim_of(statement: Statement, conclusion: Node | None = None) -> Node:
-    """Each hypothesis implies the rest, and that each limit in it exists."""
+    """That the hypotheses imply the conclusion, by default the statement's own, and that its limits exist."""
     conditions = [hypothesis for _, hypothesis in hypotheses(statement)]
     show = statement.scope().condition(statement.show)
     last = with_convergence(outer_limits(show), conclusion or show)
@@ -47,46 +47,51 @@ def bare_claim_of(statement: Statement, conclusion: Node | None = None) -> Node:
 
 
 def claim_of(statement: Statement) -> Node:
-    """The hypotheses imply that the conclusion is defined and true."""
+    """That the hypotheses imply that the conclusion is defined and true."""
     show = statement.scope().condition(statement.show)
     return bare_claim_of(statement, node("and", defined(show), show))
 
 
-def derived(record: Record, known: Known, goal: Node, sources: Sources, conclude: Conclude = Known.proof) -> Term:
-    """The goal, which has an implication for each assumption in the record. A known condition may precede each."""
+def derived(record: Record, known: Context, goal: Node, sources: Sources, conclude: Conclude = Context.proof) -> Term:
+    """Prove a goal by replaying a record; `conclude` takes the last step.
+
+    The goal has an implication for each assumption in the record. A known condition may precede each, joined by `and`.
+    """
     plain = list(takewhile(lambda step: not isinstance(step.reason, Assumed | MeanValue), record))
     known = reduce(lambda so_far, step: _after(step, so_far, sources), plain, known)
     if len(plain) == len(record):
         return conclude(known, goal)
     inference, index = record[len(plain)], len(plain) + 1
 
-    def rest(more: Known, remaining: Node) -> Term:
-        return Later(lambda: derived(record[index:], more, remaining, sources, conclude))
+    def rest(more: Context, remaining: Node) -> Term:
+        return Lazy(lambda: derived(record[index:], more, remaining, sources, conclude))
 
     if isinstance(inference.reason, MeanValue):
         return by_mean_value(inference.reason, inference.fact, known, goal, rest, _replay(sources))
-    implication, assumption = goal.args[1] if goal.op == "and" else goal, Hypothesis(inference.fact)
-    proof = Fun(assumption, rest(known.given(inference.fact, assumption), implication.args[1]))
+    implication = goal.args[1] if goal.op == "and" else goal
+    assumption = Hypothesis(inference.fact)
+    proof = Fun(assumption, rest(known.assuming([assumption]), implication.args[1]))
     return apply("@conj", *goal.args, known.proof(goal.args[0]), proof) if goal.op == "and" else proof
 
 
 def _replay(sources: Sources) -> Replay:
-    return lambda record, known, goal, conclude: Later(lambda: derived(record, known, goal, sources, conclude))
+    return lambda record, known, goal, conclude: Lazy(lambda: derived(record, known, goal, sources, conclude))
 
 
-def _after(inference: Inference, known: Known, sources: Sources) -> Known:
+def _after(inference: Inference, known: Context, sources: Sources) -> Context:
+    """The context with the fact of one inference, which is no assumption and no mean value step."""
     fact = inference.fact
     match inference.reason:
         case None:
-            return reduce(_with_consequence, conjuncts(fact), known)
+            return known.proving(conjuncts(fact), partial(by_search, law=identity))
         case Obligation() as obligation if obligation.cover:
-            return known.given(shown_on_box(obligation), Later(lambda: on_box(known, obligation)))
+            return known.given(shown_on_box(obligation), Lazy(lambda: on_box(known, obligation)))
         case Obligation() as obligation:
-            return known.given(fact, Later(lambda: _met(obligation, known, sources)))
+            return known.given(fact, Lazy(lambda: _met(obligation, known, sources)))
         case Used() as used:
             return _used(used, fact, known, sources)
         case Supposed(record):
-            return known.given(fact, Later(lambda: derived(record, known, fact, sources)))
+            return known.given(fact, Lazy(lambda: derived(record, known, fact, sources)))
         case Tends() as tends:
             return after_tends(tends, fact, known, _replay(sources))
         case Induction() as induction:
@@ -94,11 +99,8 @@ def _after(inference: Inference, known: Known, sources: Sources) -> Known:
     raise AssertionError(inference.reason)
 
 
-def _with_consequence(known: Known, part: Node) -> Known:
-    return known.given(part, Later(lambda: by_search(known, part, law=identity)))
-
-
-def _met(obligation: Obligation, known: Known, sources: Sources) -> Term:
+def _met(obligation: Obligation, known: Context, sources: Sources) -> Term:
+    """Prove an identity or an algebraic step. An exact certificate that is missing is searched for."""
     if obligation.is_identity:
         return identity(known, obligation.goal)
     if (exact := sources.exact.get(obligation.key) or find_exact(obligation)) is None:
@@ -106,26 +108,26 @@ def _met(obligation: Obligation, known: Known, sources: Sources) -> Term:
     return by_certificate(known, obligation, exact, identity)
 
 
-def _used(used: Used, fact: Node, known: Known, sources: Sources) -> Known:
-    def at_values(formula: Node) -> Node:
-        return substitute(with_real_powers(formula), used.values)
+def _used(used: Used, fact: Node, known: Context, sources: Sources) -> Context:
+    """The context with an instance of a lemma, a cited claim or a named fact."""
+    there = partial(at_values, values=used.values)
 
     def hypothesis(stated: Node) -> Term:
         ours = expanded(stated)
-        return Later(lambda: to_stated(known, stated, reduce(_with_twin, conjuncts(ours), known).proof(ours)))
+        return Lazy(lambda: to_stated(known, stated, reduce(_with_twin, conjuncts(ours), known).proof(ours)))
 
     values = [used.values[word] for word in used.theorem.variables]
     show = used.theorem.scope().condition(used.theorem.show)
-    premises = [hypothesis(at_values(h)) for _, h in hypotheses(used.theorem)]
+    premises = [hypothesis(there(h)) for _, h in hypotheses(used.theorem)]
     if used.id in NAMED:
-        return known.given(fact, from_stated(known, at_values(show), named_fact(used.id, values, premises)))
-    conclusion = at_values(show if used.id in sources.cited else node("and", defined(show), show))
-    stated = with_convergence(list(map(at_values, outer_limits(show))), conclusion)
+        return known.given(fact, from_stated(known, there(show), named_fact(used.id, values, premises)))
+    conclusion = there(show if used.id in sources.cited else node("and", defined(show), show))
+    stated = with_convergence(list(map(there, outer_limits(show))), conclusion)
     more = known.given(expanded(stated), from_stated(known, stated, apply(sources.lemmas[used.id], *values, *premises)))
-    return more.given(fact, more.proof(expanded(at_values(show))))
+    return more.given(fact, more.proof(expanded(there(show))))
 
 
-def _with_twin(known: Known, part: Node) -> Known:
+def _with_twin(known: Context, part: Node) -> Context:
     """A condition that reads as a known one is the same to Coq."""
     twin = None if known.signs.settle(part) else next((f for f in known.facts if reads_as(part, f)), None)
     return known.given(part, known.facts[twin]) if twin else known

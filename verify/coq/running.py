@@ -26,6 +26,8 @@ _FAILED = re.compile(r"\*\*\* \[.*?(\w+\.v)o\]")
 
 @dataclass(frozen=True)
 class Checked:
+    """What Coq made of a project."""
+
     theorems: tuple[Theorem, ...]  # Coq has checked each of these
     refused: Mapping[str, str]  # by a result's id, Coq's message
     points_refused: Mapping[str, str]
@@ -43,12 +45,13 @@ def lacking() -> str:
 
 
 def require_coq() -> None:
+    """Raise InputError, with how to install them, unless Coq, its two libraries and make are present."""
     if fault := lacking():
         raise InputError(f"{fault}. {INSTALL}")
 
 
 def checked(contents: Contents, paper: Paper, folder: Path, jobs: int) -> Checked:
-    """Build the project in a scratch folder. What Coq refuses is left out, with all that rests on it."""
+    """Have Coq check the contents in a scratch folder. What it refuses is left out, with all that rests on it."""
     failed: dict[str, str] = {}
     while True:
         for item in contents.items.values():
@@ -66,6 +69,7 @@ def checked(contents: Contents, paper: Paper, folder: Path, jobs: int) -> Checke
 
 
 def _make(current: Project, folder: Path, jobs: int) -> "subprocess.CompletedProcess[str]":
+    """Write the files that have changed, and run make."""
     for name, text in current.files.items():
         if not (path := folder / name).exists() or path.read_text(encoding="utf-8") != text:
             path.write_text(text, encoding="utf-8")

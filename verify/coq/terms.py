@@ -1,12 +1,17 @@
-"""Proofs as Coq terms. A formula is a term too, and so is a name from the library."""
+"""Proofs as Coq terms. A formula is a term too, and so is a name from the library.
+
+No tactic is run on a large goal. It proves a small lemma about a template, in which variables stand for the large
+formulas, and the proof applies that lemma.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from functools import cache, cached_property
 
-from verify.coq.syntax import Spelt, spell, variable
-from verify.formula.tree import Closure, Node, fold, name, node
+from verify.coq.syntax import CoqText, spell, variable
+from verify.formula.tree import FALSE, TRUE, Closure, Node, fold, name, node
+
+X, Y = name("x"), name("y")  # for templates
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,17 +32,20 @@ class Fun:
 
 @dataclass(frozen=True, eq=False)
 class Apply:
+    """The first part, applied to the others."""
+
     parts: tuple["Term", ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Later:
+class Lazy:
     """A term that is made only if the finished proof has it."""
 
     make: Callable[[], "Term"]
 
     @cached_property
     def term(self) -> "Term":
+        """The term, made on first use."""
         return self.make()
 
 
@@ -51,20 +59,28 @@ class SmallLemma:
     may_fail: bool = False  # nothing short of running Coq tells whether the tactic succeeds
 
 
-Term = Node | str | Hypothesis | Fun | Apply | Later | SmallLemma
-Show = Callable[[Node], str]
+Term = Node | str | Hypothesis | Fun | Apply | Lazy | SmallLemma
+Show = Callable[[Node], str]  # prints a formula, in the names of a small lemma
 Tactic = str | Callable[[Show], str]
-Given = Iterable[tuple[Node, Term]]
+Fact = tuple[Node, Term]  # a condition, and its proof
+Given = Iterable[Fact]
 
 
-class Equal(NamedTuple):
-    """What a formula is equal to. There is no proof if it is the formula itself, by definition."""
+class Placeholders:
+    """The names of a template, each made for a formula that it stands for. `values` is for `by_template`."""
 
-    value: Node
-    proof: Term | None = None
+    def __init__(self) -> None:
+        self.values: dict[str, Node] = {}
+
+    def new(self, formula: Node) -> Node:
+        """A fresh name for the formula."""
+        word = f"#{len(self.values)}"
+        self.values[word] = formula
+        return name(word)
 
 
 def apply(*parts: Term) -> Term:
+    """The first term applied to the others, if there are any."""
     return Apply(parts) if len(parts) > 1 else parts[0]
 
 
@@ -84,9 +100,9 @@ def by_template(
     """
     words: dict[str, str] = {}  # numbered as they come, so that lemmas which differ only in names are one
 
-    def spelt(part: Node, args: list[Spelt]) -> Spelt:
+    def spelt(part: Node, args: list[CoqText]) -> CoqText:
         if part.op == "name":
-            return Spelt(words.setdefault(part.label, variable(f"x{len(words)}")))
+            return CoqText(words.setdefault(part.label, variable(f"x{len(words)}")))
         return spell(part, args)
 
     def show(formula: Node) -> str:
@@ -110,17 +126,15 @@ def by_tactic(
     uses_interval: bool = False,
     may_fail: bool = False,
 ) -> Term:
-    """`by_template`, for the formulas as they stand. To the tactic, those in `hiding` are variables, as limits are."""
-    hidden, words, values = {part for part in hiding if part.op != "number"}, dict[Node, str](), dict[str, Node]()
+    """`by_template`, for the formulas as they stand. To the tactic, limits and those in `hiding` are variables."""
+    hidden, words = {part for part in hiding if part.op != "number"}, Placeholders()
+    word_for = cache(words.new)
 
     def is_hidden(part: Node) -> bool:
         return part in hidden or part.op == "limit" or isinstance(part.op, Closure)
 
     def step(part: Node, args: list[Node]) -> Node:
-        if not is_hidden(part):
-            return part.with_args(*args)
-        values[words.setdefault(part, f"#{len(words)}")] = part
-        return name(words[part])
+        return word_for(part) if is_hidden(part) else part.with_args(*args)
 
     def template(formula: Node) -> Node:
         return fold(formula, step, into=lambda part: not is_hidden(part))
@@ -129,16 +143,13 @@ def by_tactic(
         return tactic if isinstance(tactic, str) else tactic(lambda formula: show(template(formula)))
 
     pairs = [(template(condition), proof) for condition, proof in given]
-    return by_template(script, template(goal), pairs, values, sort=sort, uses_interval=uses_interval, may_fail=may_fail)
-
-
-def by_logic(goal: Node, given: Given, parts: Iterable[Node]) -> Term:
-    """A goal that follows whatever the parts say. It and the given conditions are connectives of them."""
-    return by_tactic("by_logic", goal, given, hiding=parts, sort="Prop")
+    return by_template(
+        script, template(goal), pairs, words.values, sort=sort, uses_interval=uses_interval, may_fail=may_fail
+    )
 
 
 def parts_of(condition: Node, proof: Term) -> dict[Node, Term]:
-    """A proof of each conjunct."""
+    """A proof of each conjunct of a condition, from a proof of the whole."""
     if condition.op != "and":
         return {} if condition.op == "True" else {condition: proof}
     first, rest = condition.args[0], rest_of(condition)
@@ -146,11 +157,29 @@ def parts_of(condition: Node, proof: Term) -> dict[Node, Term]:
 
 
 def rest_of(condition: Node) -> Node:
-    """An `and` or an `or` without its first part. Coq nests them to the right."""
-    return condition.args[1] if len(condition.args) == 2 else node(condition.op, *condition.args[1:])
+    """A binary connective without its first part. Coq nests `and` and `or` to the right."""
+    return joined(condition.op, condition.args[1:])
+
+
+def joined(op: str, parts: Sequence[Node]) -> Node:
+    """The `and` or the `or` of any number of conditions, each kept as it is."""
+    if len(parts) > 1:
+        return node(op, *parts)
+    return parts[0] if parts else TRUE if op == "and" else FALSE
+
+
+def said(condition: Node, holds: bool) -> Node:
+    """The condition if it holds, and otherwise its negation."""
+    return condition if holds else node("not", condition)
+
+
+def with_side(comparison: Node, old: Node, new: Node) -> Node:
+    """The comparison, with `new` for each side that is `old`."""
+    return comparison.with_args(*(new if side is old else side for side in comparison.args))
 
 
 def functions_of(bound: Sequence[Hypothesis | str], body: Term, keyword: str = "fun") -> Term:
+    """The body under a `fun`, or a `forall`, for each of these hypotheses and variables."""
     for one in reversed(bound):
         body = Fun(one, body, keyword)
     return body

@@ -6,11 +6,10 @@ from math import ceil, log2
 
 from flint import arb, arb_series, fmpq
 
-from verify.coq.boxes.places import Place, replacing, rewritten
+from verify.coq.boxes.cell_context import CellContext, replacing, rewritten
 from verify.coq.boxes.trees import Tree
-from verify.coq.enclosures import FLOAT_BITS, Enclosures, calling, inequalities, rounded_up
-from verify.coq.known import X
-from verify.coq.terms import Show, Term, apply, by_template
+from verify.coq.numbers.enclosures import FLOAT_BITS, Enclosures, inequalities, rounded_up, tactic_call
+from verify.coq.terms import Show, Term, X, apply, by_template
 from verify.enclosures.balls import Unsettled, precision
 from verify.enclosures.series import series_length
 from verify.formula.tree import ZERO, Node, name, node, number, substitute, walk
@@ -23,19 +22,20 @@ PHI_BITS = 26  # to which a polynomial stands for Phi
 MAX_DEGREE = 40  # of that polynomial
 
 
-def leaf(place: Place, tree: Tree) -> Term:
-    if (found := place.decider.decided(tree.condition)) and found.holds:
+def leaf(cell: CellContext, tree: Tree) -> Term:
+    """Prove the condition of a tree with no parts: by its range, or else by Interval's search."""
+    if (found := cell.decider.decided(tree.condition)) and found.holds:
         return found.proof
     if isinstance(tree.goal.claim, Node) or not tree.condition.names:
-        return place.bare().decider.proof(tree.condition)  # it may deny what is given
-    return searched(place, tree)
+        return cell.bare().decider.proof(tree.condition)  # it may deny what is given
+    return searched(cell, tree)
 
 
-def searched(place: Place, tree: Tree) -> Term:
-    """An inequality, whatever the steps below it. Only Coq can tell whether the search succeeds."""
+def searched(cell: CellContext, tree: Tree) -> Term:
+    """Prove a tree's inequality by Interval's search, whatever its steps. Only Coq can tell whether that succeeds."""
     formula, bits = tree.condition.args[0], tree.goal.cell.bits
-    value, equation = place.decider.reduction.of(formula)
-    level = Enclosures(place.known, place.box, place.known.facts, FLOAT_BITS if bits <= BITS else bits)
+    value, equation = cell.decider.reduction.of(formula)
+    level = Enclosures(cell.known, cell.box, cell.known.facts, FLOAT_BITS if bits <= BITS else bits)
     for part in walk(value):
         with suppress(Unsettled):
             level.range(part)
@@ -45,7 +45,7 @@ def searched(place: Place, tree: Tree) -> Term:
 
 
 def _with_polynomials(level: Enclosures, goal: Node, calls: list[Node]) -> Term:
-    """Interval lacks Phi, so each call becomes a polynomial and a rest that hardly moves."""
+    """Prove a goal with these calls of Phi, which Interval lacks. Each becomes a polynomial and a small rest."""
     if not calls:
         return _by_halving(level, goal)
     call, *others = calls
@@ -62,13 +62,13 @@ def _by_halving(level: Enclosures, goal: Node) -> Term:
 
     def tactic(show: Show) -> str:
         if not moving:
-            return calling("interval", level.bits)
+            return tactic_call("interval", level.bits)
         halving = *(f"i_bisect {show(part)}" for part in moving), f"i_depth {DEPTH * len(moving)}"
         first = show(moving[0])
-        ways = [(f"i_taylor {first}", f"i_degree {DEGREE}")] * (len(moving) == 1) + [(f"i_autodiff {first}",)]
-        return (
-            f"timeout {SECONDS} first [{' | '.join(calling('interval', level.bits, *halving, *way) for way in ways)}]"
-        )
+        taylor, slopes = [f"i_taylor {first}", f"i_degree {DEGREE}"], [f"i_autodiff {first}"]
+        ways = [taylor, slopes] if len(moving) == 1 else [slopes]
+        calls = (tactic_call("interval", level.bits, *halving, *way) for way in ways)
+        return f"timeout {SECONDS} first [{' | '.join(calls)}]"
 
     return level.lemma(tactic, goal)
 
@@ -86,15 +86,9 @@ def _near_Phi(level: Enclosures, call: Node) -> Node | None:
     unit = fmpq(2) ** (ceil(log2(float(high - low))) - 6)
     middle = ((low + high) / 2 / unit).floor() * unit
     radius = ((high - middle) / unit).ceil() * unit
-    with precision(256), series_length(3 * MAX_DEGREE):
-        error = rounded_up(((-arb(low) / arb(2).sqrt()).erfc() / 2**PHI_BITS / radius).upper(), 1)
-        density = ((-(arb_series([middle, 1]) ** 2) / 2).exp() / (2 * arb.pi()).sqrt()).coeffs()
-        sizes = [abs(c) * arb(radius) ** k for k, c in enumerate(density)]
-        degree = next((n for n in range(1, MAX_DEGREE) if error and 8 * sum(sizes[n:]) < error), None)
-        if degree is None or error is None:
-            return None
-        digits = 3 + ceil(float((sum(sizes) / error).log() / arb(10).log()))
-        rises = [rounded_up((c / k).mid(), digits) or fmpq(0) for k, c in enumerate(density[:degree], 1)]
+    if (found := _taylor_of_Phi(low, middle, radius)) is None:
+        return None
+    rises, error = found
     t, centre = name("t"), call.with_args(number(middle))
     polynomial = _horner([fmpq(0), *rises], t)
     least, most = level.ends(centre)
@@ -103,18 +97,36 @@ def _near_Phi(level: Enclosures, call: Node) -> Node | None:
 
     def tactic(show: Show) -> str:
         numbers = " ".join(show(number(x)) for x in (middle, radius, error))
-        near = calling("interval", level.bits, "i_bisect t", "i_taylor t", f"i_degree {degree + 2}", "i_depth 6")
+        near = tactic_call(
+            "interval", level.bits, "i_bisect t", "i_taylor t", f"i_degree {len(rises) + 2}", "i_depth 6"
+        )
         slope = f"intros t T; eexists; split; [polynomial_slope | cbv beta; {near}]"
         return f"apply (Phi_near (fun {show(t)} => {show(polynomial)}) {numbers}); [{slope} | lra]"
 
     def rest(x: Node) -> Node:
         return call.with_args(x) - substitute(polynomial, {"t": x - number(middle)})
 
-    given = [(end.with_args(*(X if a is argument else a for a in end.args)), p) for end, p in level.bounds(argument)]
+    given = level.bounds(argument, X) + level.bounds(centre)
     goal = node("and", *inequalities(rest(X), side))
-    proof = by_template(tactic, goal, given + level.bounds(centre), {"x": argument}, uses_interval=True, may_fail=True)
+    proof = by_template(tactic, goal, given, {"x": argument}, uses_interval=True, may_fail=True)
     level.set_apart(rest(argument), side, proof)
     return rest(argument).args[1]
+
+
+def _taylor_of_Phi(low: fmpq, middle: fmpq, radius: fmpq) -> tuple[list[fmpq], fmpq] | None:
+    """Short Taylor coefficients of Phi at `middle`, from the first power on, and an estimate of their slope's error.
+
+    That error is small beside Phi(low). None if it would take more than MAX_DEGREE coefficients.
+    """
+    with precision(256), series_length(3 * MAX_DEGREE):
+        error = rounded_up(((-arb(low) / arb(2).sqrt()).erfc() / 2**PHI_BITS / radius).upper(), 1)
+        density = ((-(arb_series([middle, 1]) ** 2) / 2).exp() / (2 * arb.pi()).sqrt()).coeffs()
+        sizes = [abs(c) * arb(radius) ** k for k, c in enumerate(density)]
+        degree = next((n for n in range(1, MAX_DEGREE) if error and 8 * sum(sizes[n:]) < error), None)
+        if degree is None or error is None:
+            return None
+        digits = 3 + ceil(float((sum(sizes) / error).log() / arb(10).log()))
+        return [rounded_up((c / k).mid(), digits) or fmpq(0) for k, c in enumerate(density[:degree], 1)], error
 
 
 def _horner(coefficients: list[fmpq], t: Node) -> Node:

@@ -17,12 +17,15 @@ MAX_STEPS = 2000  # Coq takes up to a second for a leaf
 
 @dataclass(frozen=True)
 class Tree:
+    """One step of the box checker, with its goal and a tree for each goal that it leaves."""
+
     step: str
     goal: Goal
     parts: tuple["Tree", ...] = ()
 
     @property
     def condition(self) -> Node:
+        """What the goal claims, as a formula."""
         return condition_of(self.goal.claim)
 
     @property
@@ -32,16 +35,17 @@ class Tree:
 
     @property
     def numbers(self) -> list[int]:
-        """For a step whose numbers are whole."""
+        """The numbers of its step, which must be whole."""
         return [int(fmpq(text).p) for text in self.step[1:].split(",")]
 
 
 def condition_of(claim: Claim) -> Node:
+    """A claim of the box checker as a formula."""
     return claim if isinstance(claim, Node) else node(">" if claim.strict else ">=", formula_of(claim.form), ZERO)
 
 
 def trees_of(obligation: Obligation) -> list[Tree]:
-    """One for each of the kernel's goals."""
+    """A tree for each of the kernel's goals. Raises NotExportedError for one that is too long, or wrong."""
     assert obligation.cover
     box, text = obligation.cover
     if len(steps := text.split()) > MAX_STEPS:

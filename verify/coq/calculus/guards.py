@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from verify.coq.known import Known
-from verify.coq.terms import Fun, Hypothesis, Later, Term, apply, rest_of
+from verify.coq.context import Context
+from verify.coq.terms import Fun, Hypothesis, Lazy, Term, apply, rest_of
 from verify.formula.tree import TRUE, Node, conjuncts, node
 
 BINARY_CONNECTIVES = ("and", "or", "implies", "iff")
 
 
 def halves(condition: Node) -> tuple[Node, Node]:
-    """Of a binary connective, as Coq nests it."""
+    """The two parts of a binary connective, as Coq nests it."""
     return condition.args[0], rest_of(condition)
 
 
@@ -20,16 +20,16 @@ def guard_of(condition: Node) -> Node:
     return {"or": node("not", first), "iff": TRUE}.get(condition.op, first)
 
 
-def with_guarded(known: Known, conditions: Node) -> Known:
-    """With a fact for each implication among these conditions that only the rule of signs has settled."""
+def with_guarded(known: Context, conditions: Node) -> Context:
+    """The context with each implication among these conditions that only the rule of signs has settled."""
     for part in conjuncts(conditions):
         if part.op == "implies" and part not in known.facts and known.signs.settle(part):
             known = known.given(part, known.proof(part))
     return known
 
 
-def under(known: Known, guard: Node, prove: Callable[[Known], Term]) -> Term:
-    """A function of the guard. `prove` also knows what each known implication then gives."""
+def under(known: Context, guard: Node, prove: Callable[[Context], Term]) -> Term:
+    """A proof under a guard, as a function of it. `prove` also knows what each known implication then gives."""
     hypothesis = Hypothesis(guard)
 
     def body() -> Term:
@@ -40,4 +40,4 @@ def under(known: Known, guard: Node, prove: Callable[[Known], Term]) -> Term:
                 more = more.given(fact.args[1], apply(more.facts[fact], more.proof(fact.args[0])))
         return prove(more)
 
-    return Fun(hypothesis, Later(body))
+    return Fun(hypothesis, Lazy(body))

@@ -1,14 +1,14 @@
 """The rule `induction`, with the facts of each sum that it assumes."""
 
-from functools import partial, reduce
+from functools import reduce
 
-from verify.coq.algebra import by_search
-from verify.coq.bridge import from_stated, to_stated
-from verify.coq.calculus.records import Replay, forgetting, without_assumptions
-from verify.coq.identities import identity
-from verify.coq.known import Known
-from verify.coq.terms import Fun, Hypothesis, Later, Term, apply, functions_of
-from verify.coq.unexpanded import expanded, with_real_powers
+from verify.coq.algebra.certificates import by_search
+from verify.coq.calculus.replay import Replay, in_fresh_context, without_assumptions
+from verify.coq.context import Context
+from verify.coq.identities.identity import identity
+from verify.coq.stated_conversion import from_stated, to_stated
+from verify.coq.stated_formulas import at_values, expanded, with_real_powers
+from verify.coq.terms import Fun, Hypothesis, Lazy, Term, apply, functions_of
 from verify.formula.closures import body_at, closure
 from verify.formula.domain import defined, is_integer, requirement
 from verify.formula.tree import ONE, ZERO, Closure, Node, conjuncts, name, node, substitute
@@ -16,43 +16,39 @@ from verify.kernel.inferences import Induction, Record
 from verify.kernel.sums import unfolded
 
 
-def after_induction(step: Induction, goal: Node, known: Known, replay: Replay) -> Known:
-    """With the goal, and that it is defined."""
+def after_induction(step: Induction, goal: Node, known: Context, replay: Replay) -> Context:
+    """The context with the goal of an induction, and that it is defined."""
     word, n, start, claim = step.variable, name(step.variable), step.start, node("and", defined(goal), goal)
 
-    def case(record: Record, given: Known, value: Node) -> Term:
-        for fact in unfolded(substitute(goal, {word: value})):
-            given = given.given(fact, Later(partial(_of_a_sum, fact, given)))
-        wanted = substitute(with_real_powers(claim), {word: value})
+    def case(record: Record, given: Context, value: Node) -> Term:
+        given = given.proving(unfolded(substitute(goal, {word: value})), _of_a_sum)
+        wanted = at_values(claim, {word: value})
         return replay(without_assumptions(record), given, wanted, _as_stated)
 
-    def following(kept: Known) -> Term:
-        conditions = is_integer(n), node(">=", n, start), claim
-        assumed = [Hypothesis(condition) for condition in conditions]
-        for condition, hypothesis in zip(conditions, assumed, strict=True):
-            kept = kept.given(condition, hypothesis)
-        return functions_of([word, *assumed], case(step.step, kept, n + ONE))
+    def following(kept: Context) -> Term:
+        assumed = [Hypothesis(condition) for condition in (is_integer(n), node(">=", n, start), claim)]
+        return functions_of([word, *assumed], case(step.step, kept.assuming(assumed), n + ONE))
 
     def proof() -> Term:
         reached = map(known.proof, (is_integer(start), is_integer(n), node(">", n, start - ONE)))
-        cases = case(step.base, known, start), forgetting(known, step.step, following)
+        cases = case(step.base, known, start), in_fresh_context(known, step.step, following)
         return apply("induction_from", Fun(word, claim), start, n, *reached, *cases)
 
-    return known.given(claim, Later(proof))
+    return known.given(claim, Lazy(proof))
 
 
-def _as_stated(known: Known, condition: Node) -> Term:
-    """An instance of a condition. The kernel's own, of where a formula is defined, may be shorter."""
+def _as_stated(known: Context, condition: Node) -> Term:
+    """Prove an instance of a condition. The kernel's own, of where a formula is defined, may be shorter."""
     parts = conjuncts(ours := expanded(condition))
     known = reduce(lambda so_far, part: so_far.given(part, by_search(so_far, part, law=identity)), parts, known)
     return to_stated(known, condition, known.proof(ours))
 
 
-def _of_a_sum(fact: Node, known: Known) -> Term:
+def _of_a_sum(known: Context, fact: Node) -> Term:
     """One of the kernel's facts: under its conditions, a sum has a value, and is 0 or has its last term split off."""
     if fact.op == "implies":
         premise = Hypothesis(fact.args[0])
-        return Fun(premise, _of_a_sum(fact.args[1], known.given(fact.args[0], premise)))
+        return Fun(premise, _of_a_sum(known.assuming([premise]), fact.args[1]))
     total, value = (equation := conjuncts(fact)[-1]).args
     (start, end), term = total.args[:2], with_real_powers(closure(total).body)
     whole = [known.proof(is_integer(start)), known.proof(is_integer(end))]

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import reduce
 
-from verify.coq.calculus.records import Replay, assumptions, forgetting
-from verify.coq.known import Known
-from verify.coq.terms import Fun, Later, Term, apply
+from verify.coq.calculus.replay import Replay, assumptions, in_fresh_context
+from verify.coq.context import Context
+from verify.coq.terms import Fun, Lazy, Term, apply
 from verify.formula.domain import is_whole
 from verify.formula.tree import ZERO, Node, conjuncts, node
 from verify.kernel.inferences import Tends
@@ -16,16 +16,16 @@ def with_convergence(limits: Sequence[Node], condition: Node) -> Node:
     return reduce(lambda rest, limit: node("and", node("converges", *limit.args), rest), reversed(limits), condition)
 
 
-def after_tends(step: Tends, fact: Node, known: Known, replay: Replay) -> Known:
-    """With the value of the limit, and that it exists."""
+def after_tends(step: Tends, fact: Node, known: Context, replay: Replay) -> Context:
+    """The context with the value of the limit, and that it exists."""
     [past_start], (equation, *bounded) = assumptions(step.record), conjuncts(fact)
     (limit, value), (size, growth) = equation.args, step.bound.args
     f, most = limit.args[0], [bound.args[1] for bound in bounded]
     near = node("and", node("<=", -step.bound, f - value), node("<=", f - value, step.bound))
     wanted = node("implies", past_start, reduce(lambda rest, b: node("and", rest, node("<=", f, b)), most, near))
 
-    def from_the_start(kept: Known) -> Term:
-        return Fun(step.point, replay(step.record, kept, wanted, Known.proof))
+    def from_the_start(kept: Context) -> Term:
+        return Fun(step.point, replay(step.record, kept, wanted, Context.proof))
 
     def proof() -> Term:
         return apply(
@@ -33,13 +33,14 @@ def after_tends(step: Tends, fact: Node, known: Known, replay: Replay) -> Known:
             *(Fun(step.point, f), Fun(step.point, growth), size, value, past_start.args[1]),
             _grows(growth, step.point, known),
             *most,
-            forgetting(known, step.record, from_the_start),
+            in_fresh_context(known, step.record, from_the_start),
         )
 
-    return known.given(with_convergence([limit], fact), Later(proof))
+    return known.given(with_convergence([limit], fact), Lazy(proof))
 
 
-def _grows(growth: Node, word: str, known: Known) -> Term:
+def _grows(growth: Node, word: str, known: Context) -> Term:
+    """That a formula grows without bound in this variable."""
     if growth.op == "name":
         return "grows_variable"
     if growth.op != "^":

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from functools import reduce
 from operator import add
 
-from verify.coq.algebra import by_search
+from verify.coq.algebra.certificates import by_search
 from verify.coq.calculus.guards import BINARY_CONNECTIVES, guard_of, halves, under, with_guarded
-from verify.coq.identities import identity
-from verify.coq.known import Known
-from verify.coq.syntax import NotExportedError
-from verify.coq.terms import Fun, Hypothesis, Later, Term, apply, by_tactic, by_template
+from verify.coq.context import Context
+from verify.coq.identities.identity import identity
+from verify.coq.syntax import OPERATION_NAMES, NotExportedError
+from verify.coq.terms import Fun, Hypothesis, Lazy, Placeholders, Term, apply, by_tactic, by_template
 from verify.formula.constants import folded
 from verify.formula.derivative import chain_rule, continuous_power, partial_in, slope, smooth
 from verify.formula.domain import instance, is_whole
@@ -18,7 +18,6 @@ from verify.formula.tree import COMPARISONS, ONE, TRUE, ZERO, Node, name, node, 
 from verify.functions import FUNCTIONS
 
 JUMPS_AT_ITS_END = frozenset({"lambertw"})  # in Coq, where it is 0 outside its domain
-_ARITHMETIC = {"+": "sum", "-": "difference", "*": "product", "/": "quotient", "neg": "opposite", "^": "power"}
 _RELATIONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "!=": "ne"}
 
 
@@ -34,26 +33,26 @@ class _Operation:
 
 
 @dataclass(frozen=True)
-class Along:
-    """Formulas as functions of one variable, at a place where `known` holds."""
+class Differentiator:
+    """Proves slopes and continuity of formulas as functions of the variable `word`, where `known` holds."""
 
-    known: Known
+    known: Context
     word: str
     _slopes: dict[Node, Term] = field(default_factory=dict, init=False)
     _continuity: dict[Node, Term] = field(default_factory=dict, init=False)
 
     @classmethod
-    def of(cls, known: Known, formula: Node, word: str) -> "Along":
-        """For the parts of this formula."""
+    def of(cls, known: Context, formula: Node, word: str) -> "Differentiator":
+        """One for a formula and its parts, which knows the guarded conditions for it to be smooth."""
         return cls(with_guarded(known, smooth(formula, word)), word)
 
     def has_slope(self, formula: Node) -> Term:
-        """That the kernel's `slope` is its derivative, where the kernel's `smooth` is known."""
-        return self._slopes.setdefault(formula, Later(lambda: self._has_slope(formula)))
+        """As `slope_proof`, sharing the proofs for common parts."""
+        return self._slopes.setdefault(formula, Lazy(lambda: self._has_slope(formula)))
 
     def is_continuous(self, formula: Node) -> Term:
-        """Where the kernel's `continuous` is known."""
-        return self._continuity.setdefault(formula, Later(lambda: self._is_continuous(formula)))
+        """As `continuity_proof`, sharing the proofs for common parts."""
+        return self._continuity.setdefault(formula, Lazy(lambda: self._is_continuous(formula)))
 
     def nearby(self, condition: Node) -> Term:
         """That a known condition, whose comparisons are away from their switches, holds in a neighbourhood."""
@@ -64,10 +63,10 @@ class Along:
         return *(Fun(self.word, formula) for formula in formulas), name(self.word)
 
     def _side(self, condition: Node) -> Term:
-        return Later(lambda: by_search(self.known, condition, law=identity))
+        return Lazy(lambda: by_search(self.known, condition, law=identity))
 
-    def _under(self, guard: Node, prove: Callable[["Along", Node], Term], part: Node) -> Term:
-        return under(self.known, guard, lambda known: prove(Along(known, self.word), part))
+    def _under(self, guard: Node, prove: Callable[["Differentiator", Node], Term], part: Node) -> Term:
+        return under(self.known, guard, lambda known: prove(Differentiator(known, self.word), part))
 
     def _has_slope(self, formula: Node) -> Term:
         if self.word not in formula.names:
@@ -83,8 +82,8 @@ class Along:
                 *self._at(*formula.args),
                 *(slope(branch, self.word) for branch in (then, otherwise)),
                 self._steady(condition),
-                self._under(condition, Along.has_slope, then),
-                self._under(node("not", condition), Along.has_slope, otherwise),
+                self._under(condition, Differentiator.has_slope, then),
+                self._under(node("not", condition), Differentiator.has_slope, otherwise),
             )
         operation = self._operation(formula)
         slopes = [slope(part, self.word) for part in operation.functions]
@@ -105,13 +104,10 @@ class Along:
         found = reduce(add, (outer * inner for outer, inner in zip(plain, slopes, strict=True)))
         if found is (wanted := slope(formula, self.word)):
             return proof
-        values: dict[str, Node] = {}
+        words = Placeholders()
 
         def hidden(part: Node) -> Node:
-            if part in (ZERO, ONE, -ONE):
-                return part
-            values[word := f"x{len(values)}"] = part
-            return name(word)
+            return part if part in (ZERO, ONE, -ONE) else words.new(part)
 
         outers, inners = list(map(hidden, partials)), list(map(hidden, slopes))
         firsts, given = list(outers), []
@@ -120,11 +116,11 @@ class Along:
             given.append((node("==", firsts[0], outers[0]), self._same_power_rule(formula)))
         left = reduce(add, (outer * inner for outer, inner in zip(firsts, inners, strict=True)))
         equation = node("==", left, chain_rule(zip(outers, inners, strict=True)))
-        same = by_template("subst; ring", equation, given, values)
+        same = by_template("subst; ring", equation, given, words.values)
         return apply("slope_equal", *self._at(formula), found, wanted, proof, same)
 
     def _same_power_rule(self, power: Node) -> Term:
-        """The kernel works out the new exponent."""
+        """That the library's derivative of a power is the kernel's, which works out the new exponent."""
         base, exponent = power.args
         if is_whole(exponent):
             template = name("x") ** exponent
@@ -158,7 +154,7 @@ class Along:
         if op in FUNCTIONS and (record := FUNCTIONS[op]).coq:
             unbroken = record.smooth if op in JUMPS_AT_ITS_END else record.continuous
             return _Operation(op, args, (), instance(record.smooth, formula), instance(unbroken, formula))
-        if op not in _ARITHMETIC:
+        if op not in OPERATION_NAMES:
             raise NotExportedError(f"the Coq library has no derivative of {getattr(op, 'kind', op)}")
         x, y = args[0], args[-1]
         match op, self.word in y.names:
@@ -172,10 +168,10 @@ class Along:
                 return _Operation("fixed_power", (x,), (y,), node("!=", x, ZERO), continuous_power(x, y, self.word))
             case "^", True:
                 return _Operation("power", args, (), node(">", x, ZERO), continuous_power(x, y, self.word))
-        return _Operation(_ARITHMETIC[op], args, (), TRUE, TRUE)
+        return _Operation(OPERATION_NAMES[op], args, (), TRUE, TRUE)
 
     def _steady(self, condition: Node) -> Term:
-        """That it has the same truth throughout a neighbourhood."""
+        """That a condition has the same truth throughout a neighbourhood."""
         if self.word not in condition.names:
             return apply("steady_fixed", condition, name(self.word))
         if condition.op in COMPARISONS:
@@ -193,8 +189,18 @@ class Along:
             absurd = apply(denial, self._side(first))
             second: Term = Fun(denial, apply("False_ind", apply("steady", *self._at(rest)), absurd))
         else:
-            second = self._under(guard_of(condition), Along._steady, rest)
+            second = self._under(guard_of(condition), Differentiator._steady, rest)
         return apply(f"steady_{condition.op}", *self._at(first, rest), self._steady(first), second)
+
+
+def slope_proof(known: Context, formula: Node, word: str) -> Term:
+    """That the kernel's `slope` in this variable is the formula's derivative, where the kernel's `smooth` is known."""
+    return Differentiator.of(known, formula, word).has_slope(formula)
+
+
+def continuity_proof(known: Context, formula: Node, word: str) -> Term:
+    """That the formula is continuous in this variable, where the kernel's `continuous` is known."""
+    return Differentiator.of(known, formula, word).is_continuous(formula)
 
 
 def _power_rule(power: Node) -> Node:

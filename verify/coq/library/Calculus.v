@@ -1,7 +1,7 @@
 (* Continuity of each operation, the mean value theorem, and the values of derivatives and integrals. *)
 From Coquelicot Require Import Coquelicot.
 From Coq Require Import FunctionalExtensionality.
-From Rampcert Require Import Signs Groundwork Elementary Slopes.
+From Rampcert Require Import Signs Groundwork Elementary Values Slopes.
 
 Lemma continuity_of_fixed c t : is_continuous (fun _ => c) t. Proof. apply continuous_const. Qed.
 Lemma continuity_of_variable t : is_continuous (fun u => u) t. Proof. apply continuous_id. Qed.
@@ -82,12 +82,6 @@ Proof.
 Qed.
 
 (* A power tends to 0 with its base, whatever the sign of that, while the exponent stays positive. *)
-Lemma power_of_zero y : y > 0 -> power 0 y = 0.
-Proof.
-  intros P. destruct (classic (integer y)) as [[k ->]%whole_is | ?].
-  - apply lt_IZR in P. rewrite power_integer. destruct k; try easy. apply pow_i, Pos2Nat.is_pos.
-  - unfold power. rewrite 2 if_not; trivial; lra.
-Qed.
 Lemma power_of_minus_one y : - 1 <= power (- 1) y <= 1.
 Proof.
   apply Rabs_le_between. destruct (classic (integer y)) as [[k ->]%whole_is | ?].

@@ -68,7 +68,6 @@ Proof. intros ->. now rewrite power_integer, pow_powerRZ. Qed.
 Lemma power_negative x y n : y = - IZR (Z.of_nat n) -> power x y = (/ x)^n.
 Proof. intros ->. now rewrite <- opp_IZR, power_integer, powerRZ_neg', <- pow_powerRZ, pow_inv. Qed.
 
-(* A hypothesis and the goal differ only in that one has `power x 2` where the other has x^2. *)
+(* Rewrites each `power x 2` in the goal as x^2, and so for any literal whole exponent. *)
 Ltac literal_powers := repeat match goal with |- context [power ?x (IZR ?k)] =>
   lazymatch k with Z.neg _ => fail | _ => let n := eval compute in (Z.to_nat k) in rewrite (power_whole x (IZR k) n eq_refl) end end.
-Ltac same_powers := match goal with H : _ |- _ => revert H end; literal_powers; exact (fun same => same).

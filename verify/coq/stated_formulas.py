@@ -25,6 +25,7 @@ class Binder:
     names: tuple[str, ...]  # that are free in the body and the ends
 
     def values(self, call: Node) -> dict[str, Node]:
+        """The value that a call of the closure gives to each of the names."""
         return dict(zip(self.names, call.args[2:], strict=True))
 
 
@@ -43,13 +44,19 @@ class _StatedScope(Scope):
 
 
 def stated_scope(statement: Statement) -> Scope:
+    """The statement's scope, changed so that it expands formulas as Coq reads them."""
     scope = statement.scope()
     return _StatedScope(scope.variables, scope.definitions)
 
 
 def with_real_powers(formula: Node) -> Node:
-    """A formula of the kernel's, into which values can be substituted as Coq does it."""
+    """A formula of the kernel's, with `power` for each `^` whose exponent is not a literal 0, 1, 2, ..."""
     return rewrite(formula, lambda part: node("power", *part.args) if _is_real_power(part) else part)
+
+
+def at_values(formula: Node, values: Mapping[str, Node]) -> Node:
+    """A formula of the kernel's with values for some names, as Coq substitutes them: a real power stays one."""
+    return substitute(with_real_powers(formula), values)
 
 
 def _is_real_power(part: Node) -> bool:
@@ -58,7 +65,7 @@ def _is_real_power(part: Node) -> bool:
 
 @lru_cache(maxsize=1024)
 def expanded(stated: Node) -> Node:
-    """As the kernel has it."""
+    """A stated formula as the kernel has it: with derivatives and integrals carried out, and `^` for `power`."""
 
     def step(part: Node) -> Node:
         if isinstance(binder := part.label, Binder):

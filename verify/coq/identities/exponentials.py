@@ -2,14 +2,15 @@
 
 from flint import fmpq
 
-from verify.coq.normal.quotients import Quotients
-from verify.coq.terms import Equal, Term, apply
+from verify.coq.equalities import Equal
+from verify.coq.identities.quotients import Quotients
+from verify.coq.terms import Term, apply
 from verify.formula.domain import requirement
 from verify.formula.tree import ONE, ZERO, Node, node, number
 
 
 def exponential(ring: Quotients, x: Node) -> Equal:
-    """A product of powers of exp(u), where each u is the unit of a known logarithm, or of x itself."""
+    """exp(x) as a product of powers of exp(u), where each u is the unit of a known logarithm, or of x itself."""
     known = [ring.quotient(logarithm) for logarithm in ring.logarithms]
     if ring.constant(x) == 0:
         return Equal(ONE, apply("exp_of_equal", x, ZERO, ONE, ring.equation(x, ZERO), "exp_0"))
@@ -53,7 +54,7 @@ def _unit(ring: Quotients, logarithm: Node, unit: fmpq) -> Node:
 
 
 def logarithm(ring: Quotients, x: Node) -> Equal:
-    """A sum of multiples of the logarithms of the positive irreducible factors of x."""
+    """log(x) as a sum of multiples of the logarithms of the positive irreducible factors of x."""
     scale, factors = ring.ring.factors(ring.quotient(x))
     found = ring.of(x)
     ring.case.learn(
@@ -79,7 +80,7 @@ def _logarithm_of_factor(ring: Quotients, f: Node) -> Node:
 
 
 def lambertw(ring: Quotients, call: Node) -> Equal:
-    """W = x/exp(W), and exp(W) is the atom."""
+    """W(x) as x/exp(W(x)), where exp(W(x)) is an atom."""
     ring.atom(power := node("exp", call))
     ring.logarithms.append(call)
     return Equal(call.args[0] / power, apply("lambertw_by_exp", *call.args, ring.case.proof(requirement(call))))

@@ -2,8 +2,9 @@
 
 from flint import fmpq
 
-from verify.coq.normal.quotients import Quotients, Ratio
-from verify.coq.terms import Equal, apply
+from verify.coq.equalities import Equal
+from verify.coq.identities.quotients import Quotients, Ratio
+from verify.coq.terms import apply
 from verify.formula.domain import requirement
 from verify.formula.parser import parse
 from verify.formula.tree import ONE, ZERO, Node, node, number, substitute
@@ -17,6 +18,7 @@ _FRACTIONS = {2: ("0", "1"), 3: ("1/2", "sqrt(3)/2"), 4: ("1/sqrt(2)", "1/sqrt(2
 
 
 def circular(ring: Quotients, call: Node) -> Equal | Ratio:
+    """One step of rewriting a sine or cosine, or its atom if the angle is a unit."""
     [angle], (top, bottom) = call.args, ring.quotient(call.args[0])
     if not bottom.is_one():  # the terms are divided by it
         _, _, _, proof = ring.lowest(ring.of(angle))

@@ -1,19 +1,19 @@
 """An algebraic step, from its exact certificate. Coq checks the certificate's own weights, and searches for none."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import islice
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
-from verify.coq.expansion import Expanded, atom, sum_of
-from verify.coq.facts import fixed_fact
-from verify.coq.known import Known
+from verify.coq.algebra.expansion import ExpansionProofs, atom, sum_of
+from verify.coq.context import Context
+from verify.coq.fixed_facts import fixed_fact
 from verify.coq.syntax import NotExportedError, inverse
-from verify.coq.terms import Fun, Hypothesis, Show, Term, apply, by_logic
+from verify.coq.terms import Fact, Fun, Hypothesis, Placeholders, Show, Term, apply, by_tactic, joined, said
 from verify.errors import InputError
 from verify.formula.parser import rational
-from verify.formula.tree import COMPARISONS, FALSE, TRUE, ZERO, Node, name, node, substitute, walk
+from verify.formula.tree import COMPARISONS, FALSE, ZERO, Node, node, substitute, walk
 from verify.kernel.constraints import Constraint, Relation, constraints_of, system
 from verify.kernel.exact import cases, polynomial
 from verify.kernel.obligation import Obligation
@@ -23,27 +23,33 @@ from verify.prover.exact.search import BUDGET, find_exact
 
 MAX_COMPARISONS = 6  # in one call of lra
 
-Law = Callable[[Known, Node], Term]  # proves an equation of the normal form
+Law = Callable[[Context, Node], Term]  # proves an equation of the normal form
 
 
 def by_search(
-    known: Known, goal: Node, premises: Sequence[Node] | None = None, *, law: Law | None = None, budget: int = BUDGET
+    known: Context, goal: Node, *, facts: Iterable[Node] | None = None, law: Law | None = None, budget: int = BUDGET
 ) -> Term:
-    """A goal that follows by algebra and the fixed facts from these known conditions; by default, from any."""
+    """Prove a goal by searching for an exact certificate, from the known `facts`; by default, from all of them.
+
+    Raises NotExportedError if none is found within the budget.
+    """
     if known.signs.settle(goal):
         return known.proof(goal)
-    context = tuple(known.facts) if premises is None else ()
-    obligation = Obligation("", "", goal, tuple(premises or ()), context, known.signs)
+    obligation = Obligation("", "", goal, (), tuple(known.facts if facts is None else facts), known.signs)
     if (exact := find_exact(obligation, budget)) is None:
         raise NotExportedError("no exact certificate was found for a side condition")
     return by_certificate(known, obligation, exact, law)
 
 
-def by_certificate(known: Known, obligation: Obligation, exact: Exact, law: Law | None) -> Term:
+def by_certificate(known: Context, obligation: Obligation, exact: Exact, law: Law | None) -> Term:
+    """Prove an obligation's goal from its exact certificate: denying the goal makes a positive sum equal 0.
+
+    `law` proves the equations of the normal form that the certificate may use.
+    """
     try:
         [problem] = islice(problems(obligation), exact.problem, exact.problem + 1)
         found, denial = system(problem), Hypothesis(node("not", obligation.goal))
-        expanded = Expanded(problem.expansion, known)
+        expanded = ExpansionProofs(problem.expansion, known)
         used = sorted({index for index in _cited(exact.refutation) if index < len(found.constraints)})
 
         def holds(assertion: Assertion) -> Term:
@@ -54,7 +60,7 @@ def by_certificate(known: Known, obligation: Obligation, exact: Exact, law: Law 
                 return denial
             return law(known, condition) if law and not known.signs.settle(condition) else known.proof(condition)
 
-        def premise(index: int) -> tuple[Node, Term]:
+        def premise(index: int) -> Fact:
             goal, source = _condition(found.constraints[index]), found.sources[index]
             if isinstance(source, Assertion):
                 return goal, _from_assertion(goal, source, True, holds(source), expanded, found.ring)
@@ -71,6 +77,7 @@ def by_certificate(known: Known, obligation: Obligation, exact: Exact, law: Law 
 
 
 def _cited(refutation: Refutation) -> Iterator[int]:
+    """The positions of the constraints that a refutation uses."""
     if isinstance(refutation, Sum):
         yield from (index for product in refutation.products for index in product.factors)
         yield from refutation.multiples
@@ -80,32 +87,34 @@ def _cited(refutation: Refutation) -> Iterator[int]:
 
 
 def _formula(value: fmpq_mpoly) -> Node:
-    atoms = [(word[0], atom(int(word[1:]))) for word in value.context().names()]
-    bases = [base if kind == "a" else inverse(base) for kind, base in atoms]
-    return sum_of((zip(bases, map(int, powers), strict=True), factor) for powers, factor in value.terms())
+    bases = _bases(value.context())
+    return sum_of((zip(bases, powers, strict=True), factor) for powers, factor in value.terms())
+
+
+@lru_cache(maxsize=256)
+def _bases(ring: fmpq_mpoly_ctx) -> list[Node]:
+    """For each variable of the ring, the name of its atom, or the inverse of that."""
+    atoms = [(word[0], atom(int(word[1:]))) for word in ring.names()]
+    return [base if kind == "a" else inverse(base) for kind, base in atoms]
 
 
 def _condition(constraint: Constraint) -> Node:
     if isinstance(constraint, Relation):
         return node(constraint.op, _formula(constraint.polynomial), ZERO)
-    return _joined("or", list(map(_all_of, constraint.cases)), FALSE)
+    return joined("or", list(map(_all_of, constraint.cases)))
 
 
 def _all_of(constraints: Sequence[Constraint]) -> Node:
-    return _joined("and", list(map(_condition, constraints)), TRUE)
-
-
-def _joined(op: str, parts: list[Node], empty: Node) -> Node:
-    return node(op, *parts) if len(parts) > 1 else parts[0] if parts else empty
+    return joined("and", list(map(_condition, constraints)))
 
 
 def _from_assertion(
-    goal: Node, source: Assertion, holds: bool, proof: Term, expanded: Expanded, ring: fmpq_mpoly_ctx
+    goal: Node, source: Assertion, holds: bool, proof: Term, expanded: ExpansionProofs, ring: fmpq_mpoly_ctx
 ) -> Term:
     """A constraint, from a proof of its assertion or of the denial. A long one goes part by part, as lra is slow."""
     if _comparisons(source) <= MAX_COMPARISONS:
         return _multiplied_out(goal, source.condition, holds, proof, expanded)
-    given, kept = [(_said(source.condition, holds), proof)], source.condition
+    given, kept = [(said(source.condition, holds), proof)], source.condition
     parts = [part.condition for part in source.parts]
     while list(kept.args) != parts[: len(source.parts)]:  # a premise that the rule of signs settles
         given.append((kept.args[0], expanded.known.proof(kept.args[0])))
@@ -113,44 +122,39 @@ def _from_assertion(
         kept = kept.args[1]
     wanted = set(walk(goal))
     for part, sense in ((part, sense) for part in source.parts for sense in (True, False)):
-        assumed, each = Hypothesis(said := _said(part.condition, sense)), constraints_of(part, ring, sense)
+        assumed, each = Hypothesis(premise := said(part.condition, sense)), constraints_of(part, ring, sense)
         for consequence in wanted.intersection([_all_of(each)]) or [c for c in map(_condition, each) if c in wanted]:
             follows = Fun(assumed, _from_assertion(consequence, part, sense, assumed, expanded, ring))
             parts.append(substitute(consequence, expanded.atoms))
-            given.append((node("implies", said, parts[-1]), follows))
-    return by_logic(substitute(goal, expanded.atoms), given, parts)
+            given.append((node("implies", premise, parts[-1]), follows))
+    return by_tactic("by_logic", substitute(goal, expanded.atoms), given, hiding=parts, sort="Prop")
 
 
 def _comparisons(assertion: Assertion) -> int:
     return sum(map(_comparisons, assertion.parts)) or 1
 
 
-def _said(condition: Node, holds: bool) -> Node:
-    return condition if holds else node("not", condition)
-
-
-def _multiplied_out(goal: Node, source: Node, holds: bool, proof: Term, expanded: Expanded) -> Term:
-    """A constraint is its assertion, once the sides of each comparison are multiplied out."""
-    values: dict[str, Node] = {}
-    given: list[tuple[Node, Term]] = []
+def _multiplied_out(goal: Node, source: Node, holds: bool, proof: Term, expanded: ExpansionProofs) -> Term:
+    """A constraint from its assertion, which is the same once the sides of each comparison are multiplied out."""
+    words, given = Placeholders(), list[Fact]()
 
     def skeleton(condition: Node, settled: bool = False) -> Node:
         if condition.op in COMPARISONS:
-            left, right = (name(f"{side}{len(values)}") for side in ("left", "right"))
-            values.update(zip((left.label, right.label), condition.args, strict=True))
-            given.extend([] if settled else [expanded.equation(condition.args[0] - condition.args[1], left - right)])
+            left, right = map(words.new, condition.args)
+            if not settled:
+                given.append(expanded.equation(condition.args[0] - condition.args[1], left - right))
             return condition.with_args(left, right)
         if not settled and condition.op == "implies" and expanded.expansion.signs.settle(condition.args[0]):
             given.append((premise := skeleton(condition.args[0], True), expanded.known.proof(condition.args[0])))
             return node("implies", premise, skeleton(condition.args[1]))
         return condition.with_args(*(skeleton(part, settled) for part in condition.args))
 
-    stated = _said(skeleton(source), holds)
-    return expanded.lemma("lra", goal, [(stated, proof), *given], values)
+    stated = said(skeleton(source), holds)
+    return expanded.lemma("lra", goal, [(stated, proof), *given], words.values)
 
 
 def _script(refutation: Refutation, constraints: Sequence[Constraint], ring: fmpq_mpoly_ctx, show: Show) -> str:
-    """Constraint i is the hypothesis Ci."""
+    """The tactic that follows a refutation to its contradiction. Constraint i is the hypothesis Ci."""
     if isinstance(refutation, Sum):
         return f"apply (absurd_sum {_positive_sum(refutation, constraints, ring, show)}); clear; lra"
     added = cases(refutation, constraints, ring)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from flint import fmpq
 
-from verify.coq.algebra import by_search
-from verify.coq.known import Known
+from verify.coq.algebra.certificates import by_search
+from verify.coq.context import Context
 from verify.coq.syntax import NotExportedError
-from verify.coq.terms import Later, Term
+from verify.coq.terms import Lazy, Term
 from verify.formula.tree import Node
 
 QUICK = 150_000  # the budget for a condition that may well be false
@@ -24,16 +24,19 @@ class FinerUnitError(Exception):
 
 @dataclass
 class Case:
-    known: Known
+    """What is known in one case of an identity. It grows as both sides are rewritten."""
+
+    known: Context
     units: dict[Node, fmpq] = field(default_factory=dict)  # exp, sin and cos have an atom at unit·term
     _doubtful: set[Node] = field(default_factory=set)
 
     def proof(self, condition: Node) -> Term:
-        """Of a condition that must hold, such as that a formula is defined."""
+        """Prove a condition that must hold, such as that a formula is defined. The search waits until it is needed."""
         known = self.known
-        return Later(lambda: by_search(known, condition))
+        return Lazy(lambda: by_search(known, condition))
 
     def learn(self, condition: Node, proof: Term) -> None:
+        """Add a proved condition to what is known."""
         self.known = self.known.given(condition, proof)
 
     def choose(self, *conditions: Node) -> tuple[int, Term]:
@@ -48,7 +51,7 @@ class Case:
         raise OpenCaseError(*conditions)
 
     def multiple(self, term: Node, weight: fmpq, first_unit: fmpq) -> tuple[int, fmpq]:
-        """The weight as a whole multiple of the term's unit."""
+        """The weight as a whole multiple of the term's unit, and that unit. Raises FinerUnitError if it is none."""
         unit = self.units.setdefault(term, first_unit)
         if (weight / unit).q != 1:
             self.units[term] = unit.gcd(weight)
@@ -56,5 +59,5 @@ class Case:
         return int((weight / unit).p), unit
 
 
-def _settled_first(conditions: Sequence[Node], known: Known) -> list[int]:
+def _settled_first(conditions: Sequence[Node], known: Context) -> list[int]:
     return sorted(range(len(conditions)), key=lambda index: not known.signs.settle(conditions[index]))

@@ -9,9 +9,9 @@ from math import ceil, log, log10, sqrt
 from flint import arb, fmpq
 
 from verify.arithmetic.ranges import Ranges
-from verify.coq.known import Known, X, Y
+from verify.coq.context import Context
 from verify.coq.syntax import inverse
-from verify.coq.terms import Given, Later, Tactic, Term, by_tactic, by_template, parts_of
+from verify.coq.terms import Fact, Given, Lazy, Tactic, Term, X, Y, by_tactic, by_template, parts_of, with_side
 from verify.enclosures import ranges
 from verify.enclosures.balls import Unsettled, precision
 from verify.formula.tree import Node, node, number, walk
@@ -27,10 +27,8 @@ TAIL = 3  # below −TAIL, Phi is too small to be found as a difference from 1/2
 
 _OPERATIONS = {**Ranges.operations, "inverse": ranges.reciprocal}
 
-Bounds = list[tuple[Node, Term]]
 
-
-def calling(tactic: str, bits: int, *options: str) -> str:
+def tactic_call(tactic: str, bits: int, *options: str) -> str:
     """A call of `interval` or `integral` that outdoes Arb at this precision. Floats are faster, but can overflow."""
     exact = f"{tactic} with ({', '.join([*options, f'i_prec {bits + SPARE_BITS}'])})"
     fast = f"{tactic} with ({', '.join(options)})" if options else tactic
@@ -40,9 +38,8 @@ def calling(tactic: str, bits: int, *options: str) -> str:
 def inequalities(term: Node, side: Side) -> list[Node]:
     """That the term is within each end that the side has."""
     low, high = side
-    return ([] if low is None else [node("<=", number(low), term)]) + (
-        [] if high is None else [node("<=", term, number(high))]
-    )
+    lower = [] if low is None else [node("<=", number(low), term)]
+    return lower if high is None else [*lower, node("<=", term, number(high))]
 
 
 class Enclosures:
@@ -51,28 +48,24 @@ class Enclosures:
     A part that is enclosed `apart` is a variable to Interval, with its bounds for hypotheses.
     """
 
-    def __init__(self, known: Known, box: Box, within: Mapping[Node, Term], bits: int) -> None:
+    def __init__(self, known: Context, box: Box, within: Mapping[Node, Term], bits: int) -> None:
         self.known, self.box, self.bits = known, box, bits
         self.apart: dict[Node, Side] = {}
         self._ranges: dict[Node, ranges.Range] = {}
         self._proofs = dict(within)
 
     def range(self, term: Node) -> ranges.Range:
-        """Raises Unsettled if a part may have no value, since Interval then has no bound for the whole."""
+        """The range of a formula. Raises Unsettled if a part may have no value, as Interval then has no bound."""
         if term not in self._ranges:
             with precision(self.bits):
                 found = self._from_parts(term)
-                if (
-                    term.op in ("Phi", "inverse")
-                    or self._is_singular(term)
-                    or (not term.names and term.size > MAX_SIZE)
-                ):
+                if self._is_beyond_interval(term) or (not term.names and term.size > MAX_SIZE):
                     found = _around(self.apart.setdefault(term, self._rounded(found)))
             self._ranges[term] = found
         return self._ranges[term]
 
     def ends(self, term: Node) -> Side:
-        """Its range, between short rationals."""
+        """The range of a formula, between short rationals."""
         found = self.range(term)
         if term.op in ("number", "name"):
             return (term.label, term.label) if term.op == "number" else self.box[term.label]
@@ -102,6 +95,10 @@ class Enclosures:
             return _OPERATIONS[term.op](*map(self.range, term.args))
         return _OPERATIONS[term.op](_around(self.ends(term.args[0])))
 
+    def _is_beyond_interval(self, term: Node) -> bool:
+        """Whether Interval has no bound of its own for it, so that monotonicity must give one."""
+        return term.op in ("Phi", "inverse") or self._is_singular(term)
+
     def _is_singular(self, term: Node) -> bool:
         """Whether it is a logarithm or a quotient, and the range of its last argument reaches 0."""
         if term.op not in ("log", "/"):
@@ -125,7 +122,7 @@ class Enclosures:
     # Proofs
 
     def lemma(self, tactic: Tactic, goal: Node, given: Given = (), *, top: Node | None = None) -> Term:
-        """A goal about formulas whose ranges have been found, by a tactic that has the bounds on their parts.
+        """Prove a goal about formulas whose ranges have been found, by a tactic that has the bounds on their parts.
 
         `top` is no variable, even if it is enclosed apart.
         """
@@ -136,43 +133,37 @@ class Enclosures:
         return by_tactic(tactic, goal, given, hiding=hidden, uses_interval=True, may_fail=bool(self.box))
 
     def set_apart(self, term: Node, side: Side, proof: Term) -> None:
-        """With a proof of both of its `inequalities`."""
+        """Make a term a variable to Interval from now on, given a proof of both of its `inequalities`."""
         self.apart[term], self._ranges[term] = side, _around(side)
         self._proofs |= parts_of(node("and", *inequalities(term, side)), proof)
 
-    def bounds(self, term: Node) -> Bounds:
-        """The `inequalities` of its ends, with their proofs."""
-        return [(bound, self._proof(term, bound)) for bound in inequalities(term, self.ends(term))]
+    def bounds(self, term: Node, template: Node | None = None) -> list[Fact]:
+        """The `inequalities` of the term's ends with their proofs, as said of the template if there is one."""
+        ends = inequalities(term, self.ends(term))
+        return [(with_side(bound, term, template or term), self._proof(term, bound)) for bound in ends]
 
     def _proof(self, term: Node, bound: Node) -> Term:
-        return self._proofs.setdefault(bound, Later(lambda: self._bound(term, bound)))
+        return self._proofs.setdefault(bound, Lazy(lambda: self._bound(term, bound)))
 
     def _bound(self, term: Node, bound: Node) -> Term:
         if term.op == "number":
             return by_template("lra", bound, (), {})
         if term.op == "/" and self._is_singular(term):  # which is that product, by definition
-            return self.lemma(
-                calling("interval", self.bits),
-                bound.with_args(*(_as_product(a) if a is term else a for a in bound.args)),
-            )
-        if term.op in ("Phi", "inverse") or self._is_singular(term):
+            return self.lemma(tactic_call("interval", self.bits), with_side(bound, term, _as_product(term)))
+        if self._is_beyond_interval(term):
             return self._monotone(term, bound)
-        return self.lemma(calling("interval", self.bits), bound, top=term)
+        return self.lemma(tactic_call("interval", self.bits), bound, top=term)
 
     def _monotone(self, call: Node, bound: Node) -> Term:
-        """From the function's value at one end of its argument's range, or from its sign if it has none there."""
+        """A bound on a call: from its value at one end of its argument's range, or else from its sign."""
         [argument], is_upper = call.args, bound.args[0] is call
         end = self.ends(argument)[is_upper != (call.op == "inverse")]
-        goal = bound.with_args(*(call.with_args(X) if a is call else a for a in bound.args))
-        given = [
-            (b.with_args(*(X if a is argument else a for a in b.args)), p)
-            for b, p in self.bounds(argument)
-            if argument.op != "number"
-        ]
+        goal = with_side(bound, call, call.with_args(X))
+        given = self.bounds(argument, X) if argument.op != "number" else []
         given += self.known.signed(argument, X) if call.op != "Phi" else []
         if end is None or bound.args[is_upper].label in {"Phi": (0, 1), "inverse": (0,)}.get(call.op, ()):
             return by_template(lambda show: f"pose proof (sign_{call.op} {show(X)}); lra", goal, given, {"x": argument})
-        there = bound.with_args(*(call.with_args(number(end)) if a is call else a for a in bound.args))
+        there = with_side(bound, call, call.with_args(number(end)))
         proof = self._at_number(there, call.with_args(number(end)))
         if argument.op == "number":
             return proof
@@ -187,26 +178,22 @@ class Enclosures:
 
     def _at_number(self, bound: Node, call: Node) -> Term:
         if call.op != "Phi":
-            return by_template(calling("interval", self.bits), bound, (), {}, uses_interval=True)
+            return by_template(tactic_call("interval", self.bits), bound, (), {}, uses_interval=True)
         x = call.args[0].label
         both = node("and", *inequalities(call, self._Phi(x)))
         proof = by_template(self._integral(x), both, (), {}, uses_interval=True)
-        return by_template(
-            "lra",
-            bound.with_args(*(Y if a is call else a for a in bound.args)),
-            [(node("and", *inequalities(Y, self._Phi(x))), proof)],
-            {"y": call},
-        )
+        given = [(node("and", *inequalities(Y, self._Phi(x))), proof)]
+        return by_template("lra", with_side(bound, call, Y), given, {"y": call})
 
     def _integral(self, x: fmpq) -> str:
         """The tactic for the bounds of `_Phi`."""
         if not x:
             return "rewrite Phi_0; lra"
         if not self._Phi(x)[0]:
-            return f"apply Phi_far; [lra | {calling('interval', self.bits)}]"
+            return f"apply Phi_far; [lra | {tactic_call('interval', self.bits)}]"
         if x > ceil(sqrt(2 * log(2) * self.bits)):
-            return f"apply Phi_near_1; [lra | {calling('interval', self.bits)}]"
-        integral = calling("integral", self.bits, f"i_degree {10 + self.bits // 6}", "i_fuel 400")
+            return f"apply Phi_near_1; [lra | {tactic_call('interval', self.bits)}]"
+        integral = tactic_call("integral", self.bits, f"i_degree {10 + self.bits // 6}", "i_fuel 400")
         if x >= -TAIL:
             return f"apply Phi_central; {integral}"
         start = ceil(8 * sqrt(float(x * x) + 2 * log(2) * (self.bits + 12)))

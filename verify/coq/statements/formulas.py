@@ -7,27 +7,29 @@ reaches is made again by a `let`.
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from verify.claims.claim import Statement
-from verify.claims.scope import Definition, Scope
-from verify.coq.syntax import BINDING, KEYWORDS, OWN_WORDS, NotExportedError, Spelt, applied, spell
-from verify.formula.parser import parse
+from verify.claims.scope import Scope
+from verify.coq.statements.dependencies import free_names, in_order
+from verify.coq.syntax import BINDING, KEYWORDS, LIBRARY_NAMES, CoqText, NotExportedError, applied, spell
 from verify.formula.tree import BINDERS, ONE, Node, name, node, walk
-from verify.functions import FUNCTIONS
 
 
 @dataclass(frozen=True)
-class Reader:
+class FormulaPrinter:
+    """Prints the formulas of one scope, as they were parsed."""
+
     scope: Scope
     reserved: Collection[str]  # the names of the functions that the file uses
     parameters: Mapping[str, str]  # of the definition in hand, with their names in Coq
 
     def word(self, text: str) -> str:
-        return f"{text}'" if text in KEYWORDS or text in OWN_WORDS or text in self.reserved else text
+        """A user's name in Coq: with a prime, if Coq or the file already uses it."""
+        return f"{text}'" if text in KEYWORDS or text in LIBRARY_NAMES or text in self.reserved else text
 
-    def formula(self, typed: Node) -> Spelt:
+    def formula(self, typed: Node) -> CoqText:
+        """The text of a formula. Raises NotExportedError for one that Coq cannot be given."""
         typed = self.scope.own(typed)
         if typed.op == "name" and typed.label in self.parameters:
-            return Spelt(self.parameters[typed.label])
+            return CoqText(self.parameters[typed.label])
         if typed.op == "^" and self._is_euler(typed.args[0]):
             typed = node("exp", typed.args[1])
         if self._is_euler(typed):
@@ -38,7 +40,7 @@ class Reader:
             return self._binder(typed)
         if _is_chain(typed):
             low, middle, high = (self.formula(a).within(69) for a in (*typed.args[0].args, typed.args[1].args[1]))
-            return Spelt(f"{low} {typed.args[0].op} {middle} {typed.args[1].op} {high}", 70)
+            return CoqText(f"{low} {typed.args[0].op} {middle} {typed.args[1].op} {high}", 70)
         args = [self.formula(a) for a in typed.args[: 1 if typed.op == "where" else None]]
         if typed.op not in ("name", "call"):
             return spell(typed, args, decimals=True)
@@ -47,19 +49,20 @@ class Reader:
         return applied(self.word(typed.label), args)
 
     def definition(self, head: str) -> str:
-        """`NAME PARAMETERS := BODY`."""
+        """The definition of a name, as `NAME PARAMETERS := BODY`."""
         own = self.scope.definitions[head]
-        taken = {*self.scope.variables, *self.scope.definitions} if has_binder(own) else set()
+        has_binder = any(part.op in BINDERS for part in walk(own.body))
+        taken = {*self.scope.variables, *self.scope.definitions} if has_binder else set()
         parameters = {word: f"{word}''" if word in taken else self.word(word) for word in own.parameters}
         typed = f" ({' '.join(parameters.values())} : ℝ)" if parameters else ""
         return f"{self.word(head)}{typed} := {replace(self, parameters=parameters).formula(own.body).text}"
 
-    def conclusion(self, typed: Node) -> Spelt:
-        """Every function has a `limit` in Coq, so it first says that each outermost one `converges`."""
+    def conclusion(self, typed: Node) -> CoqText:
+        """A claim's conclusion. In Coq every function has a `limit`, so it first says that the outermost exist."""
         parts = [*dict.fromkeys(self._convergence(typed)), self.formula(typed)]
         return spell(node("and", *[typed] * len(parts)), parts) if len(parts) > 1 else parts[0]
 
-    def _convergence(self, typed: Node) -> Iterator[Spelt]:
+    def _convergence(self, typed: Node) -> Iterator[CoqText]:
         typed = self.scope.own(typed)
         if typed.op == "limit":
             yield self._binder(typed, "converges")
@@ -77,19 +80,20 @@ class Reader:
             yield from self._convergence(part)
 
     def lets(self, heads: Iterable[str]) -> list[str]:
+        """A `let` for each of these defined names."""
         return [f"let {self.definition(head)} in" for head in heads]
 
     def _is_euler(self, typed: Node) -> bool:
         return typed is name("e") and "e" not in {*self.parameters, *self.scope.variables, *self.scope.definitions}
 
-    def _inside(self, binder: Node) -> tuple["Reader", list[str]]:
-        """The reader of a binder's body, and the definitions that the binder reaches."""
+    def _inside(self, binder: Node) -> tuple["FormulaPrinter", list[str]]:
+        """The printer of a binder's body, and the definitions that the binder reaches."""
         seen = {word: own for word, own in self.parameters.items() if word not in binder.bound}
         scope = self.scope.opened(binder.bound)
         heads = in_order(scope, binder.args[:1], seen)
-        return Reader(scope, self.reserved, seen), [h for h in heads if free_names(scope, h) & {*binder.bound}]
+        return FormulaPrinter(scope, self.reserved, seen), [h for h in heads if free_names(scope, h) & {*binder.bound}]
 
-    def _binder(self, binder: Node, op: str = "") -> Spelt:
+    def _binder(self, binder: Node, op: str = "") -> CoqText:
         if binder.op not in ("at", "diff", "integral", "limit", "sum"):
             raise NotExportedError(f"the Coq library has no {binder.op}")
         body, (inner, reached) = binder.args[0], self._inside(binder)
@@ -99,67 +103,19 @@ class Reader:
         if binder.op == "at":
             return self._at(binder, inside)
         outside = [self.formula(a) for a in binder.args[1 if binder.op == "diff" else 2 :]]
-        function = Spelt(f"fun {self.word(*binder.bound)} : ℝ => {inside}", BINDING)
+        function = CoqText(f"fun {self.word(*binder.bound)} : ℝ => {inside}", BINDING)
         return spell(node(op or binder.op, *binder.args), [function, *outside])
 
-    def _at(self, binder: Node, inside: str) -> Spelt:
+    def _at(self, binder: Node, inside: str) -> CoqText:
         bound, outside = binder.bound, [self.formula(a) for a in binder.args[1:]]
         words = " ".join(map(self.word, bound))
         if any(not self.scope.uses(value).isdisjoint(bound[:i]) for i, value in enumerate(binder.args[1:])):
             return applied(f"(fun {words} : ℝ => {inside})", outside)  # all at once
         values = (f"let {self.word(word)} := {value.text} in" for word, value in zip(bound, outside, strict=True))
-        return Spelt(" ".join([*values, inside]), BINDING)
+        return CoqText(" ".join([*values, inside]), BINDING)
 
 
 def _is_chain(typed: Node) -> bool:
     """Whether it is a <= b <= c, for which Coq has a notation."""
     rising = typed.op == "and" and len(typed.args) == 2 and all(part.op in ("<", "<=") for part in typed.args)
     return rising and typed.args[0].args[1] is typed.args[1].args[0]
-
-
-def has_binder(definition: Definition) -> bool:
-    return any(part.op in BINDERS for part in walk(definition.body))
-
-
-def mentioned(scope: Scope, formula: Node) -> set[str]:
-    """Its own free names and functions."""
-    return {*formula.names, *(call.label for call in map(scope.own, walk(formula)) if call.op == "call")}
-
-
-def free_names(scope: Scope, head: str) -> set[str]:
-    """All the names that a definition rests on, its own included."""
-    definitions = {key: scope.definitions[key] for key in in_order(scope, [name(head)])}
-    return {head}.union(*(mentioned(scope, d.body).difference(d.parameters) for d in definitions.values()))
-
-
-def in_order(scope: Scope, formulas: Iterable[Node], parameters: Collection[str] = ()) -> list[str]:
-    """The definitions that the formulas use, each after those that it uses."""
-    found: dict[str, None] = {}
-
-    def visit(words: set[str], trail: tuple[str, ...]) -> None:
-        for head in sorted(words & scope.definitions.keys()):
-            if head not in found and head not in trail:
-                own = scope.definitions[head]
-                visit(mentioned(scope, own.body).difference(own.parameters), (*trail, head))
-                found[head] = None
-
-    for formula in formulas:
-        visit(mentioned(scope, formula).difference(parameters), ())
-    return list(found)
-
-
-def ranges(statement: Statement) -> tuple[str, ...]:
-    """With those that make a variable an integer."""
-    return *(f"floor({word}) == {word}" for word in statement.integer), *statement.ranges
-
-
-def formulas(statement: Statement) -> list[Node]:
-    return [parse(source) for source in (*ranges(statement), *statement.assume, statement.show)]
-
-
-def functions_in(statement: Statement) -> set[str]:
-    """Coq's names for the built-in functions that it may use."""
-    scope = statement.scope()
-    bodies = (scope.definitions[head].body for head in in_order(scope, formulas(statement)))
-    used = {scope.own(part).op for part in walk(*formulas(statement), *bodies)} | {"exp", "log"}
-    return {FUNCTIONS[op].coq for op in used & FUNCTIONS.keys()}

@@ -3,11 +3,11 @@
 from contextlib import suppress
 from itertools import count
 
-from verify.coq.algebra import by_search
-from verify.coq.known import Known
-from verify.coq.normal.cases import Case, FinerUnitError, OpenCaseError
-from verify.coq.normal.laws import law
-from verify.coq.normal.quotients import Quotients
+from verify.coq.algebra.certificates import by_search
+from verify.coq.context import Context
+from verify.coq.identities.cases import Case, FinerUnitError, OpenCaseError
+from verify.coq.identities.laws import law
+from verify.coq.identities.quotients import Quotients
 from verify.coq.syntax import NotExportedError
 from verify.coq.terms import Fun, Hypothesis, Term, apply, by_tactic, rest_of
 from verify.formula.parser import excerpt
@@ -20,7 +20,7 @@ MAX_PASSES = 30
 BUDGET = 1_000_000  # of the search in a case that rewriting does not close
 
 
-def identity(known: Known, equation: Node) -> Term:
+def identity(known: Context, equation: Node) -> Term:
     """An equation that the normal form accepts where `known` holds. Both sides are defined there."""
     cases = count()
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from verify.claims.claim import Statement
 from verify.claims.scope import Definition, Scope
-from verify.coq.readable import free_names, ranges
+from verify.coq.statements.dependencies import free_names, ranges
 from verify.formula.parser import parse
 
 
 @dataclass(frozen=True)
-class Shared:
-    """A claim that means something else by one of these names defines it again for itself."""
+class SharedNames:
+    """What a module declares once. A claim that means something else by one of its names defines that again."""
 
     fields: tuple[str, ...]  # the variables
     scope: Scope  # with every definition that needs no other variable
@@ -28,16 +28,18 @@ class Shared:
         )
 
     def ranges_of(self, statement: Statement) -> list[tuple[str, ...]]:
-        """The lists of ranges that a claim can name."""
+        """The shared lists of ranges that a claim can use by name, no two of which overlap."""
         own, scope = ranges(statement), statement.scope()
         fitting = [r for r in self.ranges if {*r} <= {*own} and self.agrees(scope, scope.uses(*map(parse, r)))]
         chosen: list[tuple[str, ...]] = []
         for sources in sorted(fitting, key=len, reverse=True):
-            chosen += [sources] if all({*sources}.isdisjoint(other) for other in chosen) else []
+            if all({*sources}.isdisjoint(other) for other in chosen):
+                chosen.append(sources)
         return sorted(chosen, key=self.ranges.index)
 
 
-def shared_by(statements: Sequence[Statement]) -> Shared:
+def shared_names(statements: Sequence[Statement]) -> SharedNames:
+    """The variables, definitions and ranges that these statements can share. A name has its commonest meaning."""
     scopes, several = [statement.scope() for statement in statements], min(2, len(statements))
     versions = Counter[tuple[str, Definition]](item for scope in scopes for item in scope.definitions.items())
     as_variable = Counter(word for scope in scopes for word in scope.variables)
@@ -51,7 +53,7 @@ def shared_by(statements: Sequence[Statement]) -> Shared:
     definitions = {head: own for head, own in usual.items() if free_names(whole, head).isdisjoint(others)}
     by_use = [head for (head, own), n in versions.most_common() if n >= several and definitions.get(head) == own]
     common = tuple(head for head in by_use if not definitions[head].parameters)
-    return Shared(fields, Scope(frozenset(fields), definitions), common, lists)
+    return SharedNames(fields, Scope(frozenset(fields), definitions), common, lists)
 
 
 def _repeated_ranges(statements: Sequence[Statement]) -> tuple[tuple[str, ...], ...]:

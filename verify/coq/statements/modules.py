@@ -4,11 +4,13 @@ import re
 import textwrap
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from verify.claims.claim import Statement
-from verify.coq.readable import Reader, formulas, free_names, functions_in, in_order, ranges
-from verify.coq.shared import Shared, shared_by
-from verify.coq.syntax import OWN_WORDS, comment, distinct, identifier
+from verify.coq.statements.dependencies import formulas, free_names, functions_in, in_order, ranges
+from verify.coq.statements.formulas import FormulaPrinter
+from verify.coq.statements.shared_names import SharedNames, shared_names
+from verify.coq.syntax import LIBRARY_NAMES, comment, distinct, identifier
 from verify.formula.domain import is_integer
 from verify.formula.parser import parse
 from verify.functions import FUNCTIONS
@@ -18,6 +20,8 @@ AND, IMPLIES = " /\\ ", " -> "
 _LEVELS = {AND: 79, IMPLIES: 98}  # what may stand before each without brackets
 CONCLUSION = 85  # an implication or an equivalence is bracketed there
 UNPROVED = "NOT PROVED HERE."
+
+_wrap = partial(textwrap.wrap, width=WIDTH, break_long_words=False, break_on_hyphens=False)
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Stated:
+class Header:
     """Where an entry stands, and how its statement begins."""
 
     path: str
@@ -44,9 +48,11 @@ class Stated:
 
 @dataclass(frozen=True)
 class Statements:
+    """The text of some claims in Coq, and what their proofs must know of it."""
+
     claims: str
     points: str  # for each claim, that its hypotheses can hold
-    stated: Mapping[str, Stated]
+    headers: Mapping[str, Header]
     functions: frozenset[str]  # that they use, as Coq names them
     entries: Sequence[Entry] = ()
 
@@ -57,23 +63,23 @@ class Statements:
 
 
 def statements(entries: Sequence[Entry]) -> Statements:
-    """Raises NotExportedError for a formula that Coq cannot be given."""
+    """State the entries in Coq. Raises NotExportedError for a formula that Coq cannot be given."""
     functions = frozenset[str]().union(*(functions_in(entry.statement) for entry in entries))
-    claims, points, stated = list[str](), list[str](), dict[str, Stated]()
+    claims, points, headers = list[str](), list[str](), dict[str, Header]()
     taken = {"Statements", "Points", "Citations", *(function.coq for function in FUNCTIONS.values())}
     for title, shared, group in _groups(entries):
-        words = {*OWN_WORDS, *functions, *(word for entry in group for word in _names(entry.statement))}
+        words = {*LIBRARY_NAMES, *functions, *(word for entry in group for word in _names(entry.statement))}
         module = _Module(distinct(identifier(title), taken), shared, functions, words)
         module.open()
         for entry in group:
-            stated[entry.name] = module.state(entry, [stated[name].path for name in entry.cites])
+            headers[entry.name] = module.state(entry, [headers[name].path for name in entry.cites])
         opening, end = f"Module {module.name}.", f"End {module.name}.\n"
         claims += [opening, *module.lines, end]
         points += [opening, f"Import Statements.{module.name}.", *module.points, end]
-    return Statements("\n".join(claims), "\n".join(points), stated, functions, tuple(entries))
+    return Statements("\n".join(claims), "\n".join(points), headers, functions, tuple(entries))
 
 
-def _groups(entries: Sequence[Entry]) -> Iterator[tuple[str, Shared, list[Entry]]]:
+def _groups(entries: Sequence[Entry]) -> Iterator[tuple[str, SharedNames, list[Entry]]]:
     """Cited claims; each setting; each other claim that has definitions, by itself; and the rest."""
     cited = {name for entry in entries for name in entry.cites}
     groups: dict[tuple[str, str], list[Entry]] = {}
@@ -84,7 +90,7 @@ def _groups(entries: Sequence[Entry]) -> Iterator[tuple[str, Shared, list[Entry]
             key = (entry.setting, "setting") if entry.setting else (entry.name, "claim")
         groups.setdefault(key, []).append(entry)
     for (title, kind), group in groups.items():
-        yield title, shared_by([entry.statement for entry in group if kind]), group
+        yield title, shared_names([entry.statement for entry in group if kind]), group
 
 
 def _names(statement: Statement) -> set[str]:
@@ -93,8 +99,10 @@ def _names(statement: Statement) -> set[str]:
 
 @dataclass
 class _Module:
+    """One module while it is written: `lines` for the claims, and `points` for the file that shows they can hold."""
+
     name: str
-    shared: Shared
+    shared: SharedNames
     functions: Collection[str]
     words: set[str]  # that a new name must avoid
     lines: list[str] = field(default_factory=list)
@@ -103,75 +111,70 @@ class _Module:
     _defined: set[str] = field(default_factory=set)
 
     @property
-    def reader(self) -> Reader:
-        return Reader(self.shared.scope, self.functions, {})
+    def printer(self) -> FormulaPrinter:
+        return FormulaPrinter(self.shared.scope, self.functions, {})
 
     def open(self) -> None:
         """Write the variables, and the ranges and definitions that several claims use."""
-        if fields := "; ".join(f"{self.reader.word(word)} : ℝ" for word in self.shared.fields):
+        if fields := "; ".join(f"{self.printer.word(word)} : ℝ" for word in self.shared.fields):
             self.lines += _wrapped(f"Class point := {{ {fields} }}.")
         for number, sources in enumerate(self.shared.ranges, 1):
             self._ranges[sources] = word = distinct(f"ranges_{number}" if number > 1 else "ranges", self.words)
             self._define(in_order(self.shared.scope, map(parse, sources)))
-            text = AND.join(_hypothesis(self.reader, source, AND) for source in sources)
+            text = AND.join(_hypothesis(self.printer, source, AND) for source in sources)
             self.lines += _wrapped(f"Definition {word}{' {here : point}' * bool(fields)} := {text}.")
         self._define(in_order(self.shared.scope, map(parse, self.shared.common)))
 
-    def state(self, entry: Entry, cites: Sequence[str]) -> Stated:
+    def state(self, entry: Entry, cites: Sequence[str]) -> Header:
+        """Write one claim, after any shared definitions that it is the first to use. `cites` are paths of claims."""
         statement, scope, fields = entry.statement, entry.statement.scope(), self.shared.fields
-        reader, heads = Reader(scope, self.functions, {}), in_order(scope, formulas(statement))
+        printer, heads = FormulaPrinter(scope, self.functions, {}), in_order(scope, formulas(statement))
         local = [head for head in heads if not self.shared.agrees(scope, free_names(scope, head))]
         others = tuple(word for word in statement.variables if word not in fields)
         named = self.shared.ranges_of(statement)
         single = [source for source in ranges(statement) if not any(source in own for own in named)]
         single += statement.assume
-        binders = ["(here : point)"] * bool(fields) + [f"({' '.join(map(reader.word, others))} : ℝ)"] * bool(others)
+        binders = ["(here : point)"] * bool(fields) + [f"({' '.join(map(printer.word, others))} : ℝ)"] * bool(others)
         name = distinct(entry.name, self.words)
 
-        def sentence(before: str, quantifier: str, joint: str, *last: str) -> list[str]:
-            hypotheses = [*(self._ranges[own] for own in named), *(_hypothesis(reader, s, joint) for s in single)]
+        def hypotheses(joint: str) -> list[str]:
+            return [*(self._ranges[own] for own in named), *(_hypothesis(printer, s, joint) for s in single)]
+
+        def definition(before: str, quantifier: str, *body: str) -> Iterator[str]:
             bound = f" {quantifier} {' '.join(binders)}," if binders else ""
-            body = [*reader.lets(local), joint.join(hypotheses) + (joint * bool(hypotheses) if last else "."), *last]
-            return _wrapped(f"Definition {name} : Prop :={before}{bound}") + [
-                x for b in body for x in _wrapped(b, "  ")
-            ]
+            yield from _wrapped(f"Definition {name} : Prop :={before}{bound}")
+            for part in (*printer.lets(local), *body):
+                yield from _wrapped(part, "  ")
 
         self.lines.append("")
         self._define(head for head in heads if head not in local)
-        self.lines += textwrap.wrap(
-            comment(entry.title), WIDTH, subsequent_indent="   ", break_long_words=False, break_on_hyphens=False
-        )
-        show = reader.conclusion(parse(statement.show)).within(CONCLUSION)
-        self.lines += sentence("".join(f" {path} ->" for path in cites), "forall", IMPLIES, f"{show}.")
-        self.points += sentence("", "exists", AND) if named or single else []
-        return Stated(f"{self.name}.{name}", fields, others, len(local), (*named, *((source,) for source in single)))
+        self.lines += _wrap(comment(entry.title), subsequent_indent="   ")
+        show = printer.conclusion(parse(statement.show)).within(CONCLUSION)
+        assumed = "".join(hypothesis + IMPLIES for hypothesis in hypotheses(IMPLIES))
+        self.lines += definition("".join(f" {path} ->" for path in cites), "forall", assumed, f"{show}.")
+        if assumed:
+            self.points += definition("", "exists", f"{AND.join(hypotheses(AND))}.")
+        return Header(f"{self.name}.{name}", fields, others, len(local), (*named, *((source,) for source in single)))
 
     def _define(self, heads: Iterable[str]) -> None:
         for head in heads:
             if head not in self._defined:
                 self._defined.add(head)
-                word, rest = self.reader.definition(head).split(" ", 1)
+                word, rest = self.printer.definition(head).split(" ", 1)
                 varies = not free_names(self.shared.scope, head).isdisjoint(self.shared.fields)
                 self.lines += _wrapped(f"Definition {word}{' {here : point}' * varies} {rest}.")
 
 
-def _hypothesis(reader: Reader, source: str, joint: str) -> str:
+def _hypothesis(printer: FormulaPrinter, source: str, joint: str) -> str:
     typed = parse(source)
     if typed.op == "==" and typed is is_integer(typed.args[1]):
-        return f"integer {reader.formula(typed.args[1]).within(0)}"
-    return reader.formula(typed).within(_LEVELS[joint] if typed.op != "iff" else 0)
+        return f"integer {printer.formula(typed.args[1]).within(0)}"
+    return printer.formula(typed).within(_LEVELS[joint] if typed.op != "iff" else 0)
 
 
 def _wrapped(text: str, indent: str = "") -> list[str]:
-    """It breaks after a connective or a `let`, if it can."""
+    """The text in lines, which break after a connective or a `let` if they can."""
     clauses = re.split(r"(?<= ->) |(?<= /\\) |(?<= in) |(?<=;) ", text.strip())
     glued = " ".join(clause.replace(" ", "\0") if len(clause) < WIDTH - 8 else clause for clause in clauses)
-    lines = textwrap.wrap(
-        glued,
-        WIDTH,
-        initial_indent=indent,
-        subsequent_indent=f"{indent}    ",
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+    lines = _wrap(glued, initial_indent=indent, subsequent_indent=f"{indent}    ")
     return [line.replace("\0", " ") for line in lines]

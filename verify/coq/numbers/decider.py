@@ -2,59 +2,56 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from itertools import product
+from functools import partial
+from itertools import compress, product
 
 from flint import fmpq
 
-from verify.coq.enclosures import FLOAT_BITS, Enclosures, calling
-from verify.coq.identities import identity
-from verify.coq.known import Known, X, Y, has_sign
-from verify.coq.reduction import Decision, Reduction
-from verify.coq.syntax import NotExportedError, Spelt, spell
-from verify.coq.terms import Equal, Later, SmallLemma, Term, apply, by_template, rest_of
+from verify.coq.context import Context, has_sign
+from verify.coq.equalities import Equal
+from verify.coq.identities.identity import identity
+from verify.coq.numbers.enclosures import FLOAT_BITS, Enclosures, tactic_call
+from verify.coq.numbers.reduction import Decision, Reduction
+from verify.coq.terms import Lazy, Term, X, Y, by_template, rest_of, said
 from verify.enclosures.balls import Unsettled
-from verify.formula.parser import excerpt
-from verify.formula.text import text
 from verify.formula.tree import COMPARISONS, FALSE, TRUE, ZERO, Node, name, node, truth, walk
 from verify.kernel.algebra.normal_form import identical
-from verify.kernel.algebra.signs import ANY, Sign
+from verify.kernel.algebra.signs import Sign
 from verify.kernel.boxes.cells import Box
 
 PRECISIONS = (FLOAT_BITS, 72, 144, 216, 432, 864)
 U, V = name("u"), name("v")
 
 
-def about_numbers(known: Known, condition: Node) -> Term:
-    """A true condition, each of whose names is fixed by a known equation NAME == FORMULA."""
+def about_numbers(known: Context, condition: Node) -> Term:
+    """Prove a condition on fixed numbers. Each of its names must be fixed by a known equation NAME == FORMULA."""
     return Decider(known, {}, {}).proof(condition)
 
 
 class Decider:
-    """Conditions at all points of a box, of which `within` proves the ends. Any other name has a known equation."""
+    """Decides conditions at all points of a box, whose ends `within` proves. Any other name has a known equation."""
 
-    def __init__(self, known: Known, box: Box, within: Mapping[Node, Term]) -> None:
+    def __init__(self, known: Context, box: Box, within: Mapping[Node, Term]) -> None:
         self.known = known
         self.levels = [Enclosures(known, box, within, bits) for bits in PRECISIONS]
         self.reduction = Reduction(_equations(known, box), self.decided, self._floor)
         self._decided: dict[Node, Decision | None] = {}
 
     def proof(self, condition: Node) -> Term:
-        found = self.decided(condition)
-        if not (found and found.holds):
-            raise NotExportedError(f"Interval cannot show that {excerpt(text(condition))}")
-        return found.proof
+        """Prove a condition. Raises NotExportedError if it is false or undecided."""
+        return self.reduction.required(condition)
 
     def decided(self, condition: Node) -> Decision | None:
+        """Whether a condition holds, with a proof either way; None if no precision tells."""
+        if condition is TRUE or condition in self.known.facts:
+            return Decision(True, self.known.proof(condition))
         if condition not in self._decided:
-            if condition is TRUE or condition in self.known.facts:
-                found: Decision | None = Decision(True, self.known.proof(condition))
-            else:
-                found = self._compared(condition) if condition.op in COMPARISONS else self._connected(condition)
-            self._decided[condition] = found
+            decide = self._compared if condition.op in COMPARISONS else self._connected
+            self._decided[condition] = decide(condition)
         return self._decided[condition]
 
     def _connected(self, condition: Node) -> Decision | None:
-        """Read from left to right, as far as is needed."""
+        """Decide a connective, reading its parts from left to right as far as is needed."""
         if condition is FALSE:
             return Decision(False, "(fun absurd : False => absurd)")
         parts = (condition.args[0], rest_of(condition)) if condition.op in ("and", "or") else condition.args
@@ -62,12 +59,14 @@ class Decider:
         for index, part in enumerate(parts):
             if decision := self.decided(part):
                 found[index] = decision
-            choices = ([found[i].holds] if i in found else [False, True] for i in range(len(parts)))
-            outcomes = {
-                truth(node(condition.op, *(TRUE if v else FALSE for v in vs)), bool) for vs in product(*choices)
-            }
+            choices = ([TRUE if found[i].holds else FALSE] if i in found else [FALSE, TRUE] for i in range(len(parts)))
+            outcomes = {truth(node(condition.op, *choice), bool) for choice in product(*choices)}
             if len(outcomes) == 1:
-                return _by_logic(condition.op, parts, found, outcomes.pop())
+                holds, words = outcomes.pop(), (X, Y)[: len(parts)]
+                goal = said(node(condition.op, *words), holds)
+                given = [(said(words[i], one.holds), one.proof) for i, one in found.items()]
+                values = dict(zip("xy", parts, strict=False))
+                return Decision(holds, by_template("tauto", goal, given, values, sort="Prop"))
         return None
 
     def _compared(self, comparison: Node) -> Decision | None:
@@ -85,11 +84,11 @@ class Decider:
         else:
             return None
         equations = [
-            self.reduction.equation(side, node("==", word, value))
+            (node("==", word, value), self.reduction.of(side).explicit_proof)
             for side, word, value in zip(comparison.args, (X, Y), sides, strict=True)
         ]
-        goal = comparison.with_args(X, Y) if holds else node("not", comparison.with_args(X, Y))
-        return Decision(holds, Later(lambda: by_template("lra", goal, [*equations, *signed], values)))
+        goal = said(comparison.with_args(X, Y), holds)
+        return Decision(holds, Lazy(lambda: by_template("lra", goal, [*equations, *signed], values)))
 
     def _sign(self, left: Node, right: Node, wanted: Sign) -> tuple[Sign, Term] | None:
         """A sign of left − right that lies within `wanted` or outside it, with its proof."""
@@ -105,18 +104,18 @@ class Decider:
         for level in self.levels[: 2 if gap.names else None]:
             with suppress(Unsettled):
                 if decides(sign := _sign_of(level, gap)):
-                    return sign, Later(lambda: by_range(level, gap, sign))  # noqa: B023
+                    return sign, Lazy(partial(_by_range, level, gap, sign))
             if level is self.levels[1] and not gap.names and identical(left, right, self._with_signs(gap).signs):
-                return nothing, Later(lambda: identity(self._with_signs(gap), node("==", gap, ZERO)))
+                return nothing, Lazy(lambda: identity(self._with_signs(gap), node("==", gap, ZERO)))
         return None
 
-    def _with_signs(self, constant: Node) -> Known:
+    def _with_signs(self, constant: Node) -> Context:
         """What is known, with the signs of the parts of a constant, which the laws of its functions may need."""
         known, level = self.known, self.levels[1]
         for part in walk(constant):
             with suppress(Unsettled):
                 if 0 not in (sign := _sign_of(level, part)) and known.signs.of(part) != sign:
-                    known = known.given(has_sign(part, sign), Later(lambda p=part, s=sign: by_range(level, p, s)))  # type: ignore[misc]
+                    known = known.given(has_sign(part, sign), Lazy(partial(_by_range, level, part, sign)))
         return known
 
     def _floor(self, term: Node) -> fmpq | None:
@@ -129,7 +128,7 @@ class Decider:
         return None
 
 
-def _equations(known: Known, box: Box) -> dict[str, Equal]:
+def _equations(known: Context, box: Box) -> dict[str, Equal]:
     """For each name outside the box, the first known equation that gives it in terms of those already fixed."""
     found: dict[str, Equal] = {}
     equations = [fact for fact in known.facts if fact.op == "==" and fact.args[0].op == "name" and not box]
@@ -140,19 +139,10 @@ def _equations(known: Known, box: Box) -> dict[str, Equal]:
 
 def _sign_of(level: Enclosures, term: Node) -> Sign:
     low, high = level.range(term)
-    return frozenset(sign for sign in ANY if {-1: low < 0, 0: low <= 0 <= high, 1: high > 0}[sign])
+    return frozenset(compress((-1, 0, 1), (low < 0, low <= 0 <= high, high > 0)))
 
 
-def by_range(level: Enclosures, term: Node, sign: Sign) -> Term:
+def _by_range(level: Enclosures, term: Node, sign: Sign) -> Term:
     """That a reduced formula has the sign of its range."""
-    tactic = calling("interval", level.bits)
+    tactic = tactic_call("interval", level.bits)
     return level.lemma(f"apply Rle_antisym; {tactic}" if sign == {0} else tactic, has_sign(term, sign))
-
-
-def _by_logic(op: str, parts: tuple[Node, ...], found: Mapping[int, Decision], holds: bool) -> Decision:
-    """A connective, or its negation, from those of its parts that are decided."""
-    words = "AB"[: len(parts)]
-    given = "".join(f" (H{i} : {'' if decision.holds else '~ '}{words[i]})" for i, decision in found.items())
-    whole = spell(node(op, *parts), [Spelt(word) for word in words]).text
-    lemma = SmallLemma(f"({' '.join(words)} : Prop){given} : {whole if holds else f'~ ({whole})'}", "tauto")
-    return Decision(holds, apply(lemma, *parts, *(decision.proof for decision in found.values())))

@@ -14,7 +14,7 @@ _OPERATORS = {"pi": "fact_pi", "/": "fact_reciprocal", "^": "fact_power"}
 
 
 def fixed_fact(condition: Node, calls: tuple[Node, ...]) -> Term:
-    """A conjunct of what the kernel asserts of one call, or of two."""
+    """Prove one conjunct of what the kernel asserts of a call, or of two calls of one function."""
     first = calls[0]
     if first.op == "if":
         return apply("fact_then" if condition.op == "implies" else "fact_else", *first.args)
@@ -29,7 +29,7 @@ def fixed_fact(condition: Node, calls: tuple[Node, ...]) -> Term:
 
 
 def facts_of(call: Node) -> dict[Node, Term]:
-    """The conjuncts of the fact that comes with every call of a function or an operator."""
+    """The conjuncts of the fact that comes with every call of a function or an operator, with their proofs."""
     if call.op in FUNCTIONS:
         return parts_of(instance(FUNCTIONS[call.op].fact, call), apply(f"fact_{call.op}", *call.args))
     fact = substitute(parse(OPERATORS[call.op]), dict(zip("xy", call.args, strict=False)))
@@ -37,4 +37,5 @@ def facts_of(call: Node) -> dict[Node, Term]:
 
 
 def named_fact(id: str, values: Iterable[Node], hypotheses: Iterable[Term]) -> Term:
+    """The library's lemma for a fact that scripts use by id, at these values and proofs of its hypotheses."""
     return apply(identifier(id), *values, *hypotheses)

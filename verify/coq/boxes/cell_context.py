@@ -1,17 +1,18 @@
-"""A point of a cell, with what is known there. At such a place a formula equals the kernel's normal form of it."""
+"""What is known at any point of a cell, and proofs that formulas equal the box checker's normal forms there."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 
 from verify.arithmetic.ranges import Ranges
 from verify.coq.boxes.trees import condition_of
-from verify.coq.enclosures import inequalities
-from verify.coq.known import Known
-from verify.coq.numbers import Decider
-from verify.coq.reduction import chained, exact_value, in_arguments
-from verify.coq.terms import Equal, Fun, Given, Hypothesis, Later, Term, apply, by_tactic, functions_of, parts_of
-from verify.coq.unexpanded import with_real_powers
+from verify.coq.context import Context
+from verify.coq.equalities import Equal, chained, in_arguments
+from verify.coq.numbers.decider import Decider
+from verify.coq.numbers.enclosures import inequalities
+from verify.coq.numbers.reduction import exact_value
+from verify.coq.stated_formulas import with_real_powers
+from verify.coq.terms import Fact, Fun, Given, Hypothesis, Lazy, Term, apply, by_tactic, functions_of, parts_of
 from verify.formula.tree import COMPARISONS, ZERO, Node, name, node, rewrite, walk
 from verify.kernel.boxes.cells import Box
 from verify.kernel.boxes.forms import normal
@@ -21,45 +22,44 @@ _ARITHMETIC = ("+", "-", "neg", "*", "/")
 
 
 @dataclass(frozen=True)
-class Place:
-    """`known` has the `ends_of` the box."""
+class CellContext:
+    """A context at a point of a box. `known` has the `ends_of` that box."""
 
-    known: Known
+    known: Context
     box: Box
     _equal: dict[Node, Equal] = field(default_factory=dict, init=False)
 
     @cached_property
     def decider(self) -> Decider:
+        """What decides conditions by their ranges on the box."""
         return Decider(self.known, self.box, self.known.facts)
 
-    def bare(self) -> "Place":
-        """Where only the ends of the box are known."""
-        known = reduce(lambda so_far, end: so_far.given(end, self.known.facts[end]), ends_of(self.box), Known())
-        return Place(known, self.box)
+    def bare(self) -> "CellContext":
+        """The context in which only the ends of the box are known."""
+        known = reduce(lambda so_far, end: so_far.given(end, self.known.facts[end]), ends_of(self.box), Context())
+        return CellContext(known, self.box)
 
-    def given(self, condition: Node, proof: Term) -> "Place":
-        """With a condition, both as it stands and as the kernel holds it."""
+    def given(self, condition: Node, proof: Term) -> "CellContext":
+        """The context with a condition, both as it stands and as the kernel holds it."""
         known = self.known.given(condition, proof)
         for pair in parts_of(condition, proof).items():
             for held in map(condition_of, claims_of(pair[:1])):
-                known = known.given(held, Later(lambda held=held, pair=pair: self.follows(held, [pair])))  # type: ignore[misc]
-        return Place(known, self.box)
+                known = known.given(held, Lazy(partial(self.follows, held, [pair])))
+        return CellContext(known, self.box)
 
     def follows(self, goal: Node, given: Given) -> Term:
-        """By logic and linear arithmetic, once the sides of each comparison are in normal form."""
+        """Prove a goal from the given facts by logic and linear arithmetic, with all sides in normal form."""
         given = list(given)
         if proof := dict(given).get(goal):
             return proof
         conditions = walk(goal, *(condition for condition, _ in given), into=lambda part: part.is_condition)
         sides = {side: self.equal(side) for part in conditions if part.op in COMPARISONS for side in part.args}
         changed = {side: equal for side, equal in sides.items() if equal.value is not side}
-        given += [
-            (node("==", side, value), proof or apply("@eq_refl R", value)) for side, (value, proof) in changed.items()
-        ]
+        given += [(node("==", side, equal.value), equal.explicit_proof) for side, equal in changed.items()]
         return by_tactic("lra", goal, given, hiding=[*changed, *_atoms(equal.value for equal in sides.values())])
 
     def equal(self, term: Node) -> Equal:
-        """Its normal form."""
+        """That a term equals its normal form."""
         if term not in self._equal:
             if term.op == "where":
                 found = self.equal(term.args[0])
@@ -76,10 +76,9 @@ class Place:
         if value is term:
             return Equal(term)
         same = self.follows(node("iff", condition, held), [])
-        branches = (Fun(h, e.proof or apply("@eq_refl R", e.value)) for h, e in ((one, first), (other, second)))
-        return Equal(
-            value, apply("same_if", condition, held, then, first.value, otherwise, second.value, same, *branches)
-        )
+        pairs = condition, held, then, first.value, otherwise, second.value
+        branches = Fun(one, first.explicit_proof), Fun(other, second.explicit_proof)
+        return Equal(value, apply("same_if", *pairs, same, *branches))
 
     def _outermost(self, call: Node) -> Equal:
         """For a call whose arguments are normal."""
@@ -88,7 +87,7 @@ class Place:
         if (value := normal(call)) is call:
             return Equal(call)
         if call.op in _ARITHMETIC or call.op == "^":
-            return Equal(value, Later(lambda: self._by_algebra(call, value)))
+            return Equal(value, Lazy(lambda: self._by_algebra(call, value)))
         has_range = call.op in Ranges.operations
         if step := exact_value(call) if has_range else self.decider.reduction.closed_form(call):
             return chained(call, step, self.equal(step.value))
@@ -104,20 +103,16 @@ class Place:
         return Equal(value, None if value.op == "^" else self.decider.proof(node("==", call, value)))
 
     def _by_algebra(self, call: Node, value: Node) -> Term:
-        """The square of a root needs its argument's sign."""
+        """That an arithmetic operation equals its normal form. The square of a root needs its argument's sign."""
+
+        def is_square(x: Node) -> Fact:
+            root, is_nonnegative = node("sqrt", x), self.decider.proof(node("<=", ZERO, x))
+            return node("==", x, root * root), apply("eq_sym", apply("sqrt_sqrt", x, is_nonnegative))
+
         atoms = _atoms(call.args, _ARITHMETIC)
-        roots = [atom for atom in atoms if atom.op == "sqrt"] if call.op == "^" else []
-        squares = [
-            (
-                node("==", root.args[0], root * root),
-                apply("eq_sym", apply("sqrt_sqrt", root.args[0], self.decider.proof(node("<=", ZERO, root.args[0])))),
-            )
-            for root in roots
-        ]
-        equation = node("==", call, value)
-        return by_tactic(
-            "same_form", equation, squares, hiding=[*atoms, *_atoms([root.args[0] for root in roots], _ARITHMETIC)]
-        )
+        squares = [atom.args[0] for atom in atoms if atom.op == "sqrt" and call.op == "^"]
+        hiding = [*atoms, *_atoms(squares, _ARITHMETIC)]
+        return by_tactic("same_form", node("==", call, value), map(is_square, squares), hiding=hiding)
 
 
 def _atoms(formulas: Iterable[Node], through: Sequence[str] = ("+",)) -> list[Node]:
@@ -130,19 +125,21 @@ def _atoms(formulas: Iterable[Node], through: Sequence[str] = ("+",)) -> list[No
 
 
 def ends_of(box: Box) -> list[Node]:
+    """The inequalities that put each variable within its side of the box."""
     return [end for word, side in box.items() for end in inequalities(name(word), side)]
 
 
-def everywhere(box: Box, conditions: Sequence[Node], prove: Callable[[Place], Term]) -> Term:
+def everywhere(box: Box, conditions: Sequence[Node], prove: Callable[[CellContext], Term]) -> Term:
     """A function of the box's variables, of its `ends_of`, and of the conditions. Nothing else is known in it."""
     ends, others = ([Hypothesis(condition) for condition in group] for group in (ends_of(box), conditions))
-    known = reduce(lambda so_far, pair: so_far.given(*pair), zip(ends_of(box), ends, strict=True), Known())
-    place = reduce(lambda so_far, pair: so_far.given(*pair), zip(conditions, others, strict=True), Place(known, box))
-    return functions_of([*box, *ends, *others], prove(place))
+    cell = CellContext(Context().assuming(ends), box)
+    for condition, hypothesis in zip(conditions, others, strict=True):
+        cell = cell.given(condition, hypothesis)
+    return functions_of([*box, *ends, *others], prove(cell))
 
 
 def replacing(condition: Node, old: Node, new: Node) -> Node:
-    """A real power stays one, whatever its exponent becomes."""
+    """The condition with `new` for the part `old`. A real power stays one, whatever its exponent becomes."""
     wanted = with_real_powers(old)
     return rewrite(with_real_powers(condition), lambda part: new if part is wanted else part)
 

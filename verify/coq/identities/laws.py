@@ -1,13 +1,12 @@
 """Which law rewrites a call, or else which atom stands for it."""
 
-from verify.coq.normal.circle import circular, exact_angle
-from verify.coq.normal.exponentials import exponential, lambertw, logarithm
-from verify.coq.normal.quotients import Quotients, Ratio
-from verify.coq.reduction import MAX_POWER, case, chosen
-from verify.coq.syntax import inverse
-from verify.coq.terms import Equal, Term, apply, by_tactic, by_template
-from verify.formula.domain import instance, requirement
-from verify.formula.tree import COMPARISONS, ONE, TWO, ZERO, Node, name, node, number
+from verify.coq.equalities import Equal, branch, closed_form, congruence, on_branch, positive_power, whole_power
+from verify.coq.identities.circle import circular, exact_angle
+from verify.coq.identities.exponentials import exponential, lambertw, logarithm
+from verify.coq.identities.quotients import Quotients, Ratio
+from verify.coq.terms import apply, by_tactic
+from verify.formula.domain import requirement
+from verify.formula.tree import COMPARISONS, ONE, TWO, ZERO, Node, node, number
 from verify.functions import FUNCTIONS
 from verify.kernel.algebra.normal_form import opposite
 
@@ -15,14 +14,16 @@ _AT_ZERO = {"sin": ZERO, "cos": ONE, "Phi": ONE / TWO}
 
 
 def law(ring: Quotients, call: Node) -> Equal | Ratio:
+    """What a call that is not arithmetic equals by the laws of its function, or else its atom."""
     op, args = call.op, call.args
     if op == "name" and ring.case.known.signs.of(call) == {0}:
         return Equal(ZERO, ring.case.proof(node("==", call, ZERO)))
     if op in ("name", "pi", "limit"):
         return ring.atom(call)
     if op == "if":
-        return _branch(ring, call)
-    if op == "^" and (found := _whole_power(ring, *args)):
+        return _conditional(ring, call)
+    k = ring.constant(args[1]) if op == "^" else None
+    if k is not None and (found := whole_power(call, k, lambda: ring.equation(args[1], number(k)))):
         return found
     constants = [a if a.op == "number" or (c := ring.constant(a)) is None else number(c) for a in args]
     if (plain := call.with_args(*constants)) is not call and (found := _congruent(ring, call, plain)):
@@ -44,9 +45,9 @@ def _own_law(ring: Quotients, call: Node) -> Equal | Ratio | None:
             value = ZERO if index else node("exp", node("log", x) / TWO)
             return Equal(value, apply("sqrt_neg_0" if index else "sqrt_by_exp", x, proof))
         case "^":
-            return _power(ring, *call.args)
+            return _power(ring, call)
         case "abs" | "min" | "max":
-            return chosen(call, *ring.case.choose(case(call, 0)[0], case(call, 1)[0]))
+            return on_branch(call, *ring.case.choose(branch(call, 0)[0], branch(call, 1)[0]))
         case "sin" | "cos":
             return circular(ring, call)
         case "asin" | "atan":
@@ -58,8 +59,7 @@ def _own_law(ring: Quotients, call: Node) -> Equal | Ratio | None:
         case "lambertw":
             return lambertw(ring, call)
     if call.op in FUNCTIONS and FUNCTIONS[call.op].closed_form and FUNCTIONS[call.op].coq:
-        proof = apply(f"closed_{call.op}", *call.args, ring.case.proof(requirement(call)))
-        return Equal(instance(FUNCTIONS[call.op].closed_form, call), proof)
+        return closed_form(call, ring.case.proof(requirement(call)))
     return None
 
 
@@ -72,42 +72,24 @@ def _earlier(ring: Quotients, call: Node) -> Equal | None:
 
 
 def _congruent(ring: Quotients, call: Node, other: Node) -> Equal | None:
-    proofs = [ring.same(a, b) for a, b in zip(call.args, other.args, strict=True)]
-    old, new = ([name(f"{word}{i}") for i in range(len(proofs))] for word in ("old", "new"))
-    given = [(node("==", a, b), proof) for a, b, proof in zip(old, new, proofs, strict=True) if proof]
-    if len(given) < len(proofs):
-        return None
-    values = {word.label: a for word, a in zip((*old, *new), (*call.args, *other.args), strict=True)}
-    goal = node("==", call.with_args(*old), call.with_args(*new))
-    return Equal(other, by_template("subst; reflexivity", goal, given, values))
+    parts = [Equal(b, ring.same(a, b)) for a, b in zip(call.args, other.args, strict=True)]
+    return congruence(call, parts) if all(part.proof for part in parts) else None
 
 
-def _branch(ring: Quotients, call: Node) -> Equal:
-    test, then, otherwise = call.args
+def _conditional(ring: Quotients, call: Node) -> Equal:
+    test = call.args[0]
     denial = opposite(test) if test.op in COMPARISONS else node("not", test)
     index, proof = ring.case.choose(test, denial)
-    if index == 0:
-        return Equal(then, apply("fact_then", *call.args, proof))
-    if test.op in COMPARISONS:
+    if index and test.op in COMPARISONS:
         proof = by_tactic("lra", node("not", test), [(denial, proof)], hiding=test.args)
-    return Equal(otherwise, apply("if_not", *call.args, proof))
+    return on_branch(call, index, proof)
 
 
-def _whole_power(ring: Quotients, base: Node, exponent: Node) -> Equal | None:
-    if (k := ring.constant(exponent)) is None or k.q != 1 or abs(k) > MAX_POWER:
-        return None
-    lemma, value = ("power_whole", base ** number(k)) if k >= 0 else ("power_negative", inverse(base ** number(-k)))
-    proof: Term = apply(lemma, base, exponent, f"{abs(k)}%nat", ring.equation(exponent, number(k)))
-    if k < 0:
-        steps = base**exponent, inverse(base) ** number(-k), value
-        proof = apply("@eq_trans R", *steps, proof, apply("pow_inv", base, f"{-k}%nat"))
-    return Equal(value, proof)
-
-
-def _power(ring: Quotients, base: Node, exponent: Node) -> Equal | None:
+def _power(ring: Quotients, call: Node) -> Equal | None:
+    base, exponent = call.args
     index, proof = ring.case.choose(*(node(op, base, ZERO) for op in (">", "==", "<")))
     if index == 0:
-        return Equal(node("exp", exponent * node("log", base)), apply("power_positive", base, exponent, proof))
+        return positive_power(call, proof)
     if index == 1 and (sign := ring.case.choose(node(">", exponent, ZERO), node("<=", exponent, ZERO)))[0] == 0:
         return Equal(ZERO, apply("power_of_nothing", base, exponent, proof, sign[1]))
     return None

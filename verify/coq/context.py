@@ -1,9 +1,16 @@
-"""What is known at one place in a proof, with a term for each fact. The kernel's rule of signs says what follows."""
+"""What is known at one place in a proof, with a term for each fact.
 
+The kernel's rule of signs says what follows from the facts. Each of its steps becomes a small lemma for one operation,
+with the signs that the kernel found.
+"""
+
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
-from verify.coq.syntax import NotExportedError
-from verify.coq.terms import Fun, Hypothesis, Later, Term, apply, by_template, parts_of, rest_of
+from verify.coq.equalities import reflexivity
+from verify.coq.syntax import OPERATION_NAMES, NotExportedError
+from verify.coq.terms import Fact, Fun, Hypothesis, Lazy, Term, X, Y, apply, by_template, parts_of, rest_of
 from verify.formula.domain import is_integer, is_whole
 from verify.formula.parser import excerpt
 from verify.formula.text import text
@@ -11,39 +18,48 @@ from verify.formula.tree import COMPARISONS, FALSE, TRUE, ZERO, Node, conjuncts,
 from verify.functions import FUNCTIONS
 from verify.kernel.algebra.signs import ANY, Sign, Signs
 
-X, Y = name("x"), name("y")
 _RELATIONS = {frozenset(signs): op for op, signs in COMPARISONS.items()}
 _SIGN_LAWS = {"*": "sign_product", "/": "sign_quotient", "^": "sign_power", "pi": "sign_pi"}
-_WHOLE_LAWS = {
-    "+": "sum",
-    "-": "difference",
-    "*": "product",
-    "neg": "opposite",
-    "abs": "abs",
-    "min": "min",
-    "max": "max",
-}
 
 
 def has_sign(term: Node, sign: Sign) -> Node:
+    """The condition that a term has one of these signs."""
     return TRUE if sign == ANY else node(_RELATIONS[sign], term, ZERO) if sign else FALSE
 
 
 @dataclass(frozen=True)
-class Known:
+class Context:
+    """The facts at one place in a proof, each with its term. Adding a fact gives a new context."""
+
     signs: Signs = field(default_factory=Signs)
     facts: dict[Node, Term] = field(default_factory=dict)
     _bounds: dict[Node, Term] = field(default_factory=dict)  # for each of `signs.known`
     _shown: dict[tuple[Node, Sign], Term] = field(default_factory=dict)
     limits: dict[Node, Term] = field(default_factory=dict)  # each `converges`, which is no condition of the kernel's
 
-    def given(self, condition: Node, proof: Term) -> "Known":
+    def given(self, condition: Node, proof: Term) -> "Context":
+        """The context with each conjunct of a condition, of which this is the proof."""
         known, proofs = self, parts_of(condition, proof)
         for part in conjuncts(condition):
             known = known._with(part, known.facts.get(part, proofs[part]))
         return known
 
-    def _with(self, fact: Node, proof: Term) -> "Known":
+    def assuming(self, hypotheses: Iterable[Hypothesis]) -> "Context":
+        """The context with the condition of each of these hypotheses, which must be a formula."""
+        known = self
+        for hypothesis in hypotheses:
+            assert isinstance(hypothesis.condition, Node)
+            known = known.given(hypothesis.condition, hypothesis)
+        return known
+
+    def proving(self, conditions: Iterable[Node], prove: Callable[["Context", Node], Term]) -> "Context":
+        """The context with these conditions. Each is proved only if it is used, and may use those before it."""
+        known = self
+        for condition in conditions:
+            known = known.given(condition, Lazy(partial(prove, known, condition)))
+        return known
+
+    def _with(self, fact: Node, proof: Term) -> "Context":
         if fact.op == "converges":
             return replace(self, limits=self.limits | {fact: proof})
         signs, bounds = self.signs.given(fact), dict(self._bounds)
@@ -52,28 +68,30 @@ class Known:
             for term, template in ((a - b, X - Y), (a, X), (b - a, Y - X), (b, Y)):
                 if signs.known[term] != self.signs.known.get(term, ANY):
                     bounds[term] = self._narrowed(fact, proof, term, template, signs.known[term])
-        return Known(signs, self.facts | {fact: proof}, bounds, dict(self._shown), self.limits)
+        return Context(signs, self.facts | {fact: proof}, bounds, dict(self._shown), self.limits)
 
     def _narrowed(self, fact: Node, proof: Term, term: Node, template: Node, sign: Sign) -> Term:
+        """That one side of a comparison, or their difference, has the sign that the comparison now gives it."""
+
         def make() -> Term:
             a, b = fact.args
             earlier = [(has_sign(template, self.signs.known[term]), self._bounds[term])] if term in self._bounds else []
             sides = self.signed(a, X) + self.signed(b, Y) if template in (X, Y) else []
-            same = [(node("==", X, Y), apply("@eq_refl R", a))] if a is b else []
+            same = [(node("==", X, Y), reflexivity(a))] if a is b else []
             given = [(fact.with_args(X, Y), proof), *earlier, *sides, *same]
             return by_template("lra", has_sign(template, sign), given, {"x": a, "y": b})
 
-        return Later(make)
+        return Lazy(make)
 
-    def signed(self, term: Node, template: Node | None = None) -> list[tuple[Node, Term]]:
+    def signed(self, term: Node, template: Node | None = None) -> list[Fact]:
         """The term's sign with its proof, as said of the template; nothing if no sign is known."""
         if (sign := self.signs.of(term)) == ANY:
             return []
-        proof = self._shown.setdefault((term, sign), Later(lambda: self._sign(term, sign)))
+        proof = self._shown.setdefault((term, sign), Lazy(lambda: self._sign(term, sign)))
         return [(has_sign(template or term, sign), proof)]
 
     def _sign(self, term: Node, sign: Sign) -> Term:
-        """From the signs of its arguments, and from what is known of the term itself."""
+        """That a term has its sign: from the signs of its arguments, and from what is known of the term itself."""
         if (own := self.signs.known.get(term, ANY)) == sign:
             return self._bounds[term]
         args = term.args[:1] if term.op == "where" or (term.op == "^" and is_whole(term.args[1])) else term.args
@@ -92,14 +110,14 @@ class Known:
         return by_template(lambda show: f"pose proof ({' '.join([law, *map(show, words)])}); lra", goal, given, values)
 
     def proof(self, condition: Node) -> Term:
-        """Of a condition that the rule of signs settles. Raises NotExportedError for any other."""
+        """Prove a condition that the rule of signs settles. Raises NotExportedError for any other."""
         if condition in self.facts:
             return self.facts[condition]
         if condition.op == "and" and (first := self.limits.get(condition.args[0])):
             return apply("@conj", condition.args[0], rest := rest_of(condition), first, self.proof(rest))
         if not self.signs.settle(condition):
             raise NotExportedError(f"nothing in the record gives {excerpt(text(condition))}")
-        return Later(lambda: self._settled(condition))
+        return Lazy(lambda: self._settled(condition))
 
     def _settled(self, condition: Node) -> Term:
         op, args = condition.op, condition.args
@@ -129,4 +147,8 @@ class Known:
             return f"(whole_number {term.label})"
         if term.op == "^":
             return apply("whole_power", term.args[0], f"{term.args[1].label}%nat", self.proof(is_integer(term.args[0])))
-        return apply(f"whole_{_WHOLE_LAWS[term.op]}", *term.args, *(self.proof(is_integer(a)) for a in term.args))
+        return apply(
+            f"whole_{OPERATION_NAMES.get(term.op, term.op)}",
+            *term.args,
+            *(self.proof(is_integer(a)) for a in term.args),
+        )

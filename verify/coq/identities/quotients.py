@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from verify.coq.normal.cases import Case
-from verify.coq.syntax import NotExportedError, inverse
-from verify.coq.terms import Equal, Later, Show, Term, apply, by_tactic
+from verify.coq.equalities import Equal
+from verify.coq.identities.cases import Case
+from verify.coq.syntax import OPERATION_NAMES, NotExportedError, inverse
+from verify.coq.terms import Fact, Lazy, Show, Term, apply, by_tactic, joined
 from verify.formula.domain import is_whole
 from verify.formula.tree import ONE, ZERO, Node, node, number
 from verify.kernel.algebra.laws import Laws
@@ -31,21 +32,24 @@ class Ratio(NamedTuple):
     proof: Term
 
 
-def whole(term: Node) -> Ratio:
+def _over_one(term: Node) -> Ratio:
     return Ratio(term, term, ONE, apply("ratio_whole", term))
 
 
 @dataclass
 class Quotients:
+    """Writes formulas as quotients of polynomials in atoms, with proofs, in one case of an identity."""
+
     case: Case
     law: Callable[["Quotients", Node], Equal | Ratio]
     ring: Laws = field(default_factory=lambda: Laws(MAX_ATOMS))
     written: dict[Node, Ratio] = field(default_factory=dict)
     logarithms: list[Node] = field(default_factory=list)  # every exponent is a rational combination of these
     _polynomials: dict[Node, Polynomial] = field(default_factory=dict)
-    _relations: dict[Node, tuple[Node, Term]] = field(default_factory=dict)  # of each atom that is a root
+    _relations: dict[Node, Fact] = field(default_factory=dict)  # of each atom that is a root
 
     def of(self, term: Node) -> Ratio:
+        """The quotient that a term equals. It is put in lowest terms only once it grows large."""
         if term not in self.written:
             found = self._written(term)
             self.written[term] = self.lowest(found) if self._is_untidy(found) else found
@@ -57,7 +61,7 @@ class Quotients:
         self._polynomials[term] = self.ring.atom(term, ANY, order, radicand).top
         if power:
             self._relations[term] = node("==", term ** number(order), power[1]), power[2]
-        self.written[term] = whole(term)
+        self.written[term] = _over_one(term)
         return self.written[term]
 
     def calls(self, op: object) -> list[Node]:
@@ -65,6 +69,7 @@ class Quotients:
         return [atom.term for atom in self.ring.atoms if atom.term.op == op]
 
     def quotient(self, term: Node) -> Quotient:
+        """A term's quotient in FLINT's polynomials, in lowest terms and reduced by the roots' relations."""
         found = self.of(term)
         top, bottom = (self.ring.reduced(self._polynomial(side)) for side in (found.top, found.bottom))
         if bottom.is_zero():
@@ -73,22 +78,24 @@ class Quotients:
         return Quotient(top / common, bottom / common)
 
     def constant(self, term: Node) -> fmpq | None:
+        """The rational number that a term equals, if it does."""
         return rational(self.quotient(term))
 
     def same(self, left: Node, right: Node) -> Term | None:
-        """That they are equal, if their quotients are."""
+        """A proof that two terms are equal, if their quotients are."""
         if not self.quotient(left - right).top.is_zero():
             return None
         gap = self.of(left - right)
         return apply("ratio_equal", left, right, *gap[1:], self._by_relations([(gap.top, ZERO)]))
 
     def equation(self, left: Node, right: Node) -> Term:
+        """`same`, for terms that should be equal. Raises NotExportedError if they are not."""
         if (proof := self.same(left, right)) is None:
             raise NotExportedError("Coq cannot be shown an identity that the kernel's normal form accepts")
         return proof
 
     def lowest(self, found: Ratio) -> Ratio:
-        """In lowest terms, multiplied out."""
+        """The same quotient in lowest terms, multiplied out."""
         self.written[found.term] = found
         top, bottom = self.quotient(found.term)
         common = self.ring.reduced(self._polynomial(found.bottom)) / bottom
@@ -102,7 +109,7 @@ class Quotients:
     def _written(self, term: Node) -> Ratio:
         op, args = term.op, term.args
         if op == "number":
-            return whole(term)
+            return _over_one(term)
         if op == "where":
             return self.of(args[0])._replace(term=term)
         is_power, is_fraction = op == "^" and is_whole(args[1]), op == "/" and is_whole(args[1]) and args[1].label
@@ -110,7 +117,7 @@ class Quotients:
             found = self.law(self, term)
             return found if isinstance(found, Ratio) else self.rewritten(term, found)
         if (op in _ARITHMETIC or is_power or is_fraction) and all(self.of(a).top is a for a in args):
-            return whole(term)
+            return _over_one(term)
         if op == "/":
             return self.of(args[0] * inverse(args[1]))._replace(term=term)
         return self._combined(term, *map(self.of, args))
@@ -123,16 +130,17 @@ class Quotients:
         if term.op == "^":
             return Ratio(term, x.top**y.term, x.bottom**y.term, apply("ratio_power", f"{y.term.label}%nat", *x))
         top = x.top * y.top if term.op == "*" else node(term.op, x.top * y.bottom, y.top * x.bottom)
-        lemma = {"+": "ratio_sum", "-": "ratio_difference", "*": "ratio_product"}[str(term.op)]
+        lemma = f"ratio_{OPERATION_NAMES[term.op]}"
         return Ratio(term, top, x.bottom * y.bottom, apply(lemma, *x[:3], *y[:3], x.proof, y.proof))
 
     def rewritten(self, call: Node, found: Equal) -> Ratio:
+        """A call's quotient, from that of what it equals."""
         value = self.of(found.value)
         proof = apply("ratio_of_equal", call, *value[:3], found.proof, value.proof) if found.proof else value.proof
         return Ratio(call, value.top, value.bottom, proof)
 
     def _polynomial(self, formula: Node) -> Polynomial:
-        """With no use of the relations."""
+        """A formula in the atoms, multiplied out with no use of the roots' relations."""
         if formula not in self._polynomials:
             parts = [self._polynomial(part) for part in formula.args]
             if formula.op == "number":
@@ -156,7 +164,8 @@ class Quotients:
                 rest = self._polynomial(left - right)
                 for atom in (atom for atom in reversed(self.ring.atoms) if atom.order):
                     factor, rest = divmod(rest, atom.variable**atom.order - atom.radicand)
-                    multiples += [] if factor.is_zero() else [(self.ring.formula(factor), atom.term)]
+                    if not factor.is_zero():
+                        multiples.append((self.ring.formula(factor), atom.term))
 
             def tactic(show: Show) -> str:
                 steps = (f"apply (Rmult_eq_compat_l ({show(f)})) in H{i}; " for i, (f, _) in enumerate(multiples))
@@ -165,6 +174,6 @@ class Quotients:
             goals = [node("==", *sides) for sides in equations]
             given = [self._relations[root] for _, root in multiples]
             atoms = [atom.term for atom in self.ring.atoms]
-            return by_tactic(tactic, node("and", *goals) if goals[1:] else goals[0], given, hiding=atoms)
+            return by_tactic(tactic, joined("and", goals), given, hiding=atoms)
 
-        return Later(make)
+        return Lazy(make)

@@ -1,0 +1,1 @@
+"""Algebraic steps, from their exact certificates."""
