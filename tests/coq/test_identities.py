@@ -4,7 +4,10 @@ import pytest
 
 from verify.coq.context import Context
 from verify.coq.identities.identity import identity
+from verify.coq.items import small_name
+from verify.coq.printing import printed
 from verify.coq.syntax import NotExportedError
+from verify.coq.terms import Hypothesis
 from verify.formula.domain import defined
 from verify.formula.parser import parse
 from verify.formula.tree import conjuncts
@@ -26,6 +29,8 @@ TRUE = """
     (x^(1/3))^3*sqrt(x) == x^1.5
     x^(y + 1) == x*x^y ; x > 0
     max(x, y) + min(x, y) == x + y
+    max(x + 1, x) + abs(exp(x) + y^2) == x + 1 + exp(x) + y^2
+    max(x^y, 1/(x if x > 1 else 2))*min(x^y, 1/(x if x > 1 else 2))*(x if x > 1 else 2) == x^y ; x > 0
     (x if x > 0 and y > 0 else x + 0*y) == x
     abs(x)*(1 if x >= 0 else -1) == x
     tanh(x) == 1 - 2/(exp(2*x) + 1)
@@ -59,11 +64,18 @@ def test_coq_accepts_each_law(accepts_all):
     accepts_all([case(line) for line in TRUE.strip().splitlines()])
 
 
+def proved(line):
+    _, proof, hypotheses = case(line)
+    return proof(Context().assuming(map(Hypothesis, hypotheses)))
+
+
+def test_what_stands_inside_a_kink_is_not_split_into_cases():
+    inside = " + ".join(f"sqrt(abs(x - {k}))" for k in range(7))
+    text = printed(proved(f"max({inside}, y) + min({inside}, y) == {inside} + y"), small_name)
+    assert text.count("@or_ind") == 1
+
+
 @pytest.mark.parametrize("line", FALSE)
 def test_a_false_identity_is_not_exported(line):
-    _, proof, hypotheses = case(line)
-    known = Context()
-    for hypothesis in hypotheses:
-        known = known.given(hypothesis, "H")
     with pytest.raises(NotExportedError, match="identity"):
-        proof(known)
+        proved(line)

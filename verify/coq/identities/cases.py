@@ -1,6 +1,6 @@
 """One case of an identity: what is known in it, and which way its conditions go."""
 
-from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from flint import fmpq
@@ -28,7 +28,7 @@ class Case:
 
     known: Context
     units: dict[Node, fmpq] = field(default_factory=dict)  # exp, sin and cos have an atom at unit·term
-    _doubtful: set[Node] = field(default_factory=set)
+    may_search: bool = True  # if not, a condition that the rule of signs leaves open is split at once
 
     def proof(self, condition: Node) -> Term:
         """Prove a condition that must hold, such as that a formula is defined. The search waits until it is needed."""
@@ -40,14 +40,21 @@ class Case:
         self.known = self.known.given(condition, proof)
 
     def choose(self, *conditions: Node) -> tuple[int, Term]:
-        """The position of one that holds, with its proof."""
-        for index in _settled_first(conditions, self.known):
-            if (condition := conditions[index]) not in self._doubtful:
-                try:
-                    self.learn(condition, proof := by_search(self.known, condition, budget=QUICK))
-                    return index, proof
-                except NotExportedError:
-                    self._doubtful.add(condition)
+        """The position of a condition that holds, with its proof. Raises OpenCaseError if none is shown to.
+
+        Failing to prove a false one is slow among many facts, so those about its own variables are tried first.
+        """
+        for index, condition in enumerate(conditions):
+            if self.known.signs.settle(condition):
+                self.learn(condition, proof := self.known.proof(condition))
+                return index, proof
+        everything = tuple(self.known.facts)
+        attempts = [(one, tuple(fact for fact in everything if fact.names <= one.names)) for one in conditions]
+        attempts += [(one, everything) for one in conditions]
+        for condition, facts in dict.fromkeys(attempts) if self.may_search else ():
+            with suppress(NotExportedError):
+                self.learn(condition, proof := by_search(self.known, condition, facts=facts, budget=QUICK))
+                return conditions.index(condition), proof
         raise OpenCaseError(*conditions)
 
     def multiple(self, term: Node, weight: fmpq, first_unit: fmpq) -> tuple[int, fmpq]:
@@ -57,7 +64,3 @@ class Case:
             self.units[term] = unit.gcd(weight)
             raise FinerUnitError
         return int((weight / unit).p), unit
-
-
-def _settled_first(conditions: Sequence[Node], known: Context) -> list[int]:
-    return sorted(range(len(conditions)), key=lambda index: not known.signs.settle(conditions[index]))

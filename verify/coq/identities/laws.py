@@ -33,6 +33,13 @@ def law(ring: Quotients, call: Node) -> Equal | Ratio:
     return _earlier(ring, call) or _own_law(ring, call) or ring.atom(call)
 
 
+def kinks_only(ring: Quotients, call: Node) -> Equal | Ratio:
+    """The branch that an `abs`, `min` or `max` takes. Any other call is an atom, whatever is inside it."""
+    if call.op in ("abs", "min", "max"):
+        return on_branch(call, *ring.case.choose(branch(call, 0)[0], branch(call, 1)[0]))
+    return ring.atom(call)
+
+
 def _own_law(ring: Quotients, call: Node) -> Equal | Ratio | None:
     x = call.args[0]
     match call.op:
@@ -47,7 +54,7 @@ def _own_law(ring: Quotients, call: Node) -> Equal | Ratio | None:
         case "^":
             return _power(ring, call)
         case "abs" | "min" | "max":
-            return on_branch(call, *ring.case.choose(branch(call, 0)[0], branch(call, 1)[0]))
+            return kinks_only(ring, call)
         case "sin" | "cos":
             return circular(ring, call)
         case "asin" | "atan":
