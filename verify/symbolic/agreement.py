@@ -1,5 +1,9 @@
-"""A claim's formulas, enclosed by Arb, against quadrature at single points. The audit makes such comparisons, and
-`recheck` confirms them."""
+"""A claim's formulas, enclosed by Arb, against mpmath's quadrature at single points.
+
+Three kinds of formula are compared with the integral, by relative distance: the sides of each equation in the claim, so
+that a typing error or a `--set` shows; what SymPy derives, once the kernel's normal form has confirmed it; and the
+stable formula that every other command evaluates. The audit makes such comparisons, and `recheck` confirms them.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -56,7 +60,13 @@ class Subject:
     derived: Mapping[str, str]  # what SymPy gave for them, as `Quadrature.derived` has it
     expectation: Expectation | None = None
 
+    @property
+    def derivative(self) -> str:
+        """As `Comparison.derivative` has it."""
+        return self.function if self.expectation else ""
+
     def estimate(self, point: Point, digits: int) -> Estimate | None:
+        """The integral by quadrature, or None if that does not settle."""
         if of := self.expectation:
             exact = tuple((word, str(value)) for word, value in point.items())
             return _means(of, exact, digits)[["", of.mean, of.spread].index(self.function)]
@@ -85,13 +95,18 @@ def _means(of: Expectation, point: tuple[tuple[str, str], ...], digits: int) -> 
 
 
 def subjects(statement: Statement, call: str, carried: Mapping[str, str] = {}) -> list[Subject]:
-    """One of the paper's functions; or a Gaussian expectation, and its derivatives in the mean and the spread.
+    """What `check.quadrature = call` compares: one of the paper's functions, or an expectation and its derivatives.
 
     SymPy is asked only for the formulas that are not `carried`.
     """
     statement = statement.pruned()  # as a certificate has it
     if parse(call).op in QUADRATURES and parse(call).op not in statement.scope().definitions:
-        return [subject(statement, call, carried.get(parse(call).op, ""))]
+        return [function_subject(statement, call, carried.get(parse(call).op, ""))]
+    return _expectation_subjects(statement, call, carried)
+
+
+def _expectation_subjects(statement: Statement, call: str, carried: Mapping[str, str]) -> list[Subject]:
+    """A Gaussian expectation, and its derivatives in the mean and the spread."""
     scope = statement.scope()
     if not (mean := expectation(whole := scope.quantity(call))):
         raise InputError(f"check.quadrature takes {_MEAN}")
@@ -126,8 +141,11 @@ def subjects(statement: Statement, call: str, carried: Mapping[str, str] = {}) -
     return found
 
 
-def subject(statement: Statement, call: str, carried: str = "") -> Subject:
-    """The arguments of `call` become the variables. A hypothesis or a side that involves any other is left out."""
+def function_subject(statement: Statement, call: str, carried: str = "") -> Subject:
+    """One of the paper's functions, in the arguments of `call`.
+
+    A hypothesis or a side that involves any other variable is left out.
+    """
     target = parse(call)
     words = [argument.label for argument in target.args if argument.op == "name"]
     if target.op not in QUADRATURES or len(set(words)) != len(target.args):
@@ -162,7 +180,10 @@ def subject(statement: Statement, call: str, carried: str = "") -> Subject:
 
 
 def compare(subject: Subject, family: str, point: Point, digits: int) -> Comparison | None:
-    """None if the value is too large or too small to represent, or if quadrature does not settle."""
+    """The subject's formulas against quadrature at one point.
+
+    None if the value is too large or too small to represent, or if quadrature does not settle.
+    """
     if not (estimate := subject.estimate(point, digits)):
         return None
     values, undefined = _values(subject.formulas, point, digits + EXTRA_DIGITS)
@@ -172,21 +193,23 @@ def compare(subject: Subject, family: str, point: Point, digits: int) -> Compari
         value, error = exactly(estimate.value), exactly(estimate.error)
         quadrature = ends(enclose(value, digits + EXTRA_DIGITS))[0]
         enclosure = enclose(reduce(arb.union, values.values()), digits + EXTRA_DIGITS)
-        far = [key for key, x in values.items() if not _distance(quadrature, x) <= arb(10) ** -digits]
+        stated, tolerance = hull(quadrature), arb(10) ** -digits
+        far = [key for key, x in values.items() if not _distance(stated, x) <= tolerance]
         return Comparison(
             family,
             point_text(point),
             quadrature,
             _upper(error / abs(value) + arb(10) ** (2 - digits - EXTRA_DIGITS)) if estimate.value else "0",
             enclosure,
-            _upper(_distance(quadrature, hull(enclosure))),
+            _upper(_distance(stated, hull(enclosure))),
             disagree=(*far, *undefined),
             unsettled=tuple(key for key in subject.formulas if key not in values and key not in undefined),
-            derivative=subject.function if subject.expectation else "",
+            derivative=subject.derivative,
         )
 
 
 def summary(compared: Sequence[Subject], call: str, digits: int, comparisons: Iterable[Comparison]) -> Quadrature:
+    """The certificate's record of these comparisons."""
     found = tuple(comparisons)
     with precision(64):
         distance = max((c.distance for c in found), key=lambda bound: hull(bound).mid(), default="0")
@@ -204,7 +227,7 @@ def unconfirmed(statement: Statement, record: Quadrature) -> str:
     if record != (fresh if record.derived else structs.replace(fresh, derived={})):  # format 1 carries none
         return "the formulas compared with quadrature, or their largest distance, are not those stated"
     for stated in record.comparisons:
-        own = [one for one in compared if stated.derivative == (one.function if one.expectation else "")]
+        own = [one for one in compared if stated.derivative == one.derivative]
         if fault := _fault(own[0], stated, record.digits) if own else "there is no such derivative":
             return f"{fault}, in the comparison with quadrature at {stated.point}"
     return ""
@@ -221,9 +244,9 @@ def _fault(subject: Subject, stated: Comparison, digits: int) -> str:
         (lower, upper), (low, high) = ends(stated.enclosure), ends(fresh.enclosure)
         if not (_ordered(lower, low) and _ordered(high, upper)):
             return "the enclosure does not hold the value"
-        if not _ordered(_upper(_distance(stated.quadrature, hull(stated.enclosure))), stated.distance):
+        if not _ordered(_upper(_distance(hull(stated.quadrature), hull(stated.enclosure))), stated.distance):
             return "the distance is understated"
-        if not _distance(stated.quadrature, hull(fresh.quadrature)) <= 2 * hull(fresh.error):
+        if not _distance(hull(stated.quadrature), hull(fresh.quadrature)) <= 2 * hull(fresh.error):
             return "the quadrature gives another value"
         if not hull(fresh.error) <= 2 * hull(stated.error):
             return "the quadrature's error is understated"
@@ -237,30 +260,29 @@ def _values(formulas: Mapping[str, Node], point: Point, digits: int) -> tuple[di
 
     A ball is made from the correctly rounded digits, so it is the same whatever precision was needed.
     """
-    values, undefined = {}, []
+    found, undefined = {}, []
     for key, formula in formulas.items():
         try:
-            found = str(correctly_rounded(formula, point, digits)[0])
+            found[key] = str(correctly_rounded(formula, point, digits)[0])
         except Undefined:
             undefined.append(key)
         except (UndecidedError, InputError):
             continue
-        else:
-            with precision(bits_for(digits + EXTRA_DIGITS)):
-                values[key] = hull(found) * arb(1, (5 * arb(10) ** -digits).upper())
-    return values, undefined
+    with precision(bits_for(digits + EXTRA_DIGITS)):
+        half_unit = arb(1, (5 * arb(10) ** -digits).upper())
+        balls = {decimal: hull(decimal) * half_unit for decimal in {*found.values()}}
+    return {key: balls[decimal] for key, decimal in found.items()}, undefined
 
 
 def _ordered(low: str, high: str) -> bool:
     return low == high or bool(hull(low) <= hull(high))
 
 
-def _distance(quadrature: str, x: arb) -> arb:
+def _distance(quadrature: arb, x: arb) -> arb:
     """Its upper end bounds |x − quadrature|/max(|x|, |quadrature|), which is never above 2."""
-    value = hull(quadrature)
-    if value.is_zero():
+    if quadrature.is_zero():
         return arb(0 if x.is_zero() else 1)
-    return (abs(x - value) / abs(value)).upper().min(arb(2))
+    return (abs(x - quadrature) / abs(quadrature)).upper().min(arb(2))
 
 
 def _upper(x: arb) -> str:
