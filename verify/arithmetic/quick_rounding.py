@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from itertools import pairwise, product
 from math import floor
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from flint import arb, fmpq
+from msgspec import Struct
 
 from verify.arithmetic.rounding import Enclosure, bits_for, round_integer
 from verify.enclosures.balls import Value, ball, precision
@@ -22,7 +23,7 @@ _EXPONENTS = range(-300, 301)
 _DECADES = sorted(sign * 10.0**exponent for sign in (-1, 1) for exponent in _EXPONENTS)
 
 
-class _Layout(NamedTuple):
+class _Layout(Struct, frozen=True):
     """What the values of one sign and exponent share."""
 
     negative: bool
@@ -48,20 +49,20 @@ def clearly_rounded(values: Iterable[Value], digits: int, make: Callable[[str, E
                 continue
             if decade % len(_EXPONENTS):  # or else it is beyond the doubles
                 layouts[decade] = layout
-        negative, exponent, factor, before, point, after = layout
-        whole = (value * factor).floor().unique_fmpz()  # whole ≤ |value| × 10^(digits + 3 − exponent) < whole + 1
+        whole = (value * layout.factor).floor().unique_fmpz()  # so whole ≤ value × factor < whole + 1
         text = "" if whole is None else whole.str()
         if len(text) != length or text < "1" or not (above := successors.get(text[-4:])):
             found.append(None)
             continue
-        near = f"{before}{text[:point]}.{text[point:]}" if point else before + text
+        point, after = layout.point, layout.after
+        near = f"{layout.before}{text[:point]}.{text[point:]}" if point else layout.before + text
         stem = near[:-4]
         if digits < 4 or not (last := successors.get(stem[-4:])):  # a long carry, or the point, is in the way
-            printed = round_integer(negative, whole, exponent - digits - 3, digits).text()
+            printed = round_integer(layout.negative, whole, layout.exponent - digits - 3, digits).text()
         else:
             printed = (stem[:-4] + last if above > "5000" else stem) + after
         near, far = near + after, f"{stem}{above}{after}"
-        found.append(make(printed, Enclosure(far, near) if negative else Enclosure(near, far)))
+        found.append(make(printed, Enclosure(far, near) if layout.negative else Enclosure(near, far)))
     return found
 
 

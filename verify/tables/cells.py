@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from itertools import repeat
 from math import isinf
 from numbers import Rational
+from operator import itemgetter
 from typing import Any
 
 from flint import arb, fmpq
@@ -139,13 +140,18 @@ def cells(plan: Plan, rows: Sequence[Given], digits: int) -> list[tuple[Cell, ..
 
 def _in_columns(plan: Plan, compile_with: _Compiler, batch: Sequence[Given], digits: int) -> Iterable[tuple[Any, ...]]:
     """The cells of all the rows at once, with None for each that needs a closer look."""
-    entries = dict(zip(plan.columns, zip(*batch, strict=True), strict=True))
+    entries = dict(zip(plan.columns, transposed(batch, len(plan.columns)), strict=True))
     try:
         numbers = {column: _numbers(entries[column]) for column in plan.inputs}
         values = column_values(compile_with(), numbers, len(batch))
     except (InputError, Undefined, Unsettled):
         return [(None,)] * len(batch)
     return zip(*(_quick_cells(column, digits) for column in values), strict=True)
+
+
+def transposed(rows: Sequence[Sequence[Any]], width: int) -> list[list[Any]]:
+    """The first `width` columns. For many rows it is much quicker than zip(*rows), which makes an iterator of each."""
+    return [[*map(itemgetter(index), rows)] for index in range(width)]
 
 
 def are_short_decimals(entries: Sequence[str]) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from operator import itemgetter
 
 from msgspec import structs
 
@@ -13,7 +12,7 @@ from verify.claims.setting import Setting
 from verify.errors import InputError, suggestion
 from verify.formula.parser import excerpt, parse
 from verify.formula.tree import walk
-from verify.tables.cells import Given, Plan, instances
+from verify.tables.cells import Given, Plan, instances, transposed
 from verify.tables.entries import PLAIN as PLAIN
 from verify.tables.entries import not_plain, read_column, refuse_spills, refuse_thousands
 from verify.tables.headers import same_name, similar_name
@@ -40,7 +39,7 @@ def plan_and_rows(
     A column is an input if it is a variable of the setting, or if a formula or another input rests on it.
     Nobody has asked that the columns in `unasked` replace a definition, so they may not do so inside another.
     """
-    entries = dict(zip(rows.columns, map(list, zip(*rows.entries, strict=True)), strict=True))
+    entries = dict(zip(rows.columns, transposed(rows.entries, len(rows.columns)), strict=True))
     if twice := [column for column in entries if rows.columns.count(column) > 1]:
         raise InputError(f"the column {excerpt(twice[0])} appears twice; keep one")
     if absent := [label for label in labels if label not in entries]:
@@ -88,9 +87,8 @@ def plan_and_rows(
 
 def formulas_in(plan: Plan, given: Sequence[Given]) -> Iterator[str]:
     """The entries of the inputs that are no plain numbers."""
-    for column in plan.inputs:
-        entries = [*map(itemgetter(plan.columns.index(column)), given)]
-        yield from (entries[index] for index in not_plain(entries))
+    columns = dict(zip(plan.columns, transposed(given, len(plan.columns)), strict=True))
+    return (columns[name][index] for name in plan.inputs for index in not_plain(columns[name]))
 
 
 def names_used(plan: Plan, given: Sequence[Given]) -> set[str]:

@@ -14,7 +14,7 @@ from verify.claims.python_values import name_text
 from verify.errors import InputError, located
 from verify.formula.parser import excerpt, in_ascii
 from verify.tables.arrays import column_texts, columns_of, entry_text, first_values
-from verify.tables.cells import Given
+from verify.tables.cells import Given, transposed
 from verify.tables.headers import same_name, similar_name
 from verify.tables.ranges import Range, read_range, split_values
 
@@ -160,7 +160,7 @@ def _as_rows(header: list[str], body: list[Line], delimiter: str, *, spills: boo
     """
     width = len(header)
     blank = [index for index, column in enumerate(header) if not column and any(header[:index])]
-    numbers, rows = zip(*body, strict=True)
+    numbers, rows = transposed(body, 2)
     is_regular = {*map(len, rows)} == {width} and not blank and "\n" not in "".join(chain.from_iterable(rows))
     for number, row in () if is_regular else body:
         if "".join(row).partition("\n")[2].count(delimiter) >= max(1, width - 1):
@@ -171,7 +171,7 @@ def _as_rows(header: list[str], body: list[Line], delimiter: str, *, spills: boo
                 f"line {number} has more entries than the header has names. "
                 "If a number has a decimal comma, write 0.5 for 0,5; otherwise name every column"
             )
-    columns = zip(header, zip(*rows, strict=False), strict=False)
+    columns = zip(header, transposed(rows, width), strict=True)
     kept = [(name or f"column {i}", entries) for i, (name, entries) in enumerate(columns, 1) if name or any(entries)]
     names, entries = zip(*kept, strict=True)
     return Rows(names, list(zip(*entries, strict=True)), numbers, delimiter)

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from operator import attrgetter
 from typing import Literal
 
 import msgspec
@@ -20,6 +21,7 @@ from verify.tables.output.latex import latex_tables
 Format = Literal["latex", "markdown", "csv", "json"]
 Tables = Mapping[str, Table]
 Entry = str | Cell
+_DIGITS = attrgetter("rounded")
 
 
 def formatted(certificate: Certificate, paper: Paper, format: Format, *, standalone: bool) -> str:
@@ -99,14 +101,14 @@ def _csv(tables: Tables) -> str:
     labels = [index for index, column in enumerate(columns) if column in table.plan.labels]
     writer.writerow([*map(_not_a_formula, columns), *table.plan.formulas])
     for row in table.rows:
-        line = [*row.given, *[cell.rounded or _spelt(cell) for cell in row.cells]]
+        line = [*row.given]
         for index in labels:
             line[index] = _not_a_formula(line[index])
-        plain = ",".join(line)
-        if plain.count(",") < len(line) and '"' not in plain:  # nothing to quote, and csv reads every digit to find out
-            output.write(plain + "\n")
-        else:
-            writer.writerow(line)
+        plain = "".join(line)
+        if "," in plain or '"' in plain or not all(digits := [*map(_DIGITS, row.cells)]):
+            writer.writerow([*line, *map(_spelt, row.cells)])
+        else:  # nothing to quote, and csv would read every digit to find that out
+            output.write(",".join(line + digits) + "\n")
     return output.getvalue()
 
 
