@@ -16,6 +16,7 @@ from verify.formula.domain import written_out
 from verify.formula.evaluator import Balls, Evaluator, compiled, decompiled
 from verify.formula.tree import COMPARISONS, ZERO, Node, node
 
+MAX_DEPTH = 200  # each level takes more of the stack here than in `Balls`
 Column = list[Value]
 Operation = Callable[..., Column]
 
@@ -25,7 +26,10 @@ def column_values(formulas: Sequence[Node], columns: Mapping[str, Sequence[fmpq]
 
     Raises Undefined or Unsettled if any one point needs `Balls`.
     """
-    return [*map(_Columns(columns, count).value, map(_in_closed_form, formulas))]
+    closed = [*map(_in_closed_form, formulas)]
+    if any(formula.depth > MAX_DEPTH for formula in closed):
+        raise Unsettled
+    return [*map(_Columns(columns, count).value, closed)]
 
 
 @lru_cache(maxsize=1024)
@@ -52,7 +56,10 @@ def _divide(above: Column, below: Column) -> Column:
 
 
 def _function(op: str, of_balls: Callable[[Column], Column], may_be_exact: Callable[[fmpq], bool]) -> Operation:
-    """A function down a column. Only a Split, or a rational at which it `may_be_exact`, takes the way of `Balls`."""
+    """A function down a column. Only a Split, or a rational at which it `may_be_exact`, takes the way of `Balls`.
+
+    `of_balls` must get nothing but balls: a method such as arb.sqrt does not check the type of its argument.
+    """
 
     def apply(column: Column) -> Column:
         if {*map(type, column)} == {arb}:

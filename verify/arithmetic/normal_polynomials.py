@@ -14,7 +14,7 @@ from flint import arb, arb_poly, ctx
 from verify.enclosures import gaussian
 from verify.enclosures.balls import ball
 
-CENTRES = 32  # in a unit of z; a power of 2, so that each is exact
+CENTRES = 64  # in a unit of z; a power of 2, so that each is exact
 MAX_Z, MAX_BITS = 9, 700  # past these, few values share a polynomial, or it is too long
 SPARE_BITS = 8  # the rounding of a long formula loses as many
 _COARSE = 1.5 * 2**52 / CENTRES  # a double that is added to it is rounded to a multiple of 1/CENTRES

@@ -57,10 +57,12 @@ def clearly_rounded(values: Iterable[Value], digits: int, make: Callable[[str, E
         point, after = layout.point, layout.after
         near = f"{layout.before}{text[:point]}.{text[point:]}" if point else layout.before + text
         stem = near[:-4]
-        if digits < 4 or not (last := successors.get(stem[-4:])):  # a long carry, or the point, is in the way
+        if above < "5000" and point != digits:
+            printed = stem + after
+        elif digits >= 4 and (last := successors.get(stem[-4:])):
+            printed = f"{stem[:-4]}{last}{after}"
+        else:  # a long carry, or the point, is in the way
             printed = round_integer(layout.negative, whole, layout.exponent - digits - 3, digits).text()
-        else:
-            printed = (stem[:-4] + last if above > "5000" else stem) + after
         near, far = near + after, f"{stem}{above}{after}"
         found.append(make(printed, Enclosure(far, near) if layout.negative else Enclosure(near, far)))
     return found
