@@ -32,7 +32,7 @@ from verify.paper import bundled
 
 ROOT = Path(__file__).parent.parent
 README = ROOT / "README.md"
-MANUAL = sorted((ROOT / "docs").glob("*/*.md"))
+MANUAL = sorted((ROOT / "docs").rglob("*.md"))
 PAGES = [README, ROOT / "CHANGELOG.md", *MANUAL]
 EXAMPLES = sorted((ROOT / "examples").rglob("README.md"))
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
