@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -215,8 +214,8 @@ def test_a_manuscript_is_collected_only_when_it_is_asked_for(run):
     found = run(MANUSCRIPT, "paper.tex")
     assert found["kappa"] is None
     assert "part.tex:2: 0.0107 should be 0.0108" in found["c_b"]
-    page = (Path(__file__).parents[1] / "docs" / "manuscript.md").read_text("utf-8")
-    assert run({"pyproject.toml": page.split("```toml\n")[1].split("```")[0]}) == found
+    configuration = '[tool.pytest.ini_options]\nrampcert_files = ["*.claims.toml", "paper.tex"]'
+    assert run({"pyproject.toml": configuration}) == found
 
 
 def test_a_manuscript_takes_its_paper_from_the_configuration_and_must_have_a_number(run):

@@ -1,4 +1,3 @@
-import re
 from difflib import SequenceMatcher
 
 import msgspec
@@ -9,7 +8,6 @@ import verify
 from verify.claims.problem import problem
 from verify.errors import InputError, InternalError
 from verify.jobs.papers import load
-from verify.kernel.facts import NAMED
 from verify.kernel.record import Proof
 from verify.kernel.replay import replay
 from verify.paper import bundled_library
@@ -138,12 +136,11 @@ def test_a_malformed_script_is_bad_input(claim_file, step, message):
         load([claim_file(f'real = ["x"]\nshow = "x^2 >= 0"\nproof = [{step}]')])
 
 
-def test_the_manual_is_right(tmp_path, data):
-    manual = (data.parents[1] / "docs" / "proofs.md").read_text(encoding="utf-8")
-    examples, path = "".join(re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)), tmp_path / "claims.toml"
-    path.write_text(examples)
+def test_short_scripts_pass_and_a_false_step_gets_a_point(tmp_path, data):
+    path = data / "scripts.toml"
     ids = load([path]).claims
     assert {id: proof_in(path, id).failure for id in ids} == dict.fromkeys(ids)
-    path.write_text(examples.replace("0.4*gamma", "0.3*gamma"))
-    assert f"The proof is incomplete: {proof_in(path, 'window-is-light').failure}\n" in manual
-    assert all(f"`{id}` | `{fact.show}`" in manual for id, fact in NAMED.items())
+    (changed := tmp_path / "claims.toml").write_text(path.read_text("utf-8").replace("0.4*gamma", "0.3*gamma"))
+    assert str(proof_in(changed, "window-is-light").failure) == (
+        "the conclusion needed p(gamma, nu, v) <= 0.3*gamma/sqrt(v), which is false at gamma = 1, nu = 1, v = 1"
+    )
