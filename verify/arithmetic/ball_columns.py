@@ -4,17 +4,23 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from typing import Any, Self
 
 import numpy as np
+from flint import arb
 from numpy.typing import NDArray
 
+from verify.arithmetic.intervals import Intervals
 from verify.arithmetic.many_points import ManyPoints, Mask, Rows
-from verify.enclosures.balls import ZERO, Undefined, Unsettled, Value, sign
+from verify.enclosures.balls import ZERO, Undefined, Unsettled, Value, precision, sign
+from verify.enclosures.intervals import TINY, ULP, Interval
 from verify.enclosures.taylor import Floats
-from verify.formula.evaluator import Balls, Point, same_operations
-from verify.formula.tree import Closure, Node, is_costly
+from verify.formula.evaluator import ENCLOSED, Balls, Point, same_operations
+from verify.formula.tree import Closure, Node, is_costly, walk
+
+MANY = 50  # points
+_ALGEBRAIC = frozenset({"abs", "ceil", "floor", "max", "min", "sqrt"})
 
 
 @dataclass(slots=True, eq=False)
@@ -64,6 +70,11 @@ def down(operation: Callable[..., Any], *columns: Column) -> Column:
     return Column(values, known)
 
 
+@lru_cache(maxsize=1024)
+def _transcendental(formula: Node) -> list[Node]:
+    return [part for part in walk(formula) if part.names and part.op in ENCLOSED and part.op not in _ALGEBRAIC]
+
+
 class BallColumns(ManyPoints):
     """Evaluation at `size` points, at the current precision; `point` maps each name to a Column of rationals.
 
@@ -75,6 +86,7 @@ class BallColumns(ManyPoints):
     def __init__(self, point: Mapping[str, Column], size: int) -> None:
         super().__init__(point, size)
         self.differences: dict[tuple[Node, Node], tuple[Column, Floats]] = {}
+        self._doubles: dict[str, Interval] = {}
 
     @classmethod
     def at(cls, points: Sequence[Point]) -> Self:
@@ -84,6 +96,33 @@ class BallColumns(ManyPoints):
     def points(self) -> Iterator[Point]:
         """Each point by itself."""
         return (dict(zip(self.point, row, strict=True)) for row in rows_of(self.point.values()))
+
+    def in_doubles(self, names: Iterable[str]) -> Intervals:
+        """The same points, with these variables enclosed in intervals of doubles."""
+        return Intervals({word: self._enclosed(word) for word in names}, self.size)
+
+    def _enclosed(self, word: str) -> Interval:
+        one, rows = self.fewest(frozenset([word]))
+        if word not in one._doubles:
+            values = one.point[word].values
+            with precision(64):  # Arb's midpoint is within 2⁻⁶³ of the value, and it is rounded to the nearest double
+                mid = np.fromiter(map(float, map(arb, values.tolist())), float, one.size)
+            one._doubles[word] = Interval(mid, (abs(mid) * 2 * ULP + TINY) * values.astype(bool))
+        return one._doubles[word].take(rows)
+
+    def is_slow(self, condition: Node) -> bool:
+        """Whether the condition needs so many values of transcendental functions that doubles are worth a try."""
+        return self.size >= MANY and not all(map(self.has, _transcendental(condition)))
+
+    def screened_truth(self, condition: Node) -> tuple[Mask, Mask]:
+        """`truth`. Where that is slow, doubles decide what they can first."""
+        if not self.is_slow(condition):
+            return self.truth(condition)
+        with np.errstate(all="ignore"):
+            holds, fails = (np.full(self.size, x) for x in self.in_doubles(condition.names).truth(condition))
+        if len(rest := np.flatnonzero(~(holds | fails))):
+            holds[rest], fails[rest] = self.taken(rest).truth(condition)
+        return holds, fails
 
     def special(self, formula: Node) -> Column:
         """The value of a constant, a difference, a `where` or an `if`."""

@@ -40,12 +40,19 @@ class ManyPoints(Evaluator):
         smaller = ((one, rows) for one, rows, kept in self.earlier if one.size < self.size and names <= kept)
         return next(smaller, None) or (self, np.arange(self.size))
 
+    def has(self, formula: Node) -> bool:
+        """Whether its value has been computed, here or in an earlier evaluation."""
+        return formula in self.values or self._source(formula) is not None
+
+    def _source(self, formula: Node) -> tuple[Self, Rows] | None:
+        ready = ((one, rows) for one, rows, kept in self.earlier if formula in one.values and formula.names <= kept)
+        return next(ready, None)
+
     def value(self, formula: Node) -> Any:
         """It comes from an earlier evaluation, if one has it or can compute it at fewer points."""
-        if formula.args and formula.names and formula not in self.values:
-            usable = [(one, rows) for one, rows, kept in self.earlier if formula.names <= kept]
-            ready = [(one, rows) for one, rows in usable if formula in one.values]
-            for one, rows in ready[:1] or [(one, rows) for one, rows in usable[:1] if one.size < self.size]:
+        if self.earlier and formula.args and formula.names and formula not in self.values:
+            one, rows = self._source(formula) or self.fewest(formula.names)
+            if one is not self:
                 self.values[formula] = one.value(formula).take(rows)
         return super().value(formula)
 

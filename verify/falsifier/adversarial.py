@@ -168,9 +168,9 @@ def _across(equation: Node, point: Point, rng: Random) -> Point:
 def _bisect(problem: Problem, hypothesis: Node, outside: Point, inside: Point, steps: int) -> Point:
     """Approach the edge of a hypothesis that could not be solved for a variable."""
     moving = hypothesis.names - problem.integers
-    for _ in range(steps):
+    for step in range(steps):
         middle = {**inside, **{word: (inside[word] + outside[word]) / 2 for word in moving}}
-        if (met := decide(hypothesis, middle, substitute=False)) not in (Truth.TRUE, Truth.FALSE):
+        if (met := decide(hypothesis, middle, start=64 + step, substitute=False)) not in (Truth.TRUE, Truth.FALSE):
             break
         inside, outside = (middle, outside) if met is Truth.TRUE else (inside, middle)
     return inside

@@ -54,11 +54,6 @@ class Bound:
     side: Node
     strict: bool
 
-    @cached_property
-    def direction(self) -> int:
-        """The sign of `side`, or 0 if that depends on the point."""
-        return _sign(self.side, frozenset()) if self.side.op == "number" and self.side.label else 0
-
 
 @dataclass(frozen=True)
 class Axis:
@@ -73,15 +68,10 @@ class Axis:
         return len({bound.side for bound in self.bounds}) > 1
 
     @cached_property
-    def formulas(self) -> tuple[Node, ...]:
-        """Those of its bounds and landmarks, other than plain numbers."""
-        found = [*self.landmarks, *(part for bound in self.bounds for part in (bound.value, bound.side))]
-        return tuple(formula for formula in dict.fromkeys(found) if formula.op != "number")
-
-    @cached_property
     def needs(self) -> frozenset[str]:
-        """The variables that its formulas mention. All come earlier."""
-        return frozenset[str]().union(*(formula.names for formula in self.formulas))
+        """The variables that its bounds and landmarks mention. All come earlier."""
+        formulas = [*self.landmarks, *(part for bound in self.bounds for part in (bound.value, bound.side))]
+        return frozenset[str]().union(*(formula.names for formula in formulas))
 
 
 def axes(problem: Problem) -> tuple[Axis, ...]:

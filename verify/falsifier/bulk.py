@@ -16,10 +16,9 @@ from verify.enclosures.balls import precision
 from verify.enclosures.intervals import Interval
 from verify.enclosures.taylor import Floats
 from verify.falsifier.bounds import Axis
-from verify.falsifier.gaps import UNLIKE, sides
+from verify.falsifier.gaps import least_gaps_in_doubles
 from verify.falsifier.tally import Tally, visit
 from verify.formula.evaluator import Point
-from verify.formula.tree import TRUE
 
 CHUNK = 16_384
 MAX_COPIES = 8  # points that share their first variables
@@ -46,7 +45,7 @@ class Batch:
     rows: Rows  # of the columns, one for each point
     held: Mask
     failed: Mask
-    gaps: Floats  # estimates, in the order of gaps.py
+    gaps: Floats  # see gaps.py
 
     def point(self, index: int) -> Point:
         """One of the points, in rationals."""
@@ -85,7 +84,10 @@ def batch(
         if len(rows) < 0.3 * size:
             intervals = intervals.taken(rows)
             rows = np.arange(size := len(rows))
-        found = [np.broadcast_to(x, size) for x in (*intervals.truth(problem.show), _gaps(problem, intervals))]
+        found = [
+            np.broadcast_to(x, size)
+            for x in (*intervals.truth(problem.show), least_gaps_in_doubles(problem, intervals))
+        ]
     held, failed, gaps = found if len(rows) == size else (values.take(rows) for values in found)
     gaps = gaps if held.all() else np.where(held, gaps, np.inf)
     return Batch({word: x.mid for word, x in intervals.point.items()}, rows, held, failed, gaps)
@@ -120,20 +122,6 @@ def _draw(axis: Axis, intervals: Intervals, t: Floats, spread: Spread) -> Any:
         if where.any():
             value = np.where(where, formula(), value)
     return np.clip(np.floor(value) if axis.integer else value, -1e300, 1e300)
-
-
-def _gaps(problem: Problem, intervals: Intervals) -> Any:
-    least: Any = np.inf
-    for part in (part for part in problem.parts if part.comparison.op != "=="):
-        left, right = (intervals.value(side).mid for side in sides(part.comparison))
-        distance = abs(left - right)
-        gap = distance / np.minimum(abs(left), abs(right))
-        if not np.all(alike := left * right > 0):
-            gap = np.where(alike, gap, UNLIKE**10 * (1 + distance))
-        if not np.all(matters := distance > 0) or part.guard is not TRUE:
-            gap = np.where(matters & intervals.truth(part.guard)[0], gap, np.inf)
-        least = np.fmin(least, gap)
-    return least
 
 
 def random_grid(problem: Problem, axes: Sequence[Axis], count: int, rng: np.random.Generator, digits: int) -> Tally:

@@ -6,14 +6,17 @@ It is infinite at a tie, which no search can improve.
 from functools import lru_cache, reduce
 from math import inf
 from operator import add
+from typing import Any
 
 import numpy as np
 
 from verify.arithmetic.ball_columns import BallColumns, down
+from verify.arithmetic.intervals import Intervals
 from verify.claims.problem import Problem
 from verify.enclosures.balls import Undefined, Unsettled, Value, ball, precision, sign
+from verify.enclosures.taylor import Floats
 from verify.formula.evaluator import Balls
-from verify.formula.tree import ZERO, Node
+from verify.formula.tree import TRUE, ZERO, Node
 
 UNLIKE = 1000.0  # added to the gap of two sides that differ in sign
 
@@ -53,7 +56,7 @@ def gap(balls: Balls, comparison: Node) -> float:
         return inf
 
 
-def least_gaps(problem: Problem, columns: BallColumns) -> list[float]:
+def least_gaps(problem: Problem, columns: BallColumns) -> Floats:
     """At each point, the least gap among the comparisons of the conclusion that matter there."""
     least = np.full(columns.size, inf)
     for part in problem.parts:
@@ -61,5 +64,19 @@ def least_gaps(problem: Problem, columns: BallColumns) -> list[float]:
         left, right = map(columns.value, sides(part.comparison))
         with precision(53):
             least = np.fmin(least, np.array(down(_gap, difference, left, right).values.tolist(), float))
-    found: list[float] = least.tolist()
-    return found
+    return least
+
+
+def least_gaps_in_doubles(problem: Problem, intervals: Intervals) -> Any:
+    """`least_gaps`, from the midpoints of intervals."""
+    least: Any = inf
+    for part in (part for part in problem.parts if part.comparison.op != "=="):
+        left, right = (intervals.value(side).mid for side in sides(part.comparison))
+        distance = abs(left - right)
+        gaps = np.log(np.log1p(distance / np.minimum(abs(left), abs(right))))
+        if not np.all(alike := np.sign(left) * right > 0):
+            gaps = np.where(alike, gaps, UNLIKE + np.copysign(np.log1p(abs(np.log(distance))), distance - 1))
+        if not np.all(matters := distance > 0) or part.guard is not TRUE:
+            gaps = np.where(matters & intervals.truth(part.guard)[0], gaps, inf)
+        least = np.fmin(least, gaps)
+    return least

@@ -6,7 +6,6 @@ Points that agree in their first variables share all the work that depends on th
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import repeat
 from random import Random
 
 import numpy as np
@@ -14,9 +13,10 @@ import numpy as np
 from verify.arithmetic.ball_columns import BallColumns, column, rows_of
 from verify.arithmetic.many_points import Mask, Rows
 from verify.claims.problem import Problem
+from verify.enclosures.balls import Value
 from verify.falsifier.bounds import Axis
-from verify.falsifier.coordinates import Recipe
-from verify.falsifier.placing import End, Known, ends, has_room, value_at
+from verify.falsifier.coordinates import Coordinate, Recipe
+from verify.falsifier.placing import End, ends, has_room, value_at
 from verify.formula.evaluator import Point
 from verify.formula.tree import Node
 
@@ -41,15 +41,14 @@ def grow(
     waiting = [h for h in problem.hypotheses if not (columns.point and h.names <= columns.point.keys())]
     for index, axis in list(enumerate(axes))[len(columns.point) :]:
         rooms, homes = _rooms(axis, columns)
-        rows = _repeated(np.flatnonzero(np.array([has_room(*room[:2]) for room in rooms], bool)[homes]), len(recipes))
+        rows = _repeated(np.flatnonzero(np.array([has_room(*room) for room in rooms], bool)[homes]), len(recipes))
         columns, origins, met = columns.taken(rows), origins[rows], met[rows]
-        columns.point[axis.name] = column(
-            value_at(axis, recipes[origin].coordinate(index, axis, rng), *rooms[home])
-            for origin, home in zip(origins.tolist(), homes[rows].tolist(), strict=True)
-        )
+        coordinates = [recipes[origin].coordinate(index, axis, rng) for origin in origins.tolist()]
+        places = zip(coordinates, homes[rows].tolist(), _landmarks(axis, coordinates, columns), strict=True)
+        columns.point[axis.name] = column([value_at(axis, at, *rooms[home], mark) for at, home, mark in places])
         for hypothesis in [h for h in waiting if h.names <= columns.point.keys()]:
             waiting.remove(hypothesis)
-            holds, fails = columns.truth(hypothesis)
+            holds, fails = columns.screened_truth(hypothesis)
             met, out = met & holds, met & fails  # after one that is open, it may be a point with no value
             if out.any():
                 rejected.append((hypothesis, {word: x.values[out.argmax()] for word, x in columns.point.items()}))
@@ -58,12 +57,22 @@ def grow(
     return Grown(columns, met, rejected)
 
 
-def _rooms(axis: Axis, columns: BallColumns) -> tuple[list[tuple[End | None, End | None, Known]], Rows]:
-    """Cases of the next variable's ends, each with the values of the formulas of its axis; and each point's case."""
+def _rooms(axis: Axis, columns: BallColumns) -> tuple[list[tuple[End | None, End | None]], Rows]:
+    """The cases of the next variable's ends, and the case of each point."""
     fewest, homes = columns.fewest(axis.needs) if axis.needs else (BallColumns({}, 1), np.zeros(columns.size, int))
-    values = rows_of(map(fewest.value, axis.formulas)) if axis.formulas else repeat((), fewest.size)
-    known = (dict(zip(axis.formulas, row, strict=True)).get for row in values)
-    return [(*ends(axis, value), value) for value in known], homes
+    values = rows_of(fewest.value(formula) for bound in axis.bounds for formula in (bound.value, bound.side))
+    return [ends(axis, row) for row in (values if axis.bounds else [()] * fewest.size)], homes
+
+
+def _landmarks(axis: Axis, coordinates: Sequence[Coordinate], columns: BallColumns) -> list[Value | None]:
+    """At each point, the value of the landmark that its coordinate names, if any."""
+    found: list[Value | None] = [None] * len(coordinates)
+    if marked := {row: at.landmark for row, at in enumerate(coordinates) if at.landmark is not None}:
+        there = columns.taken(np.array([*marked]))
+        values = {mark: there.value(axis.landmarks[mark]).values for mark in set(marked.values())}
+        for position, (row, mark) in enumerate(marked.items()):
+            found[row] = values[mark][position]
+    return found
 
 
 def _repeated(rows: Rows, size: int) -> Rows:

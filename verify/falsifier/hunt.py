@@ -92,7 +92,7 @@ def _tight_points(problem: Problem, visits: Sequence[Visit], *, measured: bool) 
         held = [visit(problem, one.point, substitute=False) for one in held]
     elif held and not measured:
         with precision(BITS):
-            gaps = least_gaps(problem, BallColumns.at([one.point for one in held]))
+            gaps = least_gaps(problem, BallColumns.at([one.point for one in held])).tolist()
         held = [one._replace(gap=gap) for one, gap in zip(held, gaps, strict=True)]
     ranked = sorted((one for one in held if one.gap < np.inf), key=lambda one: one.gap)
     return [ranked[int(share * len(ranked))].point for share in (0, 0.01, 0.03, 0.1, 0.3) if ranked]

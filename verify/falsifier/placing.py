@@ -1,6 +1,6 @@
 """Exact points from coordinates: each variable is a short decimal between the bounds that the earlier ones set."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from math import copysign, floor, log10
 from typing import NamedTuple
@@ -19,9 +19,6 @@ MAX_DEPTH = 160  # decades
 TEN = fmpq(10)
 HUGE = arb((1, 4000))  # an irrational bound above this is dropped, and one below its reciprocal is 0
 HUGE_IF_FIXED = arb((1, 100_000))  # such a bound was typed, as in n > exp(5000), and is no accident of one point
-
-
-Known = Callable[[Node], Value | None]  # the value of a bound or a landmark at one point, if it has one
 
 
 class End(Struct, frozen=True, order=True, gc=False):
@@ -52,16 +49,17 @@ def placement(
         if not earlier or new is not old or not axis.needs.isdisjoint(moved):
             moved[axis.name] = axis, new if abs(new.u) <= axis.reach else _within(axis.reach, new)
     with precision(bits), METER.allowing(SEARCH_BUDGET):
-        known = _known(balls := Balls(point))
+        balls = Balls(point)
         if earlier:
             unmoved = frozenset(moved).isdisjoint
             balls.values = {part: value for part, value in earlier.balls.values.items() if unmoved(part.names)}
             balls.differences = dict(earlier.balls.differences)  # each is replaced when its comparison is decided anew
         for axis, coordinate in moved.values():
-            low, high = ends(axis, known)
+            low, high = _ends_at(axis, balls)
             if not has_room(low, high):
                 return None
-            point[axis.name] = value_at(axis, coordinate, low, high, known)
+            mark = None if coordinate.landmark is None else _value(axis.landmarks[coordinate.landmark], balls)
+            point[axis.name] = value_at(axis, coordinate, low, high, mark)
     return Placement(coordinates, balls)
 
 
@@ -70,21 +68,22 @@ def has_room(low: End | None, high: End | None) -> bool:
     return not (low and high and low.value >= high.value) or (low == high and low.closed)
 
 
-def value_at(axis: Axis, at: Coordinate, low: End | None, high: End | None, known: Known) -> fmpq:
+def value_at(axis: Axis, at: Coordinate, low: End | None, high: End | None, landmark: Value | None) -> fmpq:
     """The variable's value at a coordinate, between ends that have room."""
-    if at.landmark is not None or not (low or high):
-        low, high = _narrowed(axis, at, low, high, known)
+    if landmark is not None or not (low or high):
+        low, high = _narrowed(axis, at, low, high, landmark)
     return _between(low, high, at, axis.integer)
 
 
-def _known(balls: Balls) -> Known:
-    def value(formula: Node) -> Value | None:
-        try:
-            return balls.value(formula)
-        except (Undefined, Unsettled):
-            return None
+def _value(formula: Node, balls: Balls) -> Value | None:
+    try:
+        return balls.value(formula)
+    except (Undefined, Unsettled):
+        return None
 
-    return value
+
+def _ends_at(axis: Axis, balls: Balls) -> tuple[End | None, End | None]:
+    return ends(axis, [_value(formula, balls) for bound in axis.bounds for formula in (bound.value, bound.side)])
 
 
 def _within(reach: float, at: Coordinate) -> Coordinate:
@@ -98,11 +97,11 @@ def place(axes: Sequence[Axis], coordinates: Sequence[Coordinate]) -> Point | No
 
 def locate(axes: Sequence[Axis], point: Point) -> list[Coordinate]:
     """Coordinates of a point, near enough to start a descent from."""
-    known, found = _known(Balls(point)), []
+    balls, found = Balls(point), []
     with precision(160 + 2 * max((x.height_bits() for x in point.values()), default=0)):
         for axis in axes:
             x = point[axis.name]
-            low, high = _narrowed(axis, Coordinate(above=x >= 0), *ends(axis, known), known)
+            low, high = _narrowed(axis, Coordinate(above=x >= 0), *_ends_at(axis, balls), None)
             below = x - low.value if low else _scale(high)
             over = high.value - x if high else _scale(low)
             if below <= 0 or over <= 0:
@@ -117,24 +116,12 @@ def _log10(x: fmpq) -> float:
     return log10(int(x.p)) - log10(int(x.q))
 
 
-def _end(formula: Node, known: Known, inward: int, *, strict: bool = False) -> End | None:
-    """The value of a bound; if that is not rational, a rational just inside it."""
-    if formula.op == "number":
-        return _fixed_end(formula, strict)
-    if (value := known(formula)) is None:
-        return None
-    if type(value) is fmpq:
-        return End(value, not strict)
+def _inner_end(value: Value, inward: int, huge: arb = HUGE) -> End | None:
+    """A rational just inside an irrational bound."""
     value = ball(value)
-    huge = HUGE if formula.names else HUGE_IF_FIXED
-    if not (size := abs(value).upper()) < huge:
+    if not (size := value.abs_upper()) < huge:
         return None
     return End((value.lower() if inward < 0 else value.upper()).fmpq() if size * huge > 1 else ZERO, False)
-
-
-@lru_cache(maxsize=256)
-def _fixed_end(literal: Node, strict: bool) -> End:
-    return End(literal.label, not strict)
 
 
 @lru_cache(maxsize=4096)
@@ -142,13 +129,15 @@ def _power_of_ten(exponent: int) -> fmpq:
     return TEN**exponent
 
 
-def ends(axis: Axis, known: Known) -> tuple[End | None, End | None]:
-    """The tightest of the variable's lower bounds, and of its upper bounds."""
+def ends(axis: Axis, values: Sequence[Value | None]) -> tuple[End | None, End | None]:
+    """The tightest lower and upper bound, from the value and the side of each bound in turn. None is no value."""
     low = high = None
-    for bound in axis.bounds:
-        if not (side := bound.direction or ((found := _end(bound.side, known, 0)) and sign(found.value))):
+    for bound, value, side in zip(axis.bounds, values[::2], values[1::2], strict=True):
+        if value is None or side is None or not (side := sign(side)):
             continue
-        if not (end := _end(bound.value, known, side, strict=bound.strict)):
+        if type(value) is fmpq:
+            end = End(value, not bound.strict)
+        elif not (end := _inner_end(value, side, HUGE if bound.value.names else HUGE_IF_FIXED)):
             continue
         if axis.integer:
             nearest = fmpq(end.value.ceil() if side > 0 else end.value.floor())
@@ -161,10 +150,10 @@ def ends(axis: Axis, known: Known) -> tuple[End | None, End | None]:
 
 
 def _narrowed(
-    axis: Axis, at: Coordinate, low: End | None, high: End | None, known: Known
+    axis: Axis, at: Coordinate, low: End | None, high: End | None, landmark: Value | None
 ) -> tuple[End | None, End | None]:
     """Let the coordinate's landmark replace an end. A variable with no bound at all starts from 0."""
-    mark = None if at.landmark is None else _end(axis.landmarks[at.landmark], known, 0)
+    mark = None if landmark is None else End(landmark, True) if type(landmark) is fmpq else _inner_end(landmark, 0)
     if mark is None or (low and mark.value <= low.value) or (high and mark.value >= high.value):
         if low or high:
             return low, high

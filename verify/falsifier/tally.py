@@ -8,13 +8,14 @@ from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
+from flint import ctx
 
 from verify.arithmetic.ball_columns import BallColumns
 from verify.arithmetic.binders.work import METER, SEARCH_BUDGET
 from verify.arithmetic.many_points import Mask
 from verify.claims.evidence import Grid, Outcome, assess, sample
 from verify.claims.problem import Part, Problem
-from verify.falsifier.gaps import gap, least_gaps
+from verify.falsifier.gaps import gap, least_gaps, least_gaps_in_doubles
 from verify.formula.evaluator import Balls, Point
 
 MAX_UNDECIDED = 10  # such points are slow, so a grid ends at this many,
@@ -47,6 +48,19 @@ def visit(
     return Visit(point, outcome, least, part)
 
 
+def _conclusion(problem: Problem, columns: BallColumns) -> tuple[Mask, list[float]]:
+    """Where the conclusion certainly holds, and its gaps. Balls take only the points that doubles leave."""
+    holds, gaps = np.zeros(columns.size, bool), np.full(columns.size, inf)
+    if columns.is_slow(problem.show):
+        with np.errstate(all="ignore"):
+            intervals = columns.in_doubles(columns.point)
+            holds[:], gaps[:] = intervals.truth(problem.show)[0], least_gaps_in_doubles(problem, intervals)
+    if len(rest := np.flatnonzero(~holds)):
+        columns = columns.taken(rest)
+        holds[rest], gaps[rest] = columns.truth(problem.show)[0], least_gaps(problem, columns)
+    return holds, gaps.tolist()
+
+
 @dataclass
 class Tally:
     """The state of one grid."""
@@ -67,9 +81,9 @@ class Tally:
             counts[Outcome.FAILED] > 0 or counts[Outcome.UNDECIDED] >= MAX_UNDECIDED or counts[Outcome.TIED] >= MAX_TIED
         )
 
-    def visit(self, problem: Problem, point: Point, digits: int) -> Visit:
+    def visit(self, problem: Problem, point: Point, digits: int, start: int | None = None) -> Visit:
         """Decide one point, and count it if it is admissible."""
-        found = visit(problem, point, digits=digits, substitute=self.counts[Outcome.TIED] < SUBSTITUTIONS)
+        found = visit(problem, point, digits=digits, start=start, substitute=self.counts[Outcome.TIED] < SUBSTITUTIONS)
         if found.outcome is Outcome.UNDECIDED and self.counts[Outcome.TIED] >= SUBSTITUTIONS:
             found = visit(problem, found.point, digits=digits)
         self.left_out += [found.point] * found.left_out
@@ -83,14 +97,18 @@ class Tally:
 
         `met` marks those known to meet the hypotheses. Where the columns do not show that it holds, `visit` decides.
         """
-        held, at = met & columns.truth(problem.show)[0], list(columns.points())
-        gaps = least_gaps(problem, columns)
+        holds, gaps = _conclusion(problem, columns)
+        held, at = met & holds, list(columns.points())
         visits = [Visit(at[row], Outcome.HELD, gaps[row]) for row in np.flatnonzero(held).tolist()]
         self.counts[Outcome.HELD] += len(visits)
         tightest = min(visits, key=attrgetter("gap"), default=None)
         if tightest and (not self.tightest or tightest.gap < self.tightest.gap):
             self.note(visit(problem, tightest.point, digits=digits))
-        rest = (self.visit(problem, at[row], digits) for row in np.flatnonzero(~held) if not self.stopped)
+        rest = (
+            self.visit(problem, at[row], digits, start=ctx.prec * 2)
+            for row in np.flatnonzero(~held)
+            if not self.stopped
+        )
         return visits + [found for found in rest if found.outcome is not Outcome.INADMISSIBLE]
 
     def note(self, found: Visit) -> None:
