@@ -4,7 +4,7 @@ import pytest
 from flint import arb, fmpq
 
 import verify
-from verify.arithmetic import normal_polynomials
+from verify.enclosures import normal_polynomials
 from verify.enclosures.balls import precision
 
 

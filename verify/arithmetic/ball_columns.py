@@ -8,16 +8,17 @@ from functools import lru_cache, partial, reduce
 from typing import Any, Self
 
 import numpy as np
-from flint import arb
+from flint import arb, ctx
 from numpy.typing import NDArray
 
 from verify.arithmetic.intervals import Intervals
 from verify.arithmetic.many_points import ManyPoints, Mask, Rows
+from verify.arithmetic.pointwise import CLOSURE_BITS
 from verify.enclosures.balls import ZERO, Undefined, Unsettled, Value, precision, sign
 from verify.enclosures.intervals import TINY, ULP, Interval
 from verify.enclosures.taylor import Floats
 from verify.formula.evaluator import ENCLOSED, Balls, Point, same_operations
-from verify.formula.tree import Closure, Node, is_costly, walk
+from verify.formula.tree import Node, is_costly, walk
 
 MANY = 50  # points
 _ALGEBRAIC = frozenset({"abs", "ceil", "floor", "max", "min", "sqrt"})
@@ -78,7 +79,7 @@ def _transcendental(formula: Node) -> list[Node]:
 class BallColumns(ManyPoints):
     """Evaluation at `size` points, at the current precision; `point` maps each name to a Column of rationals.
 
-    It leaves every sum, integral and root open, except a plain sum of constants.
+    It leaves every sum, integral and root open, unless it is a constant.
     """
 
     operations = {op: partial(down, f) for op, f in Balls.operations.items() if op != "pi"}  # noqa: RUF012
@@ -131,8 +132,8 @@ class BallColumns(ManyPoints):
         if formula.op in ("where", "if"):
             found: Column = super().special(formula)
             return found
-        with suppress(Undefined, Unsettled):
-            if not formula.args or (isinstance(formula.op, Closure) and not is_costly(formula)):
+        with suppress(Undefined, Unsettled), precision(CLOSURE_BITS // 3 if is_costly(formula) else ctx.prec):
+            if not formula.names:
                 return column([Balls({}).value(formula)]).take(np.zeros(self.size, int))
         return Column(np.empty(self.size, object), np.zeros(self.size, bool))
 

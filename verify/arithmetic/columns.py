@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from flint import arb, fmpq
 
-from verify.arithmetic import normal_polynomials
+from verify.enclosures import normal_polynomials
 from verify.enclosures.balls import Unsettled, Value, ball, sign
 from verify.formula.domain import written_out
 from verify.formula.evaluator import Balls, Evaluator, compiled, decompiled

@@ -6,7 +6,7 @@ from typing import Any
 
 from flint import arb, ctx
 
-from verify.arithmetic.binders.work import BOX_BUDGET, METER
+from verify.arithmetic.binders.budget import BOX_BUDGET, METER
 from verify.enclosures import ranges
 from verify.enclosures.balls import Undefined, Unsettled, Value, ball, finite
 from verify.enclosures.ranges import (

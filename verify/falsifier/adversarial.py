@@ -14,7 +14,7 @@ import numpy as np
 from flint import fmpq
 
 from verify.arithmetic.ball_columns import rows_of
-from verify.arithmetic.binders.work import METER
+from verify.arithmetic.binders.budget import METER
 from verify.arithmetic.pointwise import Truth, decide
 from verify.claims.evidence import Outcome
 from verify.claims.problem import Problem

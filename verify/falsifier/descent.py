@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import inf, log10
 from random import Random
 
-from verify.arithmetic.binders.work import METER
+from verify.arithmetic.binders.budget import METER
 from verify.arithmetic.pointwise import starting_bits
 from verify.claims.evidence import Outcome
 from verify.claims.problem import Problem

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flint import arb, fmpq
 from msgspec import Struct
 
-from verify.arithmetic.binders.work import METER, SEARCH_BUDGET
+from verify.arithmetic.binders.budget import METER, SEARCH_BUDGET
 from verify.enclosures.balls import ONE, ZERO, Undefined, Unsettled, Value, ball, precision, sign
 from verify.falsifier.bounds import Axis
 from verify.falsifier.coordinates import Coordinate

@@ -11,7 +11,7 @@ import numpy as np
 from flint import ctx
 
 from verify.arithmetic.ball_columns import BallColumns
-from verify.arithmetic.binders.work import METER, SEARCH_BUDGET
+from verify.arithmetic.binders.budget import METER, SEARCH_BUDGET
 from verify.arithmetic.many_points import Mask
 from verify.claims.evidence import Grid, Outcome, assess, sample
 from verify.claims.problem import Part, Problem

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from verify.arithmetic.binders.work import BOX_BUDGET, METER
+from verify.arithmetic.binders.budget import BOX_BUDGET, METER
 from verify.arithmetic.pointwise import refine
 from verify.claims.evidence import sample_bits
 from verify.claims.problem import Part, Problem

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from verify.arithmetic.binders.work import BOX_BUDGET, METER
+from verify.arithmetic.binders.budget import BOX_BUDGET, METER
 from verify.arithmetic.pointwise import refine
 from verify.enclosures.balls import Undefined, Unsettled, precision
 from verify.errors import UndecidedError

@@ -11,9 +11,9 @@ from hypothesis import given, settings
 
 import verify
 from verify.arithmetic.binders import pieces
+from verify.arithmetic.binders.budget import METER
 from verify.arithmetic.binders.envelopes import EnvelopeArithmetic
 from verify.arithmetic.binders.tails import TailEnvelopes
-from verify.arithmetic.binders.work import METER
 from verify.claims.scope import Scope
 from verify.enclosures.balls import Undefined, Unsettled, ball, precision
 from verify.formula.closures import DUMMY

@@ -14,10 +14,10 @@ from itertools import pairwise
 
 from flint import acb, arb, ctx
 
+from verify.arithmetic.binders.budget import BUDGET, METER
 from verify.arithmetic.binders.pieces import Piece, holomorphic, pieces
 from verify.arithmetic.binders.singularities import singular_points
 from verify.arithmetic.binders.tails import tail
-from verify.arithmetic.binders.work import BUDGET, METER
 from verify.arithmetic.binders.zeros import Curve
 from verify.arithmetic.ranges import for_ranges
 from verify.enclosures.balls import ZERO, TooCostly, Unsettled, Value, ball, finite, known_sign, precision

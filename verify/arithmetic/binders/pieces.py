@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from flint import acb, arb, fmpq
 
-from verify.arithmetic.binders.work import METER, RANGE_COST, whole_range
+from verify.arithmetic.binders.budget import METER, RANGE_COST, whole_range
 from verify.arithmetic.binders.zeros import Curve, zeros
 from verify.enclosures import analytic
 from verify.enclosures.balls import TooCostly, Value, ball, finite, known_sign, sign

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from flint import fmpq
 
-from verify.arithmetic.binders.work import METER
+from verify.arithmetic.binders.budget import METER
 from verify.enclosures.balls import ONE, ZERO, Undefined, Unsettled, Value, sign
 from verify.formula import tree
 from verify.formula.closures import DUMMY

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from flint import arb
 
+from verify.arithmetic.binders.budget import METER, RANGE_COST
 from verify.arithmetic.binders.envelopes import (
     LINEAR,
     NOTHING,
@@ -20,7 +21,6 @@ from verify.arithmetic.binders.envelopes import (
     neg,
 )
 from verify.arithmetic.binders.pieces import written_sum
-from verify.arithmetic.binders.work import METER, RANGE_COST
 from verify.arithmetic.ranges import Ranges, for_ranges
 from verify.enclosures import ranges
 from verify.enclosures.balls import HALF, ONE, TWO, Undefined, Unsettled, Value, finite, sign

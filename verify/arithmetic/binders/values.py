@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from flint import arb, ctx, fmpq
 
+from verify.arithmetic.binders.budget import METER, whole_range
 from verify.arithmetic.binders.integration import integral
-from verify.arithmetic.binders.work import METER, whole_range
 from verify.arithmetic.binders.zeros import root
 from verify.enclosures.balls import ONE, ZERO, Split, TooCostly, Undefined, Unsettled, Value, ball, finite, sign
 from verify.formula.closures import DUMMY, slot

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
 
-from verify.arithmetic.binders.work import METER, RANGE_COST
+from verify.arithmetic.binders.budget import METER, RANGE_COST
 from verify.arithmetic.ranges import Ranges, for_ranges
 from verify.arithmetic.rounding import simple_fraction
 from verify.enclosures import ranges

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from flint import arb, ctx, fmpq
 
-from verify.arithmetic.binders.work import BOX_BUDGET
+from verify.arithmetic.binders.budget import BOX_BUDGET
 from verify.arithmetic.ranges import Ranges, constant
 from verify.enclosures.balls import Undefined, Unsettled, Value, ball, precision
 from verify.enclosures.ranges import INFINITY, MINUS_INFINITY, NIL, Range, outward
