@@ -54,6 +54,11 @@ class Bound:
     side: Node
     strict: bool
 
+    @property
+    def direction(self) -> int:
+        """The sign of `side`, or 0 if that depends on the point."""
+        return _sign(self.side, frozenset()) if self.side.op == "number" and self.side.label else 0
+
 
 @dataclass(frozen=True)
 class Axis:

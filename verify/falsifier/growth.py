@@ -16,7 +16,7 @@ from verify.claims.problem import Problem
 from verify.enclosures.balls import Value
 from verify.falsifier.bounds import Axis
 from verify.falsifier.coordinates import Coordinate, Recipe
-from verify.falsifier.placing import End, ends, has_room, value_at
+from verify.falsifier.placing import Room, ends, is_empty, value_at
 from verify.formula.evaluator import Point
 from verify.formula.tree import Node
 
@@ -41,11 +41,11 @@ def grow(
     waiting = [h for h in problem.hypotheses if not (columns.point and h.names <= columns.point.keys())]
     for index, axis in list(enumerate(axes))[len(columns.point) :]:
         rooms, homes = _rooms(axis, columns)
-        rows = _repeated(np.flatnonzero(np.array([has_room(*room) for room in rooms], bool)[homes]), len(recipes))
+        rows = _repeated(np.flatnonzero(~np.fromiter(map(is_empty, rooms), bool)[homes]), len(recipes))
         columns, origins, met = columns.taken(rows), origins[rows], met[rows]
         coordinates = [recipes[origin].coordinate(index, axis, rng) for origin in origins.tolist()]
         places = zip(coordinates, homes[rows].tolist(), _landmarks(axis, coordinates, columns), strict=True)
-        columns.point[axis.name] = column([value_at(axis, at, *rooms[home], mark) for at, home, mark in places])
+        columns.point[axis.name] = column([value_at(axis, at, rooms[home], mark) for at, home, mark in places])
         for hypothesis in [h for h in waiting if h.names <= columns.point.keys()]:
             waiting.remove(hypothesis)
             holds, fails = columns.screened_truth(hypothesis)
@@ -57,7 +57,7 @@ def grow(
     return Grown(columns, met, rejected)
 
 
-def _rooms(axis: Axis, columns: BallColumns) -> tuple[list[tuple[End | None, End | None]], Rows]:
+def _rooms(axis: Axis, columns: BallColumns) -> tuple[list[Room], Rows]:
     """The cases of the next variable's ends, and the case of each point."""
     fewest, homes = columns.fewest(axis.needs) if axis.needs else (BallColumns({}, 1), np.zeros(columns.size, int))
     values = rows_of(fewest.value(formula) for bound in axis.bounds for formula in (bound.value, bound.side))

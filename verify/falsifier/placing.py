@@ -28,6 +28,9 @@ class End(Struct, frozen=True, order=True, gc=False):
     closed: bool
 
 
+Room = tuple[End | None, End | None]  # the lower end and the upper one
+
+
 class Placement(NamedTuple):
     coordinates: Sequence[Coordinate]
     balls: Balls  # at the point, with the values that its bounds needed
@@ -55,21 +58,22 @@ def placement(
             balls.values = {part: value for part, value in earlier.balls.values.items() if unmoved(part.names)}
             balls.differences = dict(earlier.balls.differences)  # each is replaced when its comparison is decided anew
         for axis, coordinate in moved.values():
-            low, high = _ends_at(axis, balls)
-            if not has_room(low, high):
+            if is_empty(room := _ends_at(axis, balls)):
                 return None
             mark = None if coordinate.landmark is None else _value(axis.landmarks[coordinate.landmark], balls)
-            point[axis.name] = value_at(axis, coordinate, low, high, mark)
+            point[axis.name] = value_at(axis, coordinate, room, mark)
     return Placement(coordinates, balls)
 
 
-def has_room(low: End | None, high: End | None) -> bool:
-    """Whether any value lies between the ends."""
-    return not (low and high and low.value >= high.value) or (low == high and low.closed)
+def is_empty(room: Room) -> bool:
+    """Whether no value lies between the ends."""
+    low, high = room
+    return low is not None and high is not None and low.value >= high.value and not (low == high and low.closed)
 
 
-def value_at(axis: Axis, at: Coordinate, low: End | None, high: End | None, landmark: Value | None) -> fmpq:
+def value_at(axis: Axis, at: Coordinate, room: Room, landmark: Value | None) -> fmpq:
     """The variable's value at a coordinate, between ends that have room."""
+    low, high = room
     if landmark is not None or not (low or high):
         low, high = _narrowed(axis, at, low, high, landmark)
     return _between(low, high, at, axis.integer)
@@ -82,7 +86,7 @@ def _value(formula: Node, balls: Balls) -> Value | None:
         return None
 
 
-def _ends_at(axis: Axis, balls: Balls) -> tuple[End | None, End | None]:
+def _ends_at(axis: Axis, balls: Balls) -> Room:
     return ends(axis, [_value(formula, balls) for bound in axis.bounds for formula in (bound.value, bound.side)])
 
 
@@ -129,15 +133,14 @@ def _power_of_ten(exponent: int) -> fmpq:
     return TEN**exponent
 
 
-def ends(axis: Axis, values: Sequence[Value | None]) -> tuple[End | None, End | None]:
+def ends(axis: Axis, values: Sequence[Value | None]) -> Room:
     """The tightest lower and upper bound, from the value and the side of each bound in turn. None is no value."""
     low = high = None
     for bound, value, side in zip(axis.bounds, values[::2], values[1::2], strict=True):
         if value is None or side is None or not (side := sign(side)):
             continue
-        if type(value) is fmpq:
-            end = End(value, not bound.strict)
-        elif not (end := _inner_end(value, side, HUGE if bound.value.names else HUGE_IF_FIXED)):
+        huge = HUGE if bound.value.names else HUGE_IF_FIXED
+        if not (end := End(value, not bound.strict) if type(value) is fmpq else _inner_end(value, side, huge)):
             continue
         if axis.integer:
             nearest = fmpq(end.value.ceil() if side > 0 else end.value.floor())
@@ -149,9 +152,7 @@ def ends(axis: Axis, values: Sequence[Value | None]) -> tuple[End | None, End | 
     return low, high
 
 
-def _narrowed(
-    axis: Axis, at: Coordinate, low: End | None, high: End | None, landmark: Value | None
-) -> tuple[End | None, End | None]:
+def _narrowed(axis: Axis, at: Coordinate, low: End | None, high: End | None, landmark: Value | None) -> Room:
     """Let the coordinate's landmark replace an end. A variable with no bound at all starts from 0."""
     mark = None if landmark is None else End(landmark, True) if type(landmark) is fmpq else _inner_end(landmark, 0)
     if mark is None or (low and mark.value <= low.value) or (high and mark.value >= high.value):

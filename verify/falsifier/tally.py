@@ -17,6 +17,7 @@ from verify.claims.evidence import Grid, Outcome, assess, sample
 from verify.claims.problem import Part, Problem
 from verify.falsifier.gaps import gap, least_gaps, least_gaps_in_doubles
 from verify.formula.evaluator import Balls, Point
+from verify.formula.tree import is_costly
 
 MAX_UNDECIDED = 10  # such points are slow, so a grid ends at this many,
 MAX_TIED = 2000  # or this many ties
@@ -104,11 +105,8 @@ class Tally:
         tightest = min(visits, key=attrgetter("gap"), default=None)
         if tightest and (not self.tightest or tightest.gap < self.tightest.gap):
             self.note(visit(problem, tightest.point, digits=digits))
-        rest = (
-            self.visit(problem, at[row], digits, start=ctx.prec * 2)
-            for row in np.flatnonzero(~held)
-            if not self.stopped
-        )
+        start = None if is_costly(problem.implication) else 2 * ctx.prec
+        rest = (self.visit(problem, at[row], digits, start) for row in np.flatnonzero(~held) if not self.stopped)
         return visits + [found for found in rest if found.outcome is not Outcome.INADMISSIBLE]
 
     def note(self, found: Visit) -> None:
