@@ -17,6 +17,7 @@ from verify.formula.tree import Node, is_costly, number, walk
 
 MAX_DIGITS = 100_000
 TEN = fmpz(10)
+_MAX_ROUNDED_EXPONENT, _MAX_BOUND_EXPONENT = 10**1000, 10**4000
 _RANGE = "an exponent is past the limit of 1,000 digits"
 
 
@@ -102,7 +103,7 @@ def correctly_rounded(formula: Node, point: Point, digits: int, *, start: int = 
         if found is None and balls.settle:  # perhaps an exact zero or an exact tie
             value = _exact_value(formula, point, digits)
             found = rounded(value, digits)
-        if found and abs(found.exponent) > 10**1000:
+        if found and abs(found.exponent) > _MAX_ROUNDED_EXPONENT:
             raise InputError(_RANGE)
         return (found, value) if found else None
 
@@ -151,7 +152,7 @@ def enclose(value: Value, digits: int = 20) -> Real:
         middle, radius, power = _decimal_ball(value, digits + 3)
     if not middle and not radius:
         return "0"
-    if abs(power) > 10**4000:
+    if abs(power) > _MAX_BOUND_EXPONENT:
         raise Unsettled
     unit = TEN ** (drop := max(0, len(str(abs(middle) + radius)) - digits))
     lower, upper = (middle - radius) // unit, -((-middle - radius) // unit)

@@ -23,6 +23,7 @@ from verify.errors import InputError, located
 
 RUNS = Path("certificates", "runs")
 MAX_BYTES, MAX_DEPTH = 500_000_000, 300
+MAX_INDENTED = 10_000_000  # bytes; nobody reads a longer certificate by eye
 _PACKAGES = ("rampcert", "python-flint", "sympy", "mpmath", "numpy", "scipy", "z3-solver")
 
 
@@ -66,7 +67,8 @@ def save(certificate: Certificate, path: str | Path | None = None) -> Path:
     It replaces only an empty file or another certificate, and leaves no part of one if it is interrupted.
     """
     target = Path(path) if path else new_path(certificate.command)
-    write(target, CERTIFICATE, msgspec.json.format(msgspec.json.encode(certificate), indent=1) + b"\n")
+    content = msgspec.json.encode(certificate)
+    write(target, CERTIFICATE, content if len(content) > MAX_INDENTED else msgspec.json.format(content, indent=1) + b"\n")
     return target
 
 

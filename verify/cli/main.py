@@ -88,3 +88,5 @@ def main() -> None:
     except Exception:  # Python's own status would be 1, which means "refuted"
         traceback.print_exc()
         sys.exit(InternalError.status)
+    finally:
+        gc.freeze()  # or Python would collect every module on leaving

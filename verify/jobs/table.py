@@ -10,10 +10,9 @@ from verify.certificate.model import Certificate
 from verify.certificate.papers import paper_of
 from verify.certificate.writing import FIGURE, require_writable, write
 from verify.claims.python_values import formula_texts, is_several
-from verify.claims.redefined import refuse_redefined, refuse_redefined_by
-from verify.claims.setting import overrides_of
+from verify.claims.redefined import refuse_redefined_by
 from verify.errors import InputError
-from verify.jobs.papers import chosen_paper
+from verify.jobs.papers import chosen_paper, overrides_for
 from verify.paper import bundled
 from verify.parallel import Progress, silent
 from verify.tables.model import Thresholds, Values
@@ -54,12 +53,11 @@ def table(
     path = None if plot is None else _plot_path(plot)
     formulas = [*formulas] if is_several(formulas) else formulas
     rows, vary = _repeatable(rows), _repeatable(vary)
-    chosen, texts, overrides = chosen_paper(paper=paper), formula_texts("formulas", formulas), overrides_of(set)
-    refuse_redefined(chosen, set, formulas, vary, rows)
+    chosen, texts = chosen_paper(paper=paper), formula_texts("formulas", formulas)
     certificate = run_table(
         chosen,
         texts,
-        overrides=overrides,
+        overrides=overrides_for(chosen, set, formulas, vary, rows),
         vary=vary,
         rows=rows,
         labels=labels,
