@@ -13,7 +13,7 @@ from random import Random
 import numpy as np
 from flint import fmpq
 
-from verify.arithmetic.ball_columns import rows_of
+from verify.arithmetic.ball_columns import BallColumns, rows_of
 from verify.arithmetic.binders.budget import METER
 from verify.arithmetic.pointwise import Truth, decide
 from verify.claims.evidence import Outcome
@@ -30,7 +30,7 @@ from verify.formula.tree import Node
 GRID_WORK = 2_500_000
 ATTEMPTS = 8  # for each point that is wanted
 BITS = 448  # of the columns: enough to place a point at the greatest depth from an irrational bound
-MAX_ROUND = 2500  # points that are grown together
+FEW, MAX_ROUND = 100, 2500  # points that are grown together; with fewer, the cost of a round is mostly overhead
 BISECTIONS = (200, 80, 80, 80, 10)  # the steps of each approach to the edge of a hypothesis
 
 
@@ -94,12 +94,12 @@ def exact_grid(
     grid = _Grid(problem, count, digits, METER.done + work)
     grid.add(known if axes else [{}])
     if hostile and axes:
-        _draw(grid, axes, list(islice(vertices(axes, rng), count // 10)), rng)
+        _add_vertices(grid, axes, list(islice(vertices(axes, rng), count // 10)), rng)
     equations = [h for h in problem.hypotheses if h.op == "==" and h.args[0] is not h.args[1] and len(h.names) > 1]
     bisections, drawn, hits = iter(BISECTIONS if hostile else ()), 0, 0
     while axes and grid.wanted and drawn < min(ATTEMPTS * count + 500, 2000 + 200 * grid.tally.admissible):
         success, before = (hits + 1) / (drawn + 1), grid.tally.admissible
-        size = min(int(diversity * grid.wanted / success) + 8, 20 if problem.costly else MAX_ROUND)
+        size = min(int(max(diversity * grid.wanted, min(grid.wanted, FEW)) / success) + 8, 20 if problem.costly else MAX_ROUND)
         met = [*known, *(one.point for one in grid.visits if drawn)]
         bases = _bases(axes, met, size, max(0.15, success**2) if drawn else 0.5, rng)
         grown = _draw(grid, axes, [recipe(base, rng, hostile=hostile) for base in bases], rng)
@@ -127,13 +127,27 @@ def _bases(
         yield base
 
 
-def _draw(grid: _Grid, axes: Sequence[Axis], recipes: Sequence[Recipe], rng: Random) -> Grown | None:
+def _add_vertices(grid: _Grid, axes: Sequence[Axis], recipes: Sequence[Recipe], rng: Random) -> None:
+    """Add the points of the recipes. The variables before any that they fix are ordinary, and take a few values."""
+    first = next((i for i in range(len(axes)) if any(one.fixed[i] for one in recipes)), 0)
+    start = None
+    if first and not grid.problem.costly:
+        with precision(BITS):
+            grown = grow(grid.problem, axes[:first], recipes[:16], rng)
+        if len(met := np.flatnonzero(grown.met)):
+            start = grown.columns.taken(np.array(rng.choices(met.tolist(), k=len(recipes))))
+    _draw(grid, axes, recipes, rng, start)
+
+
+def _draw(
+    grid: _Grid, axes: Sequence[Axis], recipes: Sequence[Recipe], rng: Random, start: BallColumns | None = None
+) -> Grown | None:
     """Add the points of the recipes to the grid."""
     if grid.problem.costly:  # columns leave sums, integrals and roots open
         grid.add(place(axes, [one.coordinate(*pair, rng) for pair in enumerate(axes)]) for one in recipes)
         return None
     with precision(BITS):
-        grid.add_grown(grown := grow(grid.problem, axes, recipes, rng))
+        grid.add_grown(grown := grow(grid.problem, axes, recipes, rng, start))
     return grown
 
 
@@ -146,8 +160,7 @@ def _vary_last(grid: _Grid, axes: Sequence[Axis], grown: Grown, most: float, rng
         if size:
             rows = admissible[np.arange(size) * len(admissible) // size]
             start = grown.columns.taken(rows, without=[axis.name for axis in axes[-depth:]])
-            with precision(BITS):
-                grid.add_grown(grow(grid.problem, axes, rng.choices(kinds, k=size), rng, start))
+            _draw(grid, axes, rng.choices(kinds, k=size), rng, start)
 
 
 def _across(equation: Node, point: Point, rng: Random) -> Point:
