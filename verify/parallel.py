@@ -1,4 +1,8 @@
-"""Run independent tasks here, on all cores, or on a Dask cluster. Tasks and their results are plain data."""
+"""Run independent tasks here, on all cores, or on a Dask cluster. Tasks and their results are plain data.
+
+Arb's precision is process-wide, so work is spread over processes, never threads. Each task sets its own precision, and
+takes its seed from its claim's id, so that no result depends on the workers.
+"""
 
 import gc
 import multiprocessing
@@ -25,6 +29,8 @@ def silent(done: int, total: int, label: str) -> None:
 
 @dataclass(frozen=True)
 class Workers:
+    """Where tasks run."""
+
     executor: Executor | None  # None to work in this process
     width: int  # tasks in flight
 
@@ -70,6 +76,7 @@ class Workers:
 
 
 def cores() -> int:
+    """How many processors this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from verify.arithmetic.pointwise import Truth, decide
+from verify.claims.evidence import Outcome, judge
 from verify.claims.problem import problem
 from verify.enclosures.balls import ball, precision
 from verify.falsifier.adversarial import exact_grid
@@ -60,3 +61,11 @@ def test_work_that_is_used_again_is_valid_at_the_new_point(claim):
                         assert ball(value).overlaps(ball(afresh.value(part)))
                         checked += 1
     assert checked > 1000
+
+
+@pytest.mark.parametrize("id", ["eq-16", "theorem-3.1", "lemma-3.peeling"])
+def test_each_point_that_columns_count_holds_by_itself(id):
+    task = problem(bundled_library().claim(id).statement)
+    tally, visits = exact_grid(task, axes(task), 300, Random(1), 50, hostile=True, diversity=DIVERSITY)
+    assert tally.admissible == len(visits) == 300
+    assert {judge(task, visit.point) for visit in visits} == {Outcome.HELD}

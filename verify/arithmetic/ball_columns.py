@@ -20,7 +20,7 @@ from verify.enclosures.taylor import Floats
 from verify.formula.evaluator import ENCLOSED, Balls, Point, same_operations
 from verify.formula.tree import Node, is_costly, walk
 
-MANY = 50  # points
+MANY, LONG = 50, 2000  # points; operations
 _ALGEBRAIC = frozenset({"abs", "ceil", "floor", "max", "min", "sqrt"})
 
 
@@ -112,8 +112,9 @@ class BallColumns(ManyPoints):
         return one._doubles[word].take(rows)
 
     def is_slow(self, condition: Node) -> bool:
-        """Whether the condition needs so many values of transcendental functions that doubles are worth a try."""
-        return self.size >= MANY and not all(map(self.has, _transcendental(condition)))
+        """Whether doubles are worth a try: the condition is long, or needs new values of transcendental functions."""
+        slow = condition.size > LONG or not all(map(self.has, _transcendental(condition)))
+        return slow and self.size >= MANY
 
     def screened_truth(self, condition: Node) -> tuple[Mask, Mask]:
         """`truth`. Where that is slow, doubles decide what they can first."""

@@ -65,6 +65,11 @@ class Problem:
         return node("implies", self.admissible, self.show)
 
     @cached_property
+    def operations(self) -> int:
+        """How many distinct operations one evaluation has."""
+        return sum(1 for part in walk(self.implication) if part.args)
+
+    @cached_property
     def costly(self) -> bool:
         """Whether each point takes a sum, an integral or a root of its own."""
         return any(part.names and isinstance(part.op, Closure) for part in walk(self.implication))

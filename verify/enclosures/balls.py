@@ -38,7 +38,10 @@ class TooCostly(Unsettled):
 
 
 class Split(Struct, frozen=True, eq=False, gc=False):
-    """exact + rest, kept apart because the rest may be too small for any precision, as in 1 − Q(10³⁰)."""
+    """exact + rest, kept apart because the rest may be too small for any precision, as in 1 − Q(10³⁰).
+
+    Its sign then decides a tie between the exact parts.
+    """
 
     exact: fmpq
     rest: arb
@@ -78,6 +81,7 @@ def precision(bits: int) -> Iterator[None]:
 
 
 def ball(x: Value) -> arb:
+    """The value as one Arb ball."""
     return x if type(x) is arb else x.rest + x.exact if type(x) is Split else arb(x)
 
 
@@ -97,6 +101,7 @@ def sign(x: Value) -> int | None:
 
 
 def known_sign(x: Value) -> int:
+    """−1, 0 or 1. Raises Unsettled if the ball does not tell."""
     if (found := sign(x)) is None:
         raise Unsettled
     return found
@@ -108,6 +113,7 @@ def is_negligible(x: arb) -> bool:
 
 
 def divide(x: Value, y: Value) -> Value:
+    """x/y."""
     if not (y if type(y) is fmpq else known_sign(y)):
         raise Undefined("division by zero")
     if type(y) is Split:
@@ -118,6 +124,7 @@ def divide(x: Value, y: Value) -> Value:
 
 
 def power(x: Value, y: Value) -> Value:
+    """x^y. A negative x needs a whole y, and 0^0 is 1."""
     if type(y) is fmpq and y == TWO and (type(x) is arb or (type(x) is fmpq and x.height_bits() < MAX_EXACT_BITS)):
         return x * x  # by far the most common
     if type(y) is not fmpq and sign(y) == 0:
@@ -152,6 +159,7 @@ def _whole_power(x: Value, n: fmpz) -> Value:
 
 
 def sqrt(x: Value) -> Value:
+    """√x, exact if x is the square of a rational."""
     if known_sign(x) < 0:
         raise Undefined("the square root of a negative number")
     if type(x) is fmpq and x.p.is_square() and x.q.is_square():
@@ -162,6 +170,7 @@ def sqrt(x: Value) -> Value:
 
 
 def exp(x: Value) -> Value:
+    """e^x. A tiny result is kept as a Split, so that a sum does not absorb it."""
     if type(x) is fmpq and not x:
         return ONE
     if type(x) is Split and not x.exact and abs(x.rest) < 1:
@@ -173,6 +182,7 @@ def exp(x: Value) -> Value:
 
 
 def log(x: Value) -> Value:
+    """The natural logarithm."""
     if known_sign(x) <= 0:
         raise Undefined("the logarithm of a number that is not positive")
     if type(x) is Split and x.exact == ONE:
@@ -181,6 +191,7 @@ def log(x: Value) -> Value:
 
 
 def log2(x: Value) -> Value:
+    """The logarithm to base 2, exact at a power of 2."""
     if type(x) is fmpq and x > ZERO and (product := x.p * x.q) & (product - 1) == 0:
         return fmpq(x.p.bit_length() - x.q.bit_length())
     if type(x) is Split and x.exact > ZERO and type(whole := log2(x.exact)) is fmpq:  # so that floor and ceil can tell
@@ -189,21 +200,25 @@ def log2(x: Value) -> Value:
 
 
 def absolute(x: Value) -> Value:
+    """|x|."""
     found = sign(x)
     return abs(ball(x)) if found is None else -x if found < 0 else x
 
 
 def maximum(x: Value, y: Value) -> Value:
+    """The larger argument itself, if the balls show which that is; otherwise a ball around both choices."""
     found = sign(x - y)
     return ball(x).max(ball(y)) if found is None else y if found < 0 else x
 
 
 def minimum(x: Value, y: Value) -> Value:
+    """The smaller argument, as for `maximum`."""
     found = sign(x - y)
     return ball(x).min(ball(y)) if found is None else x if found < 0 else y
 
 
 def floor(x: Value) -> Value:
+    """⌊x⌋: an exact integer if the ball decides it, and otherwise a ball around the candidates."""
     if type(x) is fmpq:
         return fmpq(x.floor())
     rounded = ball(x).floor()
@@ -217,4 +232,5 @@ def floor(x: Value) -> Value:
 
 
 def ceil(x: Value) -> Value:
+    """⌈x⌉, as for `floor`."""
     return -floor(-x)

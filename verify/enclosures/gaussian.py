@@ -55,14 +55,17 @@ def tail_at(z: arb) -> Tail:
 
 
 def cdf(tail: Tail) -> Value:
+    """Φ(z), from the tail at z."""
     if tail.far:
         return Split(ONE, -tail.mass) if tail.above else Split(ZERO, tail.mass)
     return 1 - tail.mass if tail.above else tail.mass
 
 
 def Phi(z: Value) -> Value:
+    """The standard normal distribution function."""
     return HALF if balls.sign(z) == 0 else cdf(tail_at(ball(z)))
 
 
 def phi(z: Value) -> Value:
+    """The standard normal density."""
     return balls.exp(-z * z * HALF) * _scales(ctx.prec)[1]

@@ -21,6 +21,8 @@ EXACT = np.float64(0)  # this very object, as a radius, saves work
 
 @dataclass(slots=True, eq=False)
 class Interval:
+    """mid ± rad at each point. Either may be one double that serves all points."""
+
     mid: Any
     rad: Any = EXACT
 
@@ -50,16 +52,20 @@ class Interval:
 
     @property
     def finite(self) -> Any:
+        """Where it encloses a value."""
         return np.isfinite(self.mid + self.rad)
 
     def only(self, where: Any) -> "Interval":
+        """The interval with the other points left open."""
         return self if np.all(where) else Interval(self.mid, np.where(where, self.rad, np.nan))
 
     def take(self, places: Any) -> "Interval":
+        """The interval at these points."""
         return Interval(*(x.take(places) if np.ndim(x) else x for x in (self.mid, self.rad)))
 
 
 def radius_sum(x: Any, y: Any) -> Any:
+    """x + y, with no work if either is EXACT."""
     return y if x is EXACT else x if y is EXACT else x + y
 
 
@@ -74,10 +80,12 @@ def _rounded(mid: Any, spread: Any) -> Interval:
 
 
 def choose(where: Any, x: Interval, y: Interval) -> Interval:
+    """x in these places, and y in the others."""
     return Interval(np.where(where, x.mid, y.mid), np.where(where, x.rad, y.rad))
 
 
 def constant(value: fmpq) -> Interval:
+    """An interval around a rational, exact if that is a double. A very long one is left open."""
     if value.height_bits() > 900:
         return Interval(np.float64(np.nan), np.nan)
     mid = int(value.p) / int(value.q)
@@ -90,11 +98,13 @@ _POWERS_OF_TWO = np.ldexp(1.0, np.arange(-980, 981))
 
 
 def sqrt(x: Interval) -> Interval:
+    """√x, open where x may be negative."""
     mid = np.sqrt(x.mid)
     return _rounded(mid, EXACT if x.rad is EXACT else x.rad / (mid + TINY)).only(x.mid >= x.rad)
 
 
 def tabulated(function: str, x: Interval) -> Interval:
+    """A function by its table in `taylor`, open outside the table."""
     mid, rad = table(function)(x.mid, x.rad)
     return Interval(mid, rad * UP)
 
@@ -107,6 +117,7 @@ def less_multiple(x: Interval, count: Any, unit: Interval) -> Interval:
 
 
 def exp(x: Interval) -> Interval:
+    """e^x, as a power of 2 times a tabulated value. It is open where that overflows."""
     doublings = np.rint(x.mid / LOG_2.mid)
     reduced = tabulated("exp", less_multiple(x, doublings, LOG_2))
     scale = _POWERS_OF_TWO.take((doublings + 980).astype(np.intp), mode="clip")
@@ -117,17 +128,20 @@ def exp(x: Interval) -> Interval:
 
 
 def logarithm(x: Interval) -> Interval:
+    """The natural logarithm, from the exponent of x and a tabulated value."""
     fraction, exponent = np.frexp(x.mid)
     scaled = Interval(fraction, EXACT if x.rad is EXACT else np.ldexp(x.rad, -exponent) + TINY)
     return less_multiple(tabulated("log", scaled), -exponent.astype(np.float64), LOG_2)
 
 
 def log2(x: Interval) -> Interval:
+    """The logarithm to base 2, exact at a power of 2."""
     fraction, exponent = np.frexp(x.mid)
     return choose((fraction == 0.5) & (x.rad == 0), Interval(exponent - 1.0), logarithm(x) / LOG_2)
 
 
 def power(x: Interval, y: Interval) -> Interval:
+    """x^y: by multiplication for a small whole y, and otherwise for positive x alone."""
     if y.rad is not EXACT or np.ndim(y.mid) or y.mid % 1 or not 0 < abs(y.mid) <= 64:
         return exp(y * logarithm(x))
     result = x
@@ -144,20 +158,24 @@ def maximum(x: Interval, y: Interval) -> Interval:
 
 
 def minimum(x: Interval, y: Interval) -> Interval:
+    """The smaller argument, as for `maximum`."""
     return -maximum(-x, -y)
 
 
 def absolute(x: Interval) -> Interval:
+    """|x|."""
     return Interval(abs(x.mid), x.rad)
 
 
 def floor(x: Interval) -> Interval:
+    """⌊x⌋, exact wherever x is clear of an integer."""
     mid = np.floor(x.mid)
     clear = (x.rad == 0) | (np.minimum(x.mid - mid, mid + 1 - x.mid) > x.rad * UP)
     return Interval(mid, np.where(clear, 0 * mid, (x.rad + 1) * UP))
 
 
 def ceil(x: Interval) -> Interval:
+    """⌈x⌉, as for `floor`."""
     return -floor(-x)
 
 
@@ -170,9 +188,11 @@ def normal_tail(function: str, z: Interval) -> Interval:
 
 
 def Phi(z: Interval) -> Interval:
+    """The standard normal distribution function."""
     tail = normal_tail("mass", z)
     return choose(z.mid > 0, ONE - tail, tail)
 
 
 def phi(z: Interval) -> Interval:
+    """The standard normal density."""
     return normal_tail("density", z)

@@ -55,6 +55,8 @@ _FUNCTIONS: dict[str, tuple[Callable[[arb_series], arb_series], float, float]] =
 
 @dataclass(frozen=True)
 class TaylorTable:
+    """One function as a polynomial of degree DEGREE on each cell of an interval."""
+
     first: int  # the centre of cell i is (first + i)/CELLS_PER_UNIT; the two outermost cells hold NaN
     coefficients: Floats  # by power, then by cell
     error: Floats  # bounds truncation, the rounding of the coefficients and Horner's rule, within half a step
@@ -79,6 +81,7 @@ class TaylorTable:
 
 @cache
 def table(function: str) -> TaylorTable:
+    """The table of one of `_FUNCTIONS`. It is built when first needed."""
     series, start, end = _FUNCTIONS[function]
     first, last = round(start * CELLS_PER_UNIT), round(end * CELLS_PER_UNIT)
     before, ctx.cap = ctx.cap, DEGREE + 3  # FLINT cuts every series at this process-wide length

@@ -30,7 +30,8 @@ from verify.formula.tree import Node
 GRID_WORK = 2_500_000
 ATTEMPTS = 8  # for each point that is wanted
 BITS = 448  # of the columns: enough to place a point at the greatest depth from an irrational bound
-FEW, MAX_ROUND = 100, 2500  # points that are grown together; with fewer, the cost of a round is mostly overhead
+FEW = 100  # points; a smaller round would be mostly overhead
+MAX_ROUND, MAX_VALUES = 2500, 1_000_000  # of the points that are grown together, and of the values that they hold
 BISECTIONS = (200, 80, 80, 80, 10)  # the steps of each approach to the edge of a hypothesis
 
 
@@ -47,7 +48,13 @@ class _Grid:
     visits: deque[Visit] = field(default_factory=lambda: deque(maxlen=2000))
 
     @property
+    def most_at_once(self) -> int:
+        """How many points a round may have."""
+        return 20 if self.problem.costly else min(MAX_ROUND, 1 + MAX_VALUES // self.problem.operations)
+
+    @property
     def wanted(self) -> int:
+        """How many points are still to be found."""
         return 0 if self.tally.stopped or METER.done > self.spent else self.count - self.tally.admissible
 
     def is_new(self, values: Iterable[fmpq]) -> bool:
@@ -99,7 +106,8 @@ def exact_grid(
     bisections, drawn, hits = iter(BISECTIONS if hostile else ()), 0, 0
     while axes and grid.wanted and drawn < min(ATTEMPTS * count + 500, 2000 + 200 * grid.tally.admissible):
         success, before = (hits + 1) / (drawn + 1), grid.tally.admissible
-        size = min(int(max(diversity * grid.wanted, min(grid.wanted, FEW)) / success) + 8, 20 if problem.costly else MAX_ROUND)
+        whole = max(diversity * grid.wanted, min(grid.wanted, FEW))
+        size = min(int(whole / success) + 8, grid.most_at_once)
         met = [*known, *(one.point for one in grid.visits if drawn)]
         bases = _bases(axes, met, size, max(0.15, success**2) if drawn else 0.5, rng)
         grown = _draw(grid, axes, [recipe(base, rng, hostile=hostile) for base in bases], rng)
@@ -156,7 +164,7 @@ def _vary_last(grid: _Grid, axes: Sequence[Axis], grown: Grown, most: float, rng
     admissible = np.flatnonzero(grown.met)
     kinds = [recipe([None] * len(axes), rng, hostile=hostile) for _ in range(32)]
     for done, depth in enumerate((max(3, len(axes) // 3), 2, 1)):
-        size = min(int(most * len(admissible) / 3), int(1.1 * grid.wanted / (3 - done)))
+        size = min(int(most * len(admissible) / 3), int(1.1 * grid.wanted / (3 - done)), grid.most_at_once)
         if size:
             rows = admissible[np.arange(size) * len(admissible) // size]
             start = grown.columns.taken(rows, without=[axis.name for axis in axes[-depth:]])

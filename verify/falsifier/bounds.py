@@ -62,6 +62,8 @@ class Bound:
 
 @dataclass(frozen=True)
 class Axis:
+    """A free variable, with what the hypotheses say of it once the earlier ones have values."""
+
     name: str
     integer: bool
     bounds: tuple[Bound, ...]
@@ -70,6 +72,7 @@ class Axis:
 
     @cached_property
     def is_bounded(self) -> bool:
+        """Whether it may have both a lower and an upper bound."""
         return len({bound.side for bound in self.bounds}) > 1
 
     @cached_property

@@ -34,7 +34,7 @@ def logarithmic(factor: float) -> Spread:
     return lambda t: np.exp((t - 0.5) * (2 * np.log(factor)), dtype=np.float32).astype(np.float64)
 
 
-ORDINARY, WHOLE = logarithmic(3), logarithmic(100)
+ORDINARY, WHOLE = logarithmic(3), logarithmic(100)  # of a real variable and of an integer, on a bound's scale
 
 
 @dataclass(frozen=True)

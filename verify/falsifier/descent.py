@@ -14,7 +14,6 @@ from verify.falsifier.coordinates import Coordinate, extreme, ordinary
 from verify.falsifier.placing import MAX_DEPTH, Placement, locate, placement
 from verify.falsifier.tally import Visit, visit
 from verify.formula.evaluator import Point
-from verify.formula.tree import walk
 
 ORDINARY_SIZE = 120  # operations; an evaluation of a longer problem counts as more than one
 ORDINARY_WORK = 500  # of the operations of a sum, an integral or a root, those that count as one evaluation
@@ -23,6 +22,8 @@ _RANK = {Outcome.FAILED: 0, Outcome.HELD: 1, Outcome.INADMISSIBLE: 3}
 
 @dataclass(frozen=True)
 class Position:
+    """A place that a descent has tried. It has no visit if the coordinates leave some variable no room."""
+
     coordinates: Sequence[Coordinate]
     visit: Visit | None
     cost: float = 1.0  # of the evaluation, in units of one at an ordinary point
@@ -37,12 +38,8 @@ class Position:
 
     @property
     def failed(self) -> bool:
+        """Whether it is a counterexample."""
         return self.visit is not None and self.visit.outcome is Outcome.FAILED
-
-
-def operations(problem: Problem) -> int:
-    """How many distinct operations one evaluation has."""
-    return sum(1 for part in walk(problem.implication) if part.args)
 
 
 def position(
@@ -59,6 +56,7 @@ def position(
 
 
 def start_at(problem: Problem, axes: Sequence[Axis], point: Point) -> Position:
+    """A position near the point."""
     return position(problem, axes, locate(axes, point))
 
 
@@ -66,7 +64,7 @@ def descend(problem: Problem, axes: Sequence[Axis], best: Position, rng: Random,
     """Random moves of every size. One that helps is repeated with a longer stride. It ends at a counterexample;
     with no conclusion to tighten, at an admissible point."""
     stride: dict[int, float] = {}
-    budget /= max(1, operations(problem) / ORDINARY_SIZE)
+    budget /= max(1, problem.operations / ORDINARY_SIZE)
     scale = 1.0  # of the last stride that helped; it falls while none does
     while budget > 0 and axes and not best.failed and (problem.parts or best.score[0] != _RANK[Outcome.HELD]):
         trial = list(best.coordinates)

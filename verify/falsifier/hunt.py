@@ -16,7 +16,7 @@ from verify.falsifier.adversarial import BITS, GRID_WORK, exact_grid
 from verify.falsifier.bounds import Axis, axes
 from verify.falsifier.bulk import ORDINARY, Spread, batch, logarithmic
 from verify.falsifier.coordinates import Coordinate, ordinary
-from verify.falsifier.descent import Position, descend, operations, position, start_at
+from verify.falsifier.descent import Position, descend, position, start_at
 from verify.falsifier.gaps import least_gaps, sides
 from verify.falsifier.placing import place
 from verify.falsifier.tally import Visit, visit
@@ -33,6 +33,7 @@ def _uniform(width: float) -> Spread:
     return lambda t: width * t
 
 
+# The scales of the scan, which looks for narrow windows. Joint limits are left to the descents.
 _SPREADS = [ORDINARY, *map(logarithmic, (30, 1e3, 1e7)), *map(_uniform, (10, 100, 1e3, 1e4))]
 
 
@@ -111,7 +112,7 @@ def _simple_and_far_points(order: Sequence[Axis], reached: Sequence[Position]) -
 
 def _scan(problem: Problem, order: Sequence[Axis], rng: np.random.Generator) -> Iterator[tuple[Point, bool]]:
     """Dense sampling at every scale, for narrow windows: points that seem to fail, and each scale's tightest."""
-    rounds = max(1, SCAN_WORK // (20 + operations(problem)) // len(order))
+    rounds = max(1, SCAN_WORK // (20 + problem.operations) // len(order))
     for spread in () if problem.costly else _SPREADS:
         least, tightest = np.inf, None
         for _ in range(rounds):

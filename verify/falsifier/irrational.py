@@ -1,4 +1,8 @@
-"""The search at irrational points: on the zeros of the formulas that a claim compares, or at which it has a kink."""
+"""The search at irrational points: on the zeros of the formulas that a claim compares, or at which it has a kink.
+
+It takes one equation for each variable, in turn. It can miss a point, or fail to show that a side is exactly 0 there.
+It cannot visit an irrational shape of `chi2_cdf` or `beta_cdf`, as they have no derivative in it.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress

@@ -32,6 +32,8 @@ Room = tuple[End | None, End | None]  # the lower end and the upper one
 
 
 class Placement(NamedTuple):
+    """A point, with the coordinates that it came from."""
+
     coordinates: Sequence[Coordinate]
     balls: Balls  # at the point, with the values that its bounds needed
 
@@ -95,6 +97,7 @@ def _within(reach: float, at: Coordinate) -> Coordinate:
 
 
 def place(axes: Sequence[Axis], coordinates: Sequence[Coordinate]) -> Point | None:
+    """The point with these coordinates, or None if some variable has no room."""
     found = placement(axes, coordinates)
     return found.balls.point if found else None
 

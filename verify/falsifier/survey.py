@@ -23,6 +23,8 @@ MAX_RATIONAL = 5000  # points of a random grid that has to be drawn in rationals
 
 @dataclass(frozen=True)
 class Survey:
+    """What the adversarial grid and the falsifier found for one claim."""
+
     adversarial: Tally
     beyond: dict[Outcome, Point]  # what the falsifier met
     visited: list[Point]  # some of the grid's points
@@ -84,6 +86,7 @@ def random_block(problem: Problem, seed: str, block: int, count: int, *, digits:
 
 
 def shortened(problem: Problem, point: Point, outcome: Outcome) -> Point:
+    """A point with shorter numbers and the same outcome."""
     return shrink(problem, axes(problem), point, outcome)
 
 

@@ -25,6 +25,8 @@ SUBSTITUTIONS = 10  # and the normal form is no longer tried at single points on
 
 
 class Visit(NamedTuple):
+    """What a claim does at one point, and how near it comes to doing otherwise."""
+
     point: Point
     outcome: Outcome
     gap: float = inf  # see gaps.py
@@ -36,6 +38,7 @@ class Visit(NamedTuple):
 def visit(
     problem: Problem, at: Point | Balls, *, digits: int = 50, start: int | None = None, substitute: bool = True
 ) -> Visit:
+    """Decide the claim at one point, in ball arithmetic. The keywords are those of `decide`."""
     with METER.allowing(SEARCH_BUDGET) if problem.costly else nullcontext():
         outcome, balls = assess(problem, at, digits=digits, start=start, substitute=substitute)
     point = balls.point
@@ -73,10 +76,12 @@ class Tally:
 
     @property
     def admissible(self) -> int:
+        """How many points have met the hypotheses."""
         return self.counts.total()
 
     @property
     def stopped(self) -> bool:
+        """Whether the grid ends early: at a failure, or after too many slow points."""
         counts = self.counts
         return (
             counts[Outcome.FAILED] > 0 or counts[Outcome.UNDECIDED] >= MAX_UNDECIDED or counts[Outcome.TIED] >= MAX_TIED
@@ -117,6 +122,7 @@ class Tally:
             self.tightest = found
 
     def absorb(self, later: "Tally") -> None:
+        """Add the counts and points of a later part of the same grid."""
         self.counts += later.counts
         self.left_out += later.left_out
         self.first = later.first | self.first
@@ -124,6 +130,7 @@ class Tally:
             self.note(later.tightest)
 
     def grid(self, seed: int) -> Grid:
+        """The record for a certificate."""
         tightest = sample(self.tightest.point, self.tightest.part) if self.tightest else None
         counts = {outcome.value: count for outcome, count in self.counts.items()}
         return Grid(seed=seed, admissible=self.admissible, tightest=tightest, **counts)

@@ -76,6 +76,7 @@ class Evaluator:
         self.values: dict[Node, Any] = {}
 
     def value(self, formula: Node) -> Any:
+        """The value of a compiled formula, computed once."""
         values = self.values
         found = values.get(formula)
         if found is None:
@@ -117,6 +118,7 @@ class Unmet(Undefined):
         return self.reason(None)
 
     def reason(self, dummy: str | None) -> str:
+        """The condition in words, with this name for the bound variable."""
         [condition] = self.args
         needs = f"it needs {text(substitute(condition, {DUMMY: name(dummy or 't')}))[:200]}"
         return needs if dummy or DUMMY not in condition.names else f"{needs}, where t stands for a bound variable"
@@ -164,6 +166,7 @@ class Balls(Evaluator):
         self.differences: dict[Node, Value] = {}  # left − right of each comparison that was reached
 
     def special(self, formula: Node) -> Value:
+        """The value of a number, a difference, a closure, an `if` or a `where`."""
         op, args = formula.op, formula.args
         if op == "number":
             return formula.label
@@ -191,6 +194,7 @@ class Balls(Evaluator):
         raise Unmet(substitute(decompiled(args[1]), captured))
 
     def difference(self, left: Node, right: Node) -> Value:
+        """left − right. It is exactly 0 if both sides are the same computation."""
         values = self.values
         x = values[left] if left in values else self.value(left)
         y = values[right] if right in values else self.value(right)
@@ -200,11 +204,13 @@ class Balls(Evaluator):
         return ZERO if x is y or (type(x) is type(y) and same_operations(left, right, values.get)) else found
 
     def certain(self, condition: Node) -> bool:
+        """The truth of a condition. Raises Unsettled if it is open."""
         if (found := self.truth(condition)) is None:
             raise Unsettled
         return found
 
     def truth(self, condition: Node) -> bool | None:
+        """The truth of a condition, or None if the balls leave it open."""
         found: bool | None = self.values.get(condition)
         if found is None:
             found = self._compare(condition) if condition.op in COMPARISONS else self._connect(condition)

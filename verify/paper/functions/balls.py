@@ -27,6 +27,7 @@ class Window(Struct, frozen=True, gc=False):
 
 
 def window(gamma: Value, nu: Value, v: Value) -> Window:
+    """The window of N(ν, v) on [0, γ]."""
     if known_sign(gamma) <= 0:
         raise Undefined("gamma must be positive")
     if (spread := known_sign(v)) < 0:
@@ -37,12 +38,14 @@ def window(gamma: Value, nu: Value, v: Value) -> Window:
 
 
 def ramp(gamma: Value, t: Value) -> Value:
+    """The ramp loss of width γ at t."""
     if known_sign(gamma) <= 0:
         raise Undefined("gamma must be positive")
     return balls.minimum(ONE, balls.maximum(ZERO, ONE - balls.divide(t, gamma)))
 
 
 def F(w: Window) -> Value:
+    """The expected ramp loss."""
     if w.centred:
         return HALF
     if not w.ends:
@@ -64,11 +67,13 @@ def _ends(w: Window) -> tuple[Tail, Tail]:
 
 
 def p(w: Window) -> Value:
+    """The mass of [0, γ]."""
     start, end = _ends(w)
     return cdf(end) - cdf(start)
 
 
 def dF_dv(w: Window) -> Value:
+    """∂F/∂v."""
     start, end = _ends(w)
     if w.centred:
         return ZERO
