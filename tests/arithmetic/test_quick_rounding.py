@@ -55,3 +55,15 @@ def test_a_column_of_every_size_and_sign_is_spelt_as_the_general_way_spells_it(d
         for value, (spelt, bounds) in ((value, parts) for value, parts in zip(values, found, strict=True) if parts):
             assert spelt == str(rounded(value, digits))
             assert read(bounds.lower) < value < read(bounds.upper)
+
+
+@pytest.mark.parametrize("digits", [1, 2, 3, 6])
+@pytest.mark.parametrize("power", [-9, -2, 0, 1, 2, 5, 6])
+def test_a_carry_goes_as_far_as_it_must(digits, power):
+    for head in ("999999", "199999", "129999", "100000"):
+        for more in ("0001", "0099", "0999", "4899", "4998", "5001", "5999", "9899", "9998"):
+            exact = rational(f"0.{head[:digits]}{more}5e{power + 1}")
+            with precision(200):
+                spelt, bounds = clearly_rounded(arb(exact) + arb(0, 1e-40), digits)
+            assert spelt == str(rounded(exact, digits))
+            assert rational(bounds.lower) + rational(bounds.upper) == 2 * exact

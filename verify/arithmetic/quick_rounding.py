@@ -6,8 +6,7 @@ proposes the sign and the exponent; the length of that text confirms them.
 
 from bisect import bisect
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
-from itertools import pairwise, product
+from functools import lru_cache
 from math import floor
 from typing import TypeVar
 
@@ -21,6 +20,7 @@ from verify.formula.decimals import Rounded
 T = TypeVar("T")
 _EXPONENTS = range(-300, 301)
 _DECADES = sorted(sign * 10.0**exponent for sign in (-1, 1) for exponent in _EXPONENTS)
+_NEXT = {f"{pair:02}": f"{pair + 1:02}" for pair in range(99)}  # a longer table would not stay in the processor's cache
 
 
 class _Layout(Struct, frozen=True):
@@ -38,7 +38,7 @@ def clearly_rounded(values: Iterable[Value], digits: int, make: Callable[[str, E
     """`make` of the digits and the bounds of each value. None for a rational, or a ball too wide or too near a tie."""
     found: list[T | None] = []
     layouts: dict[int, _Layout] = {}  # by decade
-    successors, length = _successors(), digits + 4
+    length = digits + 4
     for value in values:
         if type(value) is not arb:
             value = arb.nan() if type(value) is fmpq else ball(value)
@@ -51,19 +51,21 @@ def clearly_rounded(values: Iterable[Value], digits: int, make: Callable[[str, E
                 layouts[decade] = layout
         whole = (value * layout.factor).floor().unique_fmpz()  # so whole ≤ value × factor < whole + 1
         text = "" if whole is None else whole.str()
-        if len(text) != length or text < "1" or not (above := successors.get(text[-4:])):
+        more = text[-4:]
+        down = "0000" < more < "4999"  # neither bound may be a tie, or a carry away from the digits
+        if len(text) != length or text < "1" or not (down or "5000" < more < "9999"):
             found.append(None)
             continue
         point, after = layout.point, layout.after
         near = f"{layout.before}{text[:point]}.{text[point:]}" if point else layout.before + text
-        stem = near[:-4]
-        if above < "5000" and point != digits:
-            printed = stem + after
-        elif digits >= 4 and (last := successors.get(stem[-4:])):
-            printed = f"{stem[:-4]}{last}{after}"
+        if down and point != digits:
+            printed = near[:-4] + after
+        elif digits > 1 and (last := _NEXT.get(near[-6:-4])):
+            printed = f"{near[:-6]}{last}{after}"
         else:  # a long carry, or the point, is in the way
             printed = round_integer(layout.negative, whole, layout.exponent - digits - 3, digits).text()
-        near, far = near + after, f"{stem}{above}{after}"
+        last = _NEXT.get(more[2:])
+        near, far = near + after, f"{near[:-2]}{last}{after}" if last else f"{near[:-4]}{int(more) + 1:04}{after}"
         found.append(make(printed, Enclosure(far, near) if layout.negative else Enclosure(near, far)))
     return found
 
@@ -85,10 +87,3 @@ def _layout(negative: bool, exponent: int, digits: int) -> _Layout:
     mantissa, e, power = rest.partition("e")
     point = 0 if "." in before else 1 + len(mantissa.partition(".")[0])
     return _Layout(negative, exponent, factor, before, point, e + power)
-
-
-@cache
-def _successors() -> dict[str, str]:
-    """The next after each group of four digits, unless one of the two is 0000, 5000 or 10000."""
-    groups = [*map("".join, product("0123456789", repeat=4))]
-    return {low: high for low, high in pairwise(groups[1:]) if "5000" not in (low, high)}

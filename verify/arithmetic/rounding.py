@@ -17,7 +17,7 @@ from verify.formula.tree import Node, is_costly, number, walk
 
 MAX_DIGITS = 100_000
 TEN = fmpz(10)
-_MAX_ROUNDED_EXPONENT, _MAX_BOUND_EXPONENT = 10**1000, 10**4000
+MAX_ROUNDED_EXPONENT, _MAX_BOUND_EXPONENT = 10**1000, 10**4000
 _RANGE = "an exponent is past the limit of 1,000 digits"
 
 
@@ -103,7 +103,7 @@ def correctly_rounded(formula: Node, point: Point, digits: int, *, start: int = 
         if found is None and balls.settle:  # perhaps an exact zero or an exact tie
             value = _exact_value(formula, point, digits)
             found = rounded(value, digits)
-        if found and abs(found.exponent) > _MAX_ROUNDED_EXPONENT:
+        if found and abs(found.exponent) > MAX_ROUNDED_EXPONENT:
             raise InputError(_RANGE)
         return (found, value) if found else None
 

@@ -68,7 +68,9 @@ def save(certificate: Certificate, path: str | Path | None = None) -> Path:
     """
     target = Path(path) if path else new_path(certificate.command)
     content = msgspec.json.encode(certificate)
-    write(target, CERTIFICATE, content if len(content) > MAX_INDENTED else msgspec.json.format(content, indent=1) + b"\n")
+    write(
+        target, CERTIFICATE, content if len(content) > MAX_INDENTED else msgspec.json.format(content, indent=1) + b"\n"
+    )
     return target
 
 

@@ -88,5 +88,7 @@ def main() -> None:
     except Exception:  # Python's own status would be 1, which means "refuted"
         traceback.print_exc()
         sys.exit(InternalError.status)
-    finally:
-        gc.freeze()  # or Python would collect every module on leaving
+    except SystemExit as leaving:
+        vars(leaving)["itself"] = leaving  # a cycle, which keeps its traceback and so the command's results
+        gc.freeze()  # Python would free those and every module piece by piece, just before the process ends
+        raise

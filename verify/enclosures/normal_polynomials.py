@@ -9,10 +9,11 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import exp
 
-from flint import arb, arb_poly, ctx
+from flint import arb, arb_poly, arb_series, ctx
 
 from verify.enclosures import gaussian
 from verify.enclosures.balls import ball
+from verify.enclosures.series import series_length
 
 CENTRES = 64  # in a unit of z; a power of 2, so that each is exact
 MAX_Z, MAX_BITS = 9, 700  # past these, few values share a polynomial, or it is too long
@@ -31,8 +32,8 @@ def Phi(column: Sequence[arb]) -> list[arb]:
 
 def phi(column: Sequence[arb]) -> list[arb]:
     """φ of each ball, at the current precision."""
-    peak, minus_half = (2 * arb.pi()).rsqrt(), arb(-0.5)
-    return [(z * z * minus_half).exp() * peak for z in column]
+    logarithm = arb_poly([-(2 * arb.pi()).log() / 2, 0, -0.5])
+    return [logarithm(z).exp() for z in column]
 
 
 @lru_cache(maxsize=4)
@@ -54,8 +55,8 @@ def taylor_polynomial(centre: float, bits: int) -> arb_poly:
     degree, remainder = 1, 1.0
     while remainder / (2 * CENTRES) ** degree > tolerance:
         degree, remainder = degree + 2, remainder * degree / ((degree + 1) * (degree + 2))
-    c = arb(centre)
-    terms = [ball(gaussian.Phi(c)), ball(gaussian.phi(c))]
-    for n in range(2, degree):  # from Φ″ = −zΦ′
-        terms.append((c * terms[-1] * (n - 1) + terms[-2] * (n - 2)) / (-n * (n - 1)))
-    return arb_poly([*terms[:degree], arb(0, 2 * remainder)])  # (degree − 2)!!/degree!, doubled to cover its rounding
+    with series_length(degree):
+        scale = -arb(0.5).sqrt()
+        polynomial = arb_poly((arb_series([centre * scale, scale]).erfc() / 2).coeffs())
+    polynomial[degree] = arb(0, 2 * remainder)  # (degree − 2)!!/degree!, doubled to cover its rounding
+    return polynomial

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from enum import StrEnum
 from functools import lru_cache, partial
 from itertools import repeat
@@ -13,14 +14,15 @@ from typing import Any
 from flint import arb, fmpq
 from msgspec import Struct
 
-from verify.arithmetic.columns import column_values
 from verify.arithmetic.quick_rounding import clearly_rounded
-from verify.arithmetic.rounding import Real, bits_for, correctly_rounded, enclose, rounded
+from verify.arithmetic.rounding import MAX_ROUNDED_EXPONENT, Real, bits_for, correctly_rounded, enclose, rounded
+from verify.arithmetic.table_columns import column_values
 from verify.claims.quantities import compiled_in
 from verify.claims.setting import Setting
 from verify.enclosures.balls import OutsideHypotheses, Undefined, Unsettled, Value, ball, precision
 from verify.errors import InputError, UndecidedError, located
 from verify.formula.constants import folded
+from verify.formula.decimals import Rounded
 from verify.formula.evaluator import Balls, Point
 from verify.formula.parser import MAX_EXPONENT, excerpt, numeral, parse, rational
 from verify.formula.tree import Node
@@ -114,11 +116,17 @@ def cell(formula: Node, point: Point, digits: int) -> Cell:
         found, value = correctly_rounded(formula, point, digits)
     except (Undefined, UndecidedError, InputError) as error:
         return error_cell(error)
+    return _backed(found, value, digits)
+
+
+def _backed(found: Rounded, value: Value, digits: int) -> Cell:
     return Cell(str(found), enclose(value, _known_digits(value, digits)))
 
 
 def _known_digits(value: Value, digits: int) -> int:
     """As many as the ball has, within reason, so that the bounds show on which side of a tie the value lies."""
+    if type(value) is fmpq:
+        return digits + 100
     with precision(bits_for(digits) + 400):
         return max(digits + 8, min(digits + 100, ball(value).rel_accuracy_bits() * 3 // 10 + 3))
 
@@ -179,12 +187,17 @@ def _row(formulas: list[Node], point: Point, digits: int) -> tuple[Cell, ...]:
 
 
 def _quick_cells(values: Sequence[Value], digits: int) -> list[Cell | None]:
-    """The cell of each value that is rational or clearly rounded, and None for any other."""
-    found = clearly_rounded(values, digits, Cell)
-    for index in () if all(found) else range(len(values)):
-        if type(value := values[index]) is fmpq:
-            found[index] = Cell(str(rounded(value, digits)), enclose(value, digits + 100))
-    return found
+    """The cell of each value that settles its digits, and None for any other."""
+    quick = clearly_rounded(values, digits, Cell)
+    return quick if all(quick) else [found or _settled(x, digits) for found, x in zip(quick, values, strict=True)]
+
+
+def _settled(value: Value, digits: int) -> Cell | None:
+    """The cell of a rational, or of a ball such as 1 ± 10⁻⁶⁰, which has no clear further digits."""
+    with suppress(Unsettled):
+        if (found := rounded(value, digits)) and abs(found.exponent) <= MAX_ROUNDED_EXPONENT:
+            return _backed(found, value, digits)
+    return None
 
 
 def instances(plan: Plan, rows: Sequence[Given]) -> Iterator[tuple[list[Node], Point]]:

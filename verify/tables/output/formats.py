@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import Literal
 
@@ -13,8 +13,8 @@ from verify.certificate.model import Certificate
 from verify.claims.paper import Paper
 from verify.errors import InputError
 from verify.tables.appendix import phrases
-from verify.tables.cells import Cell
-from verify.tables.model import Printed, Table, Thresholds, Values, distinct_keys
+from verify.tables.cells import BATCH, Cell, Plan, transposed
+from verify.tables.model import Printed, Row, Table, Thresholds, Values, distinct_keys
 from verify.tables.output.captions import caption
 from verify.tables.output.latex import latex_tables
 
@@ -91,24 +91,26 @@ def _escaped(words: str) -> str:
 
 def _csv(tables: Tables) -> str:
     """A table of formulas as it stands. An appendix has tables of many shapes, so it gets a line for each value."""
-    output = io.StringIO()
-    writer = csv.writer(output, lineterminator="\n")
     if not isinstance(table := tables.get("table"), Values):
-        writer.writerow(("table", "given", "quantity", "value", "printed"))
-        writer.writerows((id, *line) for id, table in tables.items() for line in _value_lines(table))
-        return output.getvalue()
-    columns = table.plan.columns
-    labels = [index for index, column in enumerate(columns) if column in table.plan.labels]
-    writer.writerow([*map(_not_a_formula, columns), *table.plan.formulas])
-    for row in table.rows:
-        line = [*row.given]
-        for index in labels:
-            line[index] = _not_a_formula(line[index])
-        plain = "".join(line)
-        if "," in plain or '"' in plain or not all(digits := [*map(_DIGITS, row.cells)]):
-            writer.writerow([*line, *map(_spelt, row.cells)])
-        else:  # nothing to quote, and csv would read every digit to find that out
-            output.write(",".join(line + digits) + "\n")
+        lines = ((id, *line) for id, table in tables.items() for line in _value_lines(table))
+        return _quoted([("table", "given", "quantity", "value", "printed"), *lines])
+    plan, rows = table.plan, table.rows
+    header = _quoted([[*map(_not_a_formula, plan.columns), *plan.formulas]])
+    return "".join([header, *(_csv_rows(plan, rows[start : start + BATCH]) for start in range(0, len(rows), BATCH))])
+
+
+def _csv_rows(plan: Plan, rows: Sequence[Row]) -> str:
+    given = transposed([row.given for row in rows], len(plan.columns))
+    given = [[*map(_not_a_formula, x)] if key in plan.labels else x for key, x in zip(plan.columns, given, strict=True)]
+    cells = transposed([row.cells for row in rows], len(plan.formulas))
+    digits = [[*map(_DIGITS, column)] for column in cells]
+    if not all(map(all, digits)) or re.search(r'[,"\r\n]', "".join(map("".join, given))):
+        return _quoted(zip(*given, *(map(_spelt, column) for column in cells), strict=True))
+    return "\n".join(map(",".join, zip(*given, *digits, strict=True))) + "\n"  # csv would read every digit for nothing
+
+
+def _quoted(lines: Iterable[Sequence[str]]) -> str:
+    csv.writer(output := io.StringIO(), lineterminator="\n").writerows(lines)
     return output.getvalue()
 
 

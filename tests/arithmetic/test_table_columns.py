@@ -4,8 +4,11 @@ import pytest
 from flint import arb, fmpq
 
 import verify
+from verify.certificate.model import Verdict
 from verify.enclosures import normal_polynomials
 from verify.enclosures.balls import precision
+from verify.enclosures.series import series_length
+from verify.tables.check import faults
 
 
 def exact_Phi(z):
@@ -68,3 +71,26 @@ def test_a_table_in_columns_has_the_cells_of_the_careful_way(formula, monkeypatc
 def test_rational_values_stay_exact_in_columns():
     table = verify.table(["sqrt(x)/3", "Phi(x - 4)/3", "exp(x - 4)/3"], vary={"x": "4,2"}).results[0].table
     assert [fmpq(cell.value) for cell in table.rows[0].cells] == [fmpq(2, 3), fmpq(1, 6), fmpq(1, 3)]
+
+
+@pytest.mark.parametrize("nu", ["60,61.5,90", "-60,-61.5,-90"])
+def test_a_far_tail_is_settled_in_columns(nu, monkeypatch):
+    monkeypatch.delattr("verify.tables.cells._row")
+    table = verify.table("F(1, x, 1/2)", vary={"x": nu}).results[0].table
+    assert not [*faults(table, Verdict.PROVED)]
+
+
+@pytest.mark.parametrize(
+    "formula", ["F(x, 1, 2)", "dF_dv(1, 1, x)", "0/(max(x, 0)*pi)", "0*sqrt(x - 1/9)", "0*log(x*pi)"]
+)
+@pytest.mark.parametrize("others", ["", ",4", ",2,-1"])
+def test_a_row_without_a_value_gets_none_from_its_neighbours(formula, others):
+    rows = verify.table(formula, vary={"x": "0" + others}).results[0].table.rows
+    assert [row.cells[0].mark for row in rows] == ["undefined" if int(row.given[0]) <= 0 else None for row in rows]
+
+
+def test_a_polynomial_does_not_depend_on_flints_length_of_series():
+    with precision(206), series_length(2):
+        value = normal_polynomials.taylor_polynomial(0.0, 198)(arb(1 / 256))
+    assert value.overlaps(exact_Phi(arb(1 / 256)))
+    assert value.rel_accuracy_bits() > 190

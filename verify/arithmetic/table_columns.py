@@ -1,7 +1,8 @@
-"""Ball arithmetic at many points at once: each operation runs down a column of values, with little Python between.
+"""The quick first attempt at a table: ball arithmetic down plain lists of values, for all the points or for none.
 
-It is the quick first attempt at a table. Its balls are rigorous, but they may be wider than those of `Balls`, as it
-uses closed forms and does not keep tiny tails apart. It gives up on all the points if they differ in a condition.
+Its balls are rigorous, but they may be wider than those of `Balls`, as it uses closed forms and does not keep tiny
+tails apart. It gives up if one point has no value, or if the points differ in a condition. `ball_columns`, which
+decides claims on grids, instead follows each point through its own branches, and needs NumPy for that.
 """
 
 import operator
@@ -42,13 +43,30 @@ def _down(operation: Callable[..., Value]) -> Operation:
     return lambda *columns: [*map(operation, *columns)]
 
 
+def _are(kind: type, column: Column) -> bool:
+    """Whether all the values are of this type. Ask before mapping a method such as arb.sqrt, which does not check."""
+    return {*map(type, column)} == {kind}
+
+
+def _balls(column: Column) -> list[arb]:
+    return [*map(arb if _are(fmpq, column) else ball, column)]
+
+
 def _finite(column: Column) -> Column:
-    if [x for x in column if type(x) is arb and not x.is_finite()]:
+    if not all(map(arb.is_finite, column if _are(arb, column) else [x for x in column if type(x) is arb])):
         raise Unsettled
     return column
 
 
+def _signs(column: Column) -> set[int | None]:
+    if _are(fmpq, column) and min(map(fmpq.numer, column)) > 0:  # as in most conditions of a domain
+        return {1}
+    return {*map(sign, column)}
+
+
 def _divide(above: Column, below: Column) -> Column:
+    if _are(fmpq, above) and _are(arb, below):  # FLINT is slow to see that it must convert them
+        above = _balls(above)
     try:
         return _finite([*map(operator.truediv, above, below)])
     except (TypeError, ZeroDivisionError):  # a Split, or an exact zero
@@ -56,15 +74,12 @@ def _divide(above: Column, below: Column) -> Column:
 
 
 def _function(op: str, of_balls: Callable[[Column], Column], may_be_exact: Callable[[fmpq], bool]) -> Operation:
-    """A function down a column. Only a Split, or a rational at which it `may_be_exact`, takes the way of `Balls`.
-
-    `of_balls` must get nothing but balls: a method such as arb.sqrt does not check the type of its argument.
-    """
+    """A function down a column. Only a Split, or a rational at which it `may_be_exact`, takes the way of `Balls`."""
 
     def apply(column: Column) -> Column:
-        if {*map(type, column)} == {arb}:
+        if _are(arb, column):
             return _finite(of_balls(column))
-        found = of_balls([*map(ball, column)])
+        found = of_balls(_balls(column))
         for index, x in enumerate(column):
             if may_be_exact(x) if type(x) is fmpq else type(x) is not arb:
                 found[index] = Balls.operations[op](x)
@@ -78,7 +93,7 @@ class _Columns(Evaluator):
         **{op: _down(operation) for op, operation in Balls.operations.items()},
         "-": _down(operator.sub),
         "/": _divide,
-        "sqrt": _function("sqrt", _down(arb.sqrt), lambda x: x.p.is_square()),
+        "sqrt": _function("sqrt", _down(arb.sqrt), lambda x: x.numer().is_square()),
         "log": _function("log", _down(arb.log), lambda x: x == 1),
         "exp": _function("exp", _down(arb.exp), operator.not_),
         "Phi": _function("Phi", normal_polynomials.Phi, operator.not_),
@@ -116,7 +131,7 @@ class _Columns(Evaluator):
             case op, (left, right) if op in COMPARISONS:
                 difference = left if right is ZERO else node("-", left, right)
                 if difference not in self.signs:
-                    self.signs[difference] = {*map(sign, self.value(difference))}
+                    self.signs[difference] = _signs(self.value(difference))
                 signs = self.signs[difference]
                 if None not in signs and len(truths := {found in COMPARISONS[op] for found in signs}) == 1:
                     return truths.pop()
