@@ -22,7 +22,7 @@ from verify.falsifier.bounds import axes
 from verify.falsifier.survey import counterexample
 from verify.formula.evaluator import RING, Evaluator
 from verify.formula.tree import COMPARISONS
-from verify.jobs.papers import load
+from verify.jobs.inputs import load
 
 DATA = Path(__file__).parent.parent / "tests" / "data"
 

@@ -29,7 +29,7 @@ from verify.formula.domain import instance, is_whole
 from verify.formula.parser import parse
 from verify.formula.tree import COMPARISONS, ZERO, Node, conjuncts, fold, name, node, rewrite, substitute, walk
 from verify.functions import FUNCTIONS
-from verify.jobs.papers import load
+from verify.jobs.inputs import load
 from verify.kernel.solvers import solver
 from verify.prover.prover import prove
 from verify.prover.standard import standard_claims

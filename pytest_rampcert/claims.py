@@ -21,9 +21,9 @@ from verify.claims.paper import APPENDIX, is_manuscript, toml_files
 from verify.claims.setting import assignments
 from verify.errors import InputError, RampcertError
 from verify.isolation import isolated
-from verify.jobs.papers import load
+from verify.jobs.inputs import load
 from verify.kernel.cite import on_side, side_conditions
-from verify.kernel.record import Failure
+from verify.kernel.proof import Failure
 from verify.prover.prover import prove
 from verify.render.terminal import printable
 from verify.render.wording import failure

@@ -27,7 +27,7 @@ from verify.claims.printed import printed_digits
 from verify.cli.main import rampcert
 from verify.formula.parser import rational
 from verify.kernel.facts import NAMED
-from verify.manuscript.restyle import restyled
+from verify.claims.restyle import restyled
 from verify.paper import bundled
 
 ROOT = Path(__file__).parent.parent

@@ -80,7 +80,7 @@ def test_a_changed_definition_breaks_what_rests_on_it():
 
 def test_a_claim_that_is_proved_and_refuted_stops_the_run(claim_file, monkeypatch):
     proof = verify.audit(only="margin-formula", points=10).results[0].proof
-    monkeypatch.setattr(examine, "attempt", lambda *_: proof)
+    monkeypatch.setattr(examine, "reported_proof", lambda *_: proof)
     with pytest.raises(verify.RampcertError, match="both proved and refuted"):
         verify.audit(claim_file('real = ["x"]\nshow = "x > 0"\nproof = [{ have = "x > 0" }]'))
 

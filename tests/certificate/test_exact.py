@@ -13,7 +13,7 @@ import verify
 from verify import diff, recheck
 from verify.audits.terminal import audit_lines
 from verify.certificate.recheck import proofs
-from verify.kernel.record import Basis
+from verify.kernel.proof import Basis
 from verify.paper import bundled
 from verify.render.explanation import explanation_lines
 

@@ -9,7 +9,7 @@ from tampering import as_json, paths, small_grids
 import verify
 from verify.certificate.model import FORMAT
 from verify.cli.main import rampcert
-from verify.jobs.papers import load
+from verify.jobs.inputs import load
 
 TRUE = ["paper", "paper-set", "own", "power-of-ten", "table", "sharp", "experiments"]
 # The stored statement of signed-gap-is-never-negative is true: it has the g_S of eq. 23, and not its file's.

@@ -9,10 +9,10 @@ from tampering import GONE, edited, small_grids
 
 import verify
 from verify import recheck
-from verify.certificate.recheck import identity
+from verify.certificate.recheck import provenance
 from verify.certificate.recheck import releases as recorded
 from verify.certificate.recheck.releases import Release, constants_digest, released_library, releases, result_digest
-from verify.jobs.papers import load
+from verify.jobs.inputs import load
 from verify.paper import bundled
 from verify.tables.constants import constants
 
@@ -49,7 +49,7 @@ def pretend(monkeypatch, request):
     def record(certificate):
         table = constants_digest(certificate.constants) if certificate.constants else ""
         release = Release(request.node.name, table, {r.id: result_digest(r) for r in certificate.results})
-        monkeypatch.setattr(identity, "releases", lambda _: (release,))
+        monkeypatch.setattr(provenance, "releases", lambda _: (release,))
 
     return record
 
@@ -107,7 +107,7 @@ def test_a_mixture_of_releases_is_a_fault(old, monkeypatch):
         current = verify.audit(only="eq-3", points=10)
     later = replace(other, results=(*current.results, *other.results[1:]), exact=current.exact)
     second = Release("second", "", {result.id: result_digest(result) for result in later.results})
-    monkeypatch.setattr(identity, "releases", lambda _: (*releases(bundled()), second))
+    monkeypatch.setattr(provenance, "releases", lambda _: (*releases(bundled()), second))
     assert (recheck(old).faults, recheck(later).faults) == ((), ())
     assert {fault.place for fault in recheck(other).faults} == {"eq-3", "printed.kappa"}
 
@@ -148,7 +148,7 @@ def test_sharp_of_a_claim_that_has_since_been_restated_is_a_notice(claim_file, m
 
     digest = recorded.claim_digest(load([source]).claim("corollary-1"))
     monkeypatch.setattr("verify.jobs.recheck.bundled", lambda: with_releases(tmp_path))
-    monkeypatch.setattr(identity, "releases", lambda _: (Release("restated", "", {"corollary-1": digest}),))
+    monkeypatch.setattr(provenance, "releases", lambda _: (Release("restated", "", {"corollary-1": digest}),))
     assert recheck(run).faults == ()
     assert says(recheck(run).notices, "corollary-1", AS_RELEASED)
     assert says(recheck(edited(run, {"inputs/set": {"m": "3"}})).faults, "corollary-1", "not the paper's")

@@ -7,7 +7,7 @@ import pytest
 import verify
 from verify.claims.problem import problem
 from verify.formula.text import text
-from verify.jobs.papers import load
+from verify.jobs.inputs import load
 from verify.paper import bundled_library
 
 XY = 'real = ["x", "y"]\n'

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import verify
 from verify.claims.problem import problem
-from verify.jobs.papers import load
+from verify.jobs.inputs import load
 from verify.paper import bundled_library
 
 PAPER_IDS = """

@@ -7,7 +7,7 @@ import verify
 from verify.claims.evidence import Outcome
 from verify.claims.problem import problem
 from verify.claims.roots import judge_at_roots, root_point
-from verify.jobs.papers import load
+from verify.jobs.inputs import load
 
 
 def body(show, *assume):

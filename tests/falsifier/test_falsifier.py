@@ -9,7 +9,7 @@ from verify.claims.problem import problem
 from verify.falsifier.adversarial import exact_grid
 from verify.falsifier.bounds import axes
 from verify.falsifier.survey import counterexample, random_block, shortened
-from verify.jobs.papers import load
+from verify.jobs.inputs import load
 
 DATA = Path(__file__).parent.parent / "data"
 FALSE = load([DATA / "false-claims.toml", DATA / "own-false-claims.toml"]).select([])

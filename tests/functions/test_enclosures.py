@@ -21,7 +21,7 @@ from verify.functions import FUNCTIONS
 from verify.kernel.boxes.cells import Cell
 from verify.kernel.boxes.forms import form_of
 from verify.kernel.boxes.steps import Inequality
-from verify.prover.boxes.leaves import directly
+from verify.prover.boxes.leaves import steps_without_given
 
 every_function = pytest.mark.parametrize("function", FUNCTIONS.values(), ids=FUNCTIONS)
 ANALYTIC = {op: f for op, f in FUNCTIONS.items() if f.enclosures and f.enclosures.analytic}
@@ -190,4 +190,4 @@ def test_nothing_hangs_or_aborts_far_out(function):
 def test_an_unknown_slope_shows_no_bound(source):
     box = {"k": (fmpq(1), fmpq(5))}
     with precision(100):
-        assert not directly(Inequality(form_of(parse(source))), Cell(box, box))
+        assert not steps_without_given(Inequality(form_of(parse(source))), Cell(box, box))

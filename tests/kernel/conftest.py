@@ -5,7 +5,7 @@ import pytest
 
 from verify.claims.claim import Statement
 from verify.claims.script import Script
-from verify.kernel.record import Lemma
+from verify.kernel.proof import Lemma
 from verify.kernel.replay import replay
 
 

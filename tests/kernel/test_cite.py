@@ -8,7 +8,7 @@ import verify
 from verify.claims.claim import Statement
 from verify.claims.script import Step
 from verify.errors import InputError
-from verify.jobs.papers import load
+from verify.jobs.inputs import load
 from verify.kernel.cite import (
     algebraic_steps,
     cited_in,
@@ -18,7 +18,7 @@ from verify.kernel.cite import (
     side_conditions,
     side_failure,
 )
-from verify.kernel.record import Lemma
+from verify.kernel.proof import Lemma
 from verify.kernel.replay import replay
 from verify.paper import bundled, bundled_library
 from verify.prover.prover import prove

@@ -8,7 +8,7 @@ from tampering import grids_alone
 import verify
 from verify.kernel.child import Service
 from verify.kernel.exact import proves
-from verify.kernel.record import Basis
+from verify.kernel.proof import Basis
 from verify.kernel.refutation import Exact
 from verify.paper import bundled
 from verify.paper.exact import paper_steps

@@ -14,8 +14,8 @@ from verify.arithmetic.pointwise import Truth, decide
 from verify.claims.problem import problem
 from verify.errors import InputError, UndecidedError
 from verify.formula.parser import parse, rational
-from verify.jobs.papers import load
-from verify.kernel.record import Proof
+from verify.jobs.inputs import load
+from verify.kernel.proof import Proof
 from verify.kernel.replay import replay
 from verify.prover import automatic
 from verify.prover.analysis.goals import Goal, GoalPool

@@ -7,8 +7,8 @@ from msgspec import structs
 import verify
 from verify.claims.problem import problem
 from verify.errors import InputError, InternalError
-from verify.jobs.papers import load
-from verify.kernel.record import Proof
+from verify.jobs.inputs import load
+from verify.kernel.proof import Proof
 from verify.kernel.replay import replay
 from verify.paper import bundled_library
 from verify.prover.prover import prove

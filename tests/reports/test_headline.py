@@ -5,7 +5,7 @@ import verify
 from verify.certificate.model import Inputs, Result, Verdict
 from verify.paper import bundled, bundled_library
 from verify.reports.headline import headline
-from verify.reports.summary import Source, groups
+from verify.reports.sources import Source, groups
 from verify.sharpness.model import Ceiling, Sharpness, Survey
 
 CLAIM, OURS = "theorem-3.1.deletion", "extension.anisotropic-growth"

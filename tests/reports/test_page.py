@@ -8,7 +8,7 @@ import verify
 from verify.certificate.model import Inputs, Verdict
 from verify.claims.evidence import Sample
 from verify.errors import InputError
-from verify.kernel.record import Basis
+from verify.kernel.proof import Basis
 from verify.paper import bundled
 from verify.render.wording import eval_line
 from verify.reports.evidence import difference

@@ -9,7 +9,7 @@ from verify.certificate.model import Result, Verdict
 from verify.claims.claim import Claim
 from verify.claims.paper import Paper
 from verify.kernel.cite import cited_in, rests_on
-from verify.kernel.record import Failure, Lemma
+from verify.kernel.proof import Failure, Lemma
 
 
 def with_trust(result: Result, paper: Paper) -> Result:

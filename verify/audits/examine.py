@@ -30,7 +30,7 @@ from verify.formula.evaluator import Point, compiled
 from verify.formula.tree import is_costly, substitute
 from verify.kernel.cite import OTHER_LOSS
 from verify.prover.exact.proofs import with_exact
-from verify.prover.prover import attempt, is_outright
+from verify.prover.prover import reported_proof, is_outright
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def examine(claim: Claim, library: Library, options: Options, random: Tally) -> 
         return structs.replace(unexamined, reason=OTHER_LOSS, grids=Grids(random=empty, adversarial=empty))
     # To search in vain for a proof costs far more than a glance at a few points.
     failed = quick_counterexample(task, options.seed_for(claim)) if task.show.names and not claim.proof else None
-    proof = attempt(claim, task, library) if failed is None else None
+    proof = reported_proof(claim, task, library) if failed is None else None
     reach = ""
     if proof and proof.failure and not claim.proof:
         reach, proof = f"the search for a proof gave up: {proof.failure}", None

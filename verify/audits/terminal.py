@@ -8,7 +8,7 @@ from click import style
 from verify.certificate.model import ADVERSE, MEANINGS, OPEN, Certificate, Result, Verdict
 from verify.claims.evidence import Grid
 from verify.claims.paper import Paper
-from verify.kernel.record import Basis
+from verify.kernel.proof import Basis
 from verify.render.terminal import counted, printable, title_lines, wrapped
 from verify.render.wording import approximately, cross_checks, failure, margin, tally, trust_lines
 

@@ -16,7 +16,7 @@ from verify.claims.evidence import point_words
 from verify.display import Displayed
 from verify.enclosures.balls import precision
 from verify.errors import located
-from verify.kernel.record import FOUND, Basis, Proof
+from verify.kernel.proof import FOUND, Basis, Proof
 from verify.tables.check import differences
 from verify.tables.model import Table
 

@@ -14,7 +14,7 @@ from verify.claims.evidence import Grid, Sample
 from verify.claims.printed import PrintedDigits, Source
 from verify.claims.probability.chance import Simulated
 from verify.display import Displayed, data_frame
-from verify.kernel.record import Lemma, Proof
+from verify.kernel.proof import Lemma, Proof
 from verify.kernel.refutation import Exact
 from verify.sharpness.model import Sharpness
 from verify.tables.model import Table, Values

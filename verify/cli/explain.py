@@ -32,7 +32,7 @@ def command(words: tuple[str, ...], steps: bool, paper: str | None, overrides: d
       rampcert explain my-claim my-claims.toml
       rampcert explain my-claim --paper my-paper/
     """
-    from verify.jobs.papers import load
+    from verify.jobs.inputs import load
     from verify.prover.standard import standard_claims
     from verify.render.explanation import explanation_lines, index_lines
 

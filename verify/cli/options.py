@@ -116,7 +116,7 @@ def save_and_name(certificate: "Certificate", path: Path) -> None:
 
 def note_twins(files: tuple[str, ...], paper: str | None, overrides: dict[str, str]) -> None:
     """Say which definitions restate one that --set replaces, and so keep their old meaning."""
-    from verify.jobs.papers import chosen_paper
+    from verify.jobs.inputs import chosen_paper
 
     twins = chosen_paper(files, paper).root.heading.twins if overrides else {}
     heads = [signature(key)[0] for key in overrides]

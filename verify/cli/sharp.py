@@ -58,7 +58,7 @@ def command(
       rampcert sharp theorem-4.1.growth --set r=2 --constant c_a
       rampcert sharp my-bound my-claims.toml --factor-only
     """
-    from verify.jobs.papers import chosen_paper
+    from verify.jobs.inputs import chosen_paper
     from verify.parallel import Progress
     from verify.sharpness.run import BUDGET, run_sharp
     from verify.sharpness.terminal import factor_lines, survey_lines

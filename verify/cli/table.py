@@ -21,7 +21,7 @@ from verify.cli.options import (
 )
 from verify.errors import InputError
 from verify.formula.parser import excerpt
-from verify.jobs.papers import chosen_paper
+from verify.jobs.inputs import chosen_paper
 from verify.jobs.table import format_tables, table
 from verify.tables.model import Table, Values, marks
 from verify.tables.output.formats import Format

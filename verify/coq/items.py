@@ -20,8 +20,8 @@ from verify.errors import InputError
 from verify.formula.parser import excerpt, is_name
 from verify.kernel.algebra.ring import TooLargeError
 from verify.kernel.cite import cited_in
-from verify.kernel.replay import MAX_DEPTH, used
-from verify.kernel.rules import begin, finished
+from verify.kernel.replay import MAX_DEPTH, lemmas_used
+from verify.kernel.rules import begin, run_script
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class ItemWriter:
     def _add_lemma(self, name: str, statement: Statement, steps: Script | None, depth: int) -> None:
         require_well_formed(statement.pruned())
         table, cited = self.certificate.lemmas, self.cited(steps)
-        direct = {key: table[key] for key in used(steps or ()) if key in table}
+        direct = {key: table[key] for key in lemmas_used(steps or ()) if key in table}
         names = {
             key: self.lemma(key, one.statement, one.steps, depth + 1) for key, one in direct.items() if not one.cited
         }
@@ -109,6 +109,6 @@ class ItemWriter:
         }
         sources = Sources(self.certificate.exact, terms | cited, frozenset(cited))
         known = {key: one.statement for key, one in direct.items()}
-        record = (begin(statement, {}) if steps is None else finished(statement, steps, known)).record
+        record = (begin(statement, {}) if steps is None else run_script(statement, steps, known)).record
         write = partial(theorems.lemma, name, statement, record, [*cited.values()], sources, numeric=steps is None)
         self.add(name, write, tuple(names.values()))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from verify.audits.run import run_audit
 from verify.certificate.model import Certificate
-from verify.jobs.papers import Claims, Files, load
+from verify.jobs.inputs import Claims, Files, load
 from verify.parallel import Progress, silent
 
 

@@ -13,7 +13,7 @@ from verify.errors import InputError, UndecidedError, located
 from verify.formula.evaluator import Unmet, compiled, decompiled
 from verify.formula.parser import excerpt
 from verify.formula.tree import Node, outer_limits, rewrite
-from verify.jobs.papers import chosen_paper, overrides_for
+from verify.jobs.inputs import chosen_paper, overrides_for
 
 
 def evaluate(
@@ -60,10 +60,10 @@ def _with_limits_proved(formula: Node) -> Node:
     """With the value of each limit in its place. Raises UndecidedError unless the kernel accepts a proof of it."""
     values = {}
     for limit in outer_limits(formula):
-        from verify.prover.prover import certified
+        from verify.prover.prover import proved_limit
         from verify.symbolic.limits import far_values
 
-        if (value := certified(decompiled(limit))) is None:
+        if (value := proved_limit(decompiled(limit))) is None:
             far_values(decompiled(limit))  # says so if it has no value far out
             raise UndecidedError(
                 "no proof of the limit was found, so it gets no digits. A claim about it can be `tested`"

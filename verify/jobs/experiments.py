@@ -17,7 +17,7 @@ from verify.certificate.model import Certificate, Inputs
 from verify.certificate.storage import certify
 from verify.certificate.writing import FIT, TREES, is_stream, require_writable, write
 from verify.errors import InputError
-from verify.jobs.papers import overrides_for
+from verify.jobs.inputs import overrides_for
 from verify.paper import bundled
 from verify.paper.experiments.case import model_of, sample_of, seed_of
 from verify.paper.experiments.design import cases, design

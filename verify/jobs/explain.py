@@ -15,11 +15,11 @@ from verify.claims.paper import Paper
 from verify.claims.problem import problem
 from verify.display import Displayed
 from verify.errors import located
-from verify.jobs.papers import Claims, Files, load
+from verify.jobs.inputs import Claims, Files, load
 from verify.kernel.cite import algebraic_steps
-from verify.kernel.record import Proof
+from verify.kernel.proof import Proof
 from verify.prover.exact.proofs import with_exact
-from verify.prover.prover import UsableClaims, attempt
+from verify.prover.prover import UsableClaims, reported_proof
 from verify.render.explanation import explanation_lines
 from verify.render.wording import cross_checks, trust_lines
 
@@ -59,7 +59,7 @@ def explain(
     require_effect(library.overrides, [claim])
     notation = library.paper.all_settings[claim.setting].notes if claim.setting else ()
     with located(claim.place):
-        proof, statement = attempt(claim, problem(claim.statement), library), claim.statement.pruned()
+        proof, statement = reported_proof(claim, problem(claim.statement), library), claim.statement.pruned()
         lacking: tuple[str, ...] = ()
         if proof and not proof.failure:
             proof = with_exact(proof, statement, library.paper)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from verify.certificate.export import Export
+from verify.certificate.coq_result import Export
 from verify.certificate.model import Certificate, Verdict
 from verify.certificate.papers import paper_of
 from verify.certificate.storage import as_certificate

@@ -10,7 +10,7 @@ from verify.audits.examine import Options
 from verify.audits.run import MAX_POINTS, examine_all
 from verify.certificate.failed_checks import failed_checks
 from verify.certificate.model import OPEN, Certificate, Result, Verdict
-from verify.certificate.recheck.identity import library_for
+from verify.certificate.recheck.provenance import library_for
 from verify.certificate.recheck.remarks import (
     CONFIRMED,
     FAULT,
@@ -29,10 +29,10 @@ from verify.claims.problem import problem
 from verify.claims.script import Script
 from verify.errors import InputError
 from verify.formula.parser import parse, rational
-from verify.kernel.record import Proof
+from verify.kernel.proof import Proof
 from verify.parallel import Progress
 from verify.sharpness.run import DECISION_SHARE, MAX_BUDGET, factor_of
-from verify.sharpness.search.bound import decision
+from verify.sharpness.search.bound import tree_or_failure
 
 
 def rerun_remarks(certificate: Certificate, paper: Paper, jobs: int, progress: Progress) -> Iterator[Placed]:
@@ -157,7 +157,7 @@ def _factor(result: Result, other_release: bool) -> Remarks:
     difference = f"factor: run again, its lower end is {again.factor.lower if again.factor else 'not found'}"
     known = rational(again.factor.lower) if again.factor else None
     task, budget = problem(result.statement), sharpness.budget // DECISION_SHARE
-    if result.verdict in HOLDING and decision(task, known, sharpness.digits, budget)[1] is not None:
+    if result.verdict in HOLDING and tree_or_failure(task, known, sharpness.digits, budget)[1] is not None:
         yield FAULT, f"the verdict is {result.verdict}, but run again it is {Verdict.REFUTED}"
     elif known is not None and lower <= known:
         yield CONFIRMED, "the factor's lower end, by repeating the search"

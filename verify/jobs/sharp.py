@@ -6,7 +6,7 @@ from pathlib import Path
 from verify.certificate.model import Certificate, Result
 from verify.claims.paper import is_manuscript
 from verify.errors import InputError
-from verify.jobs.papers import Claims, Files, load, paths_of
+from verify.jobs.inputs import Claims, Files, load, paths_of
 from verify.parallel import Progress, silent
 from verify.sharpness.run import BUDGET, run_sharp
 

@@ -8,7 +8,7 @@ from verify.audits.run import examine_all
 from verify.claims.files import listed
 from verify.claims.paper import is_manuscript
 from verify.errors import InputError
-from verify.jobs.papers import Files, load_manuscript, paths_of
+from verify.jobs.inputs import Files, load_manuscript, paths_of
 from verify.manuscript.rewrite import Change, changes_for, rewrite
 
 

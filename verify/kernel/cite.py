@@ -14,7 +14,7 @@ from verify.claims.claim import Statement
 from verify.claims.paper import Paper
 from verify.claims.probability.citations import Instance, indices
 from verify.claims.probability.outside import Theorem
-from verify.claims.probability.sampled import Sampled, sampled
+from verify.claims.probability.statement_parts import StatementParts, parts_of
 from verify.claims.scope import Scope, replaces_loss, signature
 from verify.claims.script import Script
 from verify.claims.setting import equations
@@ -23,8 +23,8 @@ from verify.formula.parser import excerpt, parse
 from verify.formula.text import text
 from verify.formula.tree import ONE, TWO, ZERO, Node, conjunction, name, node, substitute
 from verify.kernel.obligation import Obligation
-from verify.kernel.record import Failure, Lemma, Proof
-from verify.kernel.replay import Replay, owed, used
+from verify.kernel.proof import Failure, Lemma, Proof
+from verify.kernel.replay import Replay, owed, lemmas_used
 
 OTHER_LOSS = "the cited theorems were applied to the paper's own loss, and not to this one"
 _ON_SIDE = "in the side conditions of its citations, "
@@ -43,11 +43,11 @@ class _Trusting(Replay):
 
 def lemmas_reached(steps: Script, lemmas: Mapping[str, Lemma]) -> list[str]:
     """The lemmas that the steps use, directly or through others."""
-    reached, pending = set[str](), used(steps)
+    reached, pending = set[str](), lemmas_used(steps)
     while pending:
         if (key := pending.pop()) in lemmas and key not in reached:
             reached.add(key)
-            pending += used(lemmas[key].steps)
+            pending += lemmas_used(lemmas[key].steps)
     return sorted(reached)
 
 
@@ -87,7 +87,7 @@ def side_conditions(statement: Statement, paper: Paper) -> Statement:
     assert statement.chance
     if replaces_loss(statement.define):
         raise InputError(OTHER_LOSS)
-    claim = sampled(statement, paper)
+    claim = parts_of(statement, paper)
     _require_model(statement, claim, paper.outside.size)
     picks = indices(claim.instances)
     define = {key: body for key, body in {**claim.model.define, **statement.define}.items() if key not in picks}
@@ -133,7 +133,7 @@ def algebraic_steps(
     return {
         obligation.key: (whose + obligation.place, obligation)
         for whose, lemma in scripts.items()
-        for obligation in owed(lemma, {key: lemmas[key].statement for key in used(lemma.steps) if key in lemmas})
+        for obligation in owed(lemma, {key: lemmas[key].statement for key in lemmas_used(lemma.steps) if key in lemmas})
         if obligation.is_algebraic
     }
 
@@ -164,7 +164,7 @@ def _needs(one: Instance) -> Iterator[Node]:
     yield from needs
 
 
-def _require_model(statement: Statement, claim: Sampled, size: str) -> None:
+def _require_model(statement: Statement, claim: StatementParts, size: str) -> None:
     """Raise InputError unless each name in the outside theorems means what it does in the paper's model."""
     model, scope = claim.model.scope(), statement.scope()
     templates = [size, *(source for one in claim.instances for source in one.templates)]
@@ -181,7 +181,7 @@ def _require_model(statement: Statement, claim: Sampled, size: str) -> None:
             raise InputError(f"the class {one.citation.functions} is not stated for the setting {claim.setting}")
 
 
-def _require_fixed(statement: Statement, claim: Sampled, scope: Scope, varying: set[str]) -> None:
+def _require_fixed(statement: Statement, claim: StatementParts, scope: Scope, varying: set[str]) -> None:
     """Raise InputError if a class or a level depends on the sample or the predictor.
 
     A theorem holds only for those that are chosen before the sample is drawn, and then for all predictors.

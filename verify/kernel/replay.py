@@ -11,14 +11,14 @@ from verify.claims.script import Script, every_step
 from verify.errors import InputError
 from verify.kernel.facts import NAMED
 from verify.kernel.obligation import Obligation
-from verify.kernel.record import Failure, Lemma
+from verify.kernel.proof import Failure, Lemma
 from verify.kernel.rules import obligations
 from verify.kernel.solvers import Checker, solver
 
 MAX_DEPTH = 100  # of lemmas that use lemmas
 
 
-def used(steps: Script) -> list[str]:
+def lemmas_used(steps: Script) -> list[str]:
     """The ids of the lemmas that the steps name, without the fixed facts."""
     named = (key for step in every_step(steps) for key in (step.use, *step.lemmas))
     return list(dict.fromkeys(key for key in named if key and key not in NAMED))
@@ -51,7 +51,7 @@ class Replay:
         done: set[str] = set()
 
         def check(lemma: Lemma, trail: tuple[str, ...]) -> Failure | None:
-            names = [key for key in used(lemma.steps) if key in lemmas]
+            names = [key for key in lemmas_used(lemma.steps) if key in lemmas]
             for key in names:
                 if key in trail or len(trail) > MAX_DEPTH:
                     fault = "in a circle" if key in trail else f"more than {MAX_DEPTH} deep"

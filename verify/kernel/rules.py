@@ -32,10 +32,10 @@ def obligations(statement: Statement, script: Script, theorems: Theorems) -> lis
 
     Raises InputError for a script that breaks a rule's form.
     """
-    return finished(statement, script, theorems).found
+    return run_script(statement, script, theorems).obligations
 
 
-def finished(statement: Statement, script: Script, theorems: Theorems) -> "Block":
+def run_script(statement: Statement, script: Script, theorems: Theorems) -> "Block":
     """The proof after its last step, with what it owes and its record."""
     block = begin(statement, theorems, script)
     block.run(script[len(_opening(script)) :], "", statement.scope().condition(statement.show), statement.show)

@@ -33,7 +33,7 @@ class ProofState:
 
     scope: Scope
     theorems: Theorems
-    found: list[Obligation] = field(default_factory=list)  # one list for a proof and all the blocks inside it
+    obligations: list[Obligation] = field(default_factory=list)  # one list for a proof and all the blocks inside it
     record: Record = ()
     context: tuple[Node, ...] = ()  # the hypotheses in force
     signs: Signs = field(default_factory=Signs)
@@ -112,7 +112,7 @@ class ProofState:
 
     def owe(self, obligation: Obligation) -> None:
         """Add an obligation to those of the proof, and record it as the reason for its goal."""
-        self.found.append(obligation)
+        self.obligations.append(obligation)
         self.note(obligation.goal, obligation)
 
     def note(self, fact: Node, reason: Reason | None) -> None:

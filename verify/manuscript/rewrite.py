@@ -16,7 +16,7 @@ from verify.certificate.writing import FileKind, drafted
 from verify.claims.files import read_bytes
 from verify.errors import InputError, UndecidedError, located
 from verify.manuscript.marks import Manuscript, Mark, as_bytes
-from verify.manuscript.restyle import right_number
+from verify.claims.restyle import right_number
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from verify.claims.paper import Paper
 from verify.jobs.explain import Explanation
-from verify.kernel.record import Proof
+from verify.kernel.proof import Proof
 from verify.notebook.markup import MAX_LINES, folded, joined, math, part, prose, tag, terminal
 from verify.notebook.reprs import summary
 from verify.notebook.results import definitions

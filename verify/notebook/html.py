@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from markupsafe import Markup
 
 from verify.certificate.diff import Diff
-from verify.certificate.export import Export
+from verify.certificate.coq_result import Export
 from verify.certificate.model import Certificate, Result
 from verify.certificate.papers import paper_of
 from verify.certificate.recheck.remarks import Recheck

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from verify.certificate.diff import Diff
-from verify.certificate.export import Export
+from verify.certificate.coq_result import Export
 from verify.certificate.model import ADVERSE, Certificate, Result
 from verify.certificate.recheck.remarks import Recheck
 from verify.formula.parser import excerpt

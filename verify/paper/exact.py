@@ -7,7 +7,7 @@ from verify.kernel.obligation import Obligation
 from verify.paper import bundled, bundled_library
 from verify.prover.exact.proofs import store_text
 from verify.prover.exact.search import BUDGET, find_exact
-from verify.prover.prover import attempt
+from verify.prover.prover import reported_proof
 
 
 def paper_steps() -> dict[str, tuple[str, Obligation]]:
@@ -17,7 +17,7 @@ def paper_steps() -> dict[str, tuple[str, Obligation]]:
     """
     library, found = bundled_library(), dict[str, tuple[str, Obligation]]()
     for claim in (*library.claims.values(), *library.usable.values()):
-        if (proof := attempt(claim, problem(claim.statement), library)) and not proof.failure:
+        if (proof := reported_proof(claim, problem(claim.statement), library)) and not proof.failure:
             steps = algebraic_steps(claim.statement.pruned(), proof, proof.lemmas, library.paper)
             found |= {key: (f"{claim.id}: {place}", obligation) for key, (place, obligation) in steps.items()}
     return found

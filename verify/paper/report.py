@@ -26,7 +26,7 @@ from verify.render.figures import MISSED, STYLE
 from verify.reports import plots
 from verify.reports.mathml import math
 from verify.reports.plots import SPAN, digits_of
-from verify.reports.summary import Source
+from verify.reports.sources import Source
 from verify.reports.symbols import Glossary
 from verify.tables.appendix import phrases
 

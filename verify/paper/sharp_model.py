@@ -11,7 +11,7 @@ from verify.errors import InputError
 from verify.formula.evaluator import compiled
 from verify.formula.tree import ONE
 from verify.paper import bundled
-from verify.sharpness.instance import failing, fixed, with_setting
+from verify.sharpness.instance import failing_hypothesis, with_values, with_setting
 
 # A general claim has these as variables, because for anisotropic Λ they are no functions of the scalars.
 _MINIMUM = frozenset({"R_star", "Delta"})
@@ -38,13 +38,13 @@ def isotropic_case(statement: Statement) -> Statement | None:
 
 def model_at(statement: Statement, values: Mapping[str, str], overrides: Mapping[str, str]) -> Statement:
     """The statement with its variables fixed at `values`, which are the defaults as `overrides` change them."""
-    model = fixed(statement, values)
+    model = with_values(statement, values)
     if not {*bundled().model.variables} <= {*statement.variables}:
         return model
     turned = {word: value for word, value in values.items() if word != "a2" or word in overrides}  # a2 is free
     if (r := problem(model).determined.get("r")) is None or compiled(r) is not ONE:
-        return fixed(statement, turned)
-    if "r" in overrides or not failing(model):
+        return with_values(statement, turned)
+    if "r" in overrides or not failing_hypothesis(model):
         return model
-    wider = (fixed(statement, turned | {"r": str(r)}) for r in range(2, 17))  # the claim may be about r ≥ 2
-    return next((other for other in wider if not failing(other)), model)
+    wider = (with_values(statement, turned | {"r": str(r)}) for r in range(2, 17))  # the claim may be about r ≥ 2
+    return next((other for other in wider if not failing_hypothesis(other)), model)

@@ -14,7 +14,7 @@ from verify.claims.script import Script, Step
 from verify.errors import InputError
 from verify.formula.text import text
 from verify.formula.tree import Node, conjunction, conjuncts, name, node, outer_limits, rewrite
-from verify.kernel.record import Lemma
+from verify.kernel.proof import Lemma
 from verify.kernel.solvers import solver
 from verify.kernel.state import Theorems, hypotheses
 from verify.prover.analysis.goals import GoalPool, use

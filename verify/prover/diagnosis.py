@@ -12,7 +12,7 @@ from verify.falsifier.survey import quick_counterexample, shortened
 from verify.formula.constants import folded
 from verify.formula.text import text
 from verify.kernel.obligation import Obligation
-from verify.kernel.record import Failure, Lemma
+from verify.kernel.proof import Failure, Lemma
 from verify.kernel.rules import obligations
 from verify.kernel.solvers import solver
 from verify.kernel.state import Theorems

@@ -64,7 +64,7 @@ def _started(statement: Statement, theorems: Theorems, solver: Solver) -> "_Sear
     """A search, or None if the goal is too large or the solver cannot show that the hypotheses are defined."""
     start = begin(statement, theorems)
     search = _Search(start, start, start.scope.condition(statement.show), {**NAMED, **theorems}, solver)
-    return search if search.goal.size <= MAX_SIZE and all(map(search.confirms, start.found)) else None
+    return search if search.goal.size <= MAX_SIZE and all(map(search.confirms, start.obligations)) else None
 
 
 @dataclass
@@ -150,12 +150,12 @@ class _Search:
 
     def take(self, block: Block, step: Step) -> Block | None:
         """The proof after one more step, if the solver confirms it at once."""
-        after = replace(block, facts=dict(block.facts), found=[])
+        after = replace(block, facts=dict(block.facts), obligations=[])
         try:
             after.facts[step.id] = after.take(step, step.by or (), "")
         except InputError:
             return None
-        return after if all(map(self.confirms, after.found)) else None
+        return after if all(map(self.confirms, after.obligations)) else None
 
     def confirms(self, obligation: Obligation) -> bool:
         """Whether the solver meets the obligation at its least effort, before it has given up too often."""

@@ -17,8 +17,8 @@ from verify.formula.parser import excerpt, in_ascii
 from verify.formula.tree import Node
 from verify.kernel.cite import cited_in, failure_given_cited, on_side, side_conditions
 from verify.kernel.facts import NAMED
-from verify.kernel.record import Failure, Lemma, Proof
-from verify.kernel.replay import Replay, used
+from verify.kernel.proof import Failure, Lemma, Proof
+from verify.kernel.replay import Replay, lemmas_used
 from verify.kernel.solvers import solver
 from verify.prover.automatic import find_limit, find_script, supplement
 from verify.prover.diagnosis import diagnosed
@@ -29,7 +29,7 @@ from verify.prover.standard import STANDARD, STANDARD_PAPER, standard_claims
 PAPER = "paper:"  # before an id, the paper's claim even if a user's file has one with that id
 
 
-def attempt(claim: Claim, task: Problem, library: Library) -> Proof | None:
+def reported_proof(claim: Claim, task: Problem, library: Library) -> Proof | None:
     """The proof to report for a claim, or None if it needs none or the search has nothing to show.
 
     A written proof is returned even if it fails; so is a failed search, unless the claim is probabilistic.
@@ -41,7 +41,7 @@ def attempt(claim: Claim, task: Problem, library: Library) -> Proof | None:
     return proof if claim.proof or proof.failure is None or searched else None
 
 
-def certified(limit: Node) -> Node | None:
+def proved_limit(limit: Node) -> Node | None:
     """The value of a limit without free names, if the kernel accepts a proof of it."""
     outcome = find_limit(limit, {id: claim.statement for id, claim in standard_claims().items()})
     if outcome is None:
@@ -134,7 +134,7 @@ class UsableClaims:
 
     def _completed(self, claim: Claim, lemma: Lemma) -> Lemma:
         """The lemma, with found lemmas for those of its steps that the solver does not confirm."""
-        theorems = {key: self.claims[key].statement.pruned() for key in used(lemma.steps)}
+        theorems = {key: self.claims[key].statement.pruned() for key in lemmas_used(lemma.steps)}
         if not self._replay.own(lemma, theorems):
             return lemma
         found = supplement(lemma.statement, lemma.steps, theorems, self._standard(claim))
@@ -176,11 +176,11 @@ class UsableClaims:
     def closure(self, steps: Script) -> dict[str, Lemma]:
         """All lemmas that the steps use, directly or through others, by name. Raises InputError if one has no proof."""
         found: dict[str, Lemma] = {}
-        pending = used(steps)
+        pending = lemmas_used(steps)
         while pending:
             if (key := pending.pop()) not in found:
                 found[key] = self.lemmas[key] = self.lemmas.get(key) or self.lemma(self.claims[key])
-                pending += used(found[key].steps)
+                pending += lemmas_used(found[key].steps)
         return dict(sorted(found.items()))
 
     def _written(self, claim: Claim, steps: Script) -> Lemma:

@@ -6,7 +6,7 @@ from verify.claims.claim import Statement
 from verify.claims.paper import Paper
 from verify.claims.probability.citations import Instance
 from verify.claims.probability.outside import QUANTITIES
-from verify.claims.probability.sampled import sampled
+from verify.claims.probability.statement_parts import parts_of
 from verify.formula.constants import folded
 from verify.formula.parser import parse
 from verify.formula.text import text
@@ -17,7 +17,7 @@ from verify.kernel.cite import outside_theorems
 def quantified(statement: Statement, paper: Paper) -> tuple[list[str], list[str]]:
     """The variables that are fixed before the sample is drawn, and those for which the event holds all at once."""
     assert statement.chance
-    claim = sampled(statement, paper)
+    claim = parts_of(statement, paper)
     # The event involves no other variable, so it serves all their values at once.
     event = {*claim.model.variables, *statement.scope().uses(*map(parse, statement.chance.formulas))}
     fixed = [word for word in statement.variables if word in event and word not in (*claim.predictor, *claim.random)]
@@ -27,7 +27,7 @@ def quantified(statement: Statement, paper: Paper) -> tuple[list[str], list[str]
 def chance_parts(statement: Statement, paper: Paper) -> Iterator[tuple[str, Iterable[str]]]:
     """The whole statement of a probabilistic claim, as headings, each with its items."""
     assert statement.chance
-    claim, (fixed, free) = sampled(statement, paper), quantified(statement, paper)
+    claim, (fixed, free) = parts_of(statement, paper), quantified(statement, paper)
     yield "Before the sample is drawn, fix", [_formulas(fixed), f"integers: {_formulas(statement.integer)}"]
     yield f"With probability at least {text(ONE - parse(statement.chance.failure))}, for all", [_formulas(free)]
     yield "in the ranges", [f"`{source}`" for source in statement.ranges]
@@ -38,7 +38,7 @@ def chance_parts(statement: Statement, paper: Paper) -> Iterator[tuple[str, Iter
 
 def cited_parts(statement: Statement, paper: Paper) -> Iterator[tuple[str, Iterable[str]]]:
     """Its random quantities and the cited theorems that bound them, as headings, each with its items."""
-    claim = sampled(statement, paper)
+    claim = parts_of(statement, paper)
     yield (
         "From the sample",
         [f"`{word}` is {meaning}." for word, meaning in paper.outside.empirical.items() if word in claim.random],

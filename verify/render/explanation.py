@@ -14,7 +14,7 @@ from verify.formula.text import text
 from verify.formula.tree import conjuncts
 from verify.kernel.cite import cited_in, side_conditions
 from verify.kernel.facts import NAMED
-from verify.kernel.record import Basis, Proof
+from verify.kernel.proof import Basis, Proof
 from verify.render.built_ins import built_ins
 from verify.render.chance import chance_parts
 from verify.render.found_lemmas import Paragraph, outline

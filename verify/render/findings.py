@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from click import style
 
-from verify.certificate.export import Export
+from verify.certificate.coq_result import Export
 from verify.render.terminal import counted, printable
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from verify.claims.script import Script, every_step
 from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import ZERO, Node, substitute
-from verify.kernel.record import FOUND, Lemma
-from verify.kernel.replay import used
+from verify.kernel.proof import FOUND, Lemma
+from verify.kernel.replay import lemmas_used
 
 LEMMA = "Lemma "
 
@@ -40,11 +40,11 @@ class Outline:
 def outline(steps: Script, lemmas: Mapping[str, Lemma]) -> Outline:
     """The outline of a script, with the found lemmas that it reaches without passing through another claim."""
     labels: dict[str, str] = {}
-    pending = used(steps)[::-1]
+    pending = lemmas_used(steps)[::-1]
     while pending:
         if (key := pending.pop()).startswith(FOUND) and key in lemmas and key not in labels:
             labels[key] = f"{LEMMA}{len(labels) + 1}"
-            pending += used(lemmas[key].steps)[::-1]
+            pending += lemmas_used(lemmas[key].steps)[::-1]
     paragraphs = tuple(_paragraph(key, lemmas, labels) for key in labels)
     reached = (step for script in (steps, *(lemmas[key].steps for key in labels)) for step in every_step(script))
     theorems = tuple({key: None for step in reached for key in (step.use, *step.lemmas) if key and key not in labels})
@@ -76,7 +76,7 @@ def _labelled(steps: Script, labels: Mapping[str, str]) -> Script:
 def _paragraph(key: str, lemmas: Mapping[str, Lemma], labels: Mapping[str, str]) -> Paragraph:
     lemma = lemmas[key]
     stated, idea, steps = _stated(lemma.statement), _idea(lemma), _labelled(lemma.steps, labels)
-    needs = [labels[need] for need in used(lemma.steps) if need in labels]
+    needs = [labels[need] for need in lemmas_used(lemma.steps) if need in labels]
     if slope := _slope(lemma.steps, lemmas, labels):
         function, label = slope
         others = listed([need for need in needs if need != label])

@@ -22,8 +22,8 @@ from verify.formula.decimals import Rounded
 from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import Node, number, substitute
-from verify.kernel.record import Basis
-from verify.manuscript.restyle import right_number
+from verify.kernel.proof import Basis
+from verify.claims.restyle import right_number
 from verify.render.terminal import counted
 
 BASES = {

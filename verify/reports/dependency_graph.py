@@ -8,7 +8,7 @@ from itertools import count
 from verify.certificate.model import Certificate
 from verify.claims.library import claims_in
 from verify.claims.paper import Paper
-from verify.kernel.replay import used
+from verify.kernel.replay import lemmas_used
 from verify.prover.prover import PAPER
 
 CITED = "cited: "  # before the id of an outside theorem
@@ -35,7 +35,7 @@ def uses(certificate: Certificate, paper: Paper) -> dict[str, list[str]]:
     @cache
     def nearest(key: str) -> list[str]:
         found: list[str] = []
-        for name in used(scripts.get(key, ())):
+        for name in lemmas_used(scripts.get(key, ())):
             found += [name] if name.removeprefix(PAPER) in claims else nearest(name)
         return list(dict.fromkeys(found))
 

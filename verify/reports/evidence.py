@@ -13,7 +13,7 @@ from verify.enclosures.balls import precision
 from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import COMPARISONS
-from verify.kernel.record import Basis
+from verify.kernel.proof import Basis
 from verify.render.wording import bits_for
 
 EXACT = "the exact checker, with no solver"

@@ -17,7 +17,7 @@ from verify.certificate.model import OPEN, Result, Verdict
 from verify.claims.paper import Paper
 from verify.render.terminal import counted
 from verify.render.wording import tally
-from verify.reports.summary import Group, is_fault, overall, paper_statements
+from verify.reports.sources import Group, is_fault, overall, paper_statements
 
 _HOW = {
     Verdict.PROVED: "proved outright",

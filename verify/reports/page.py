@@ -22,11 +22,11 @@ from verify.certificate.storage import load
 from verify.claims.claim import Statement
 from verify.claims.paper import Paper
 from verify.errors import InputError, located
-from verify.kernel.record import FOUND
-from verify.reports import plots, statements, summary
+from verify.kernel.proof import FOUND
+from verify.reports import plots, statements
 from verify.reports.font import font_face
 from verify.reports.headline import headline
-from verify.reports.summary import Source
+from verify.reports.sources import Group, Source, groups
 from verify.reports.templating import template
 from verify.tables.model import Table, Thresholds
 from verify.tables.run import appendix_tables

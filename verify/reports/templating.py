@@ -7,7 +7,7 @@ from jinja2 import ChoiceLoader, DictLoader, Environment, PackageLoader, StrictU
 
 from verify.certificate.model import MEANINGS, Verdict
 from verify.claims.paper import Paper
-from verify.claims.probability.sampled import sampled
+from verify.claims.probability.statement_parts import parts_of
 from verify.kernel.facts import NAMED
 from verify.render import chance, wording
 from verify.render.found_lemmas import outline
@@ -61,7 +61,7 @@ def _environment(paper: Paper) -> Environment:
         "outline": outline,
         "paper": paper,
         "proof_lines": proof_lines,
-        "sampled": sampled,
+        "parts_of": parts_of,
         "sharp": terminal,
         "glossary": lambda source, id, applies: lambda name: "",  # a paper's own parts may replace these two
         "agreement_plot": plots.agreement,

@@ -25,11 +25,11 @@ def special_case(claim: Claim, paper: Paper) -> Statement | None:
 
 
 def model_setting(claim: Claim, paper: Paper) -> str:
-    """The setting of the statement that `chosen` gives."""
+    """The setting of the statement that `at_model` gives."""
     return paper.root.model_id if special_case(claim, paper) else claim.setting
 
 
-def chosen(claim: Claim, paper: Paper, overrides: Overrides) -> Statement:
+def at_model(claim: Claim, paper: Paper, overrides: Overrides) -> Statement:
     """The claim with `overrides` applied, and with every other variable that has a default fixed at it."""
     setting, root = paper.all_settings.get(claim.setting, Setting()), paper.root
     baseline = root.model.default if root.heading.setting else {}
@@ -50,7 +50,7 @@ def chosen(claim: Claim, paper: Paper, overrides: Overrides) -> Statement:
     given = {**{word: value for word, value in default.items() if word not in own}, **overrides}
     values = {word: value for word, value in given.items() if word in statement.variables}
     paper.refuse_unseen(values.values(), statement.define, statement.variables)
-    return root.code.model_at(statement, values, overrides) if root.code else fixed(statement, values)
+    return root.code.model_at(statement, values, overrides) if root.code else with_values(statement, values)
 
 
 def with_definitions(statement: Statement, overrides: Overrides) -> Statement:
@@ -67,13 +67,13 @@ def with_setting(statement: Statement, setting: Setting) -> Statement:
     return structs.replace(statement, **joined)
 
 
-def fixed(statement: Statement, values: Mapping[str, str]) -> Statement:
+def with_values(statement: Statement, values: Mapping[str, str]) -> Statement:
     """With an equation for each of the values before its own hypotheses."""
     fixing = (text(node("==", name(word), parse(value))) for word, value in values.items())
     return structs.replace(statement, assume=(*fixing, *statement.assume))
 
 
-def failing(statement: Statement) -> str | None:
+def failing_hypothesis(statement: Statement) -> str | None:
     """The first hypothesis that is false, or has no value, whatever the free variables are."""
     scope, determined = statement.scope(), problem(statement).determined
     for source in statement.hypotheses:
@@ -88,8 +88,8 @@ def is_strict(statement: Statement) -> bool:
     return _inequality(statement)[0].op in ("<", ">")
 
 
-def related(model: Statement, relation: str) -> Statement:
-    """A statement from `compared`, with > or >= between its sides."""
+def with_relation(model: Statement, relation: str) -> Statement:
+    """A statement from `as_comparison`, with > or >= between its sides."""
     return structs.replace(model, show=text(node(relation, *parse(model.show).args)))
 
 
@@ -109,7 +109,7 @@ def _inequality(statement: Statement) -> tuple[Node, tuple[str, ...]]:
     return show, assume
 
 
-def compared(statement: Statement, constant: str = "") -> Statement:
+def as_comparison(statement: Statement, constant: str = "") -> Statement:
     """The statement as left >= right. Given a constant, right is the terms that it multiplies, and left the rest."""
     scope, (show, assume) = statement.scope(), _inequality(statement)
     left, right = show.args if show.op in (">", ">=") else show.args[::-1]

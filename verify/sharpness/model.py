@@ -7,7 +7,7 @@ from verify.claims.claim import Statement
 from verify.claims.evidence import Sample
 from verify.formula.constants import folded
 from verify.formula.parser import parse
-from verify.kernel.record import Proof
+from verify.kernel.proof import Proof
 
 MAX_DIGITS = 100
 

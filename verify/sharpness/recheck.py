@@ -7,7 +7,7 @@ from flint import fmpq
 from verify.arithmetic.rounding import Enclosure
 from verify.certificate.model import Result
 from verify.certificate.recheck import points
-from verify.certificate.recheck.proofs import judged
+from verify.certificate.recheck.proofs import confirm_proof
 from verify.certificate.recheck.remarks import CONFIRMED, FAULT, UNCONFIRMED, Kind, Remarks, outcome
 from verify.certificate.recheck.verdicts import HOLDING
 from verify.claims.claim import Statement
@@ -19,7 +19,7 @@ from verify.errors import InputError
 from verify.formula.parser import parse, rational
 from verify.formula.text import exact_text
 from verify.kernel.cite import cited_in
-from verify.sharpness.instance import ratio_exceeds, related, scaled_by, without_hypothesis
+from verify.sharpness.instance import ratio_exceeds, with_relation, scaled_by, without_hypothesis
 from verify.sharpness.model import MAX_DIGITS, Ceiling, Dropped, ProvedFactor, Sharpness
 from verify.sharpness.ratio import is_narrow
 from verify.sharpness.region import region
@@ -58,7 +58,7 @@ def _proved(result: Result, statement: Statement, proved: ProvedFactor, paper: P
         return FAULT, f"factor: the proof of its lower end takes {', '.join(cited)} on trust"
     if scaled.chance or proof.side:
         return FAULT, "factor: the proof of its lower end cites outside theorems"
-    kind, words = judged(scaled, proof, proof.lemmas, proof.exact, paper)
+    kind, words = confirm_proof(scaled, proof, proof.lemmas, proof.exact, paper)
     if kind is CONFIRMED:
         return CONFIRMED, f"the factor's lower end, by replaying its proof {words}"
     if kind is FAULT:
@@ -100,7 +100,7 @@ def _dropped(statement: Statement, dropped: Dropped) -> Remarks:
 
 
 def _faults(result: Result, statement: Statement, sharpness: Sharpness) -> Iterator[str]:
-    weak = related(statement, ">=") if parse(statement.show).op == ">" else statement  # refuted by equal sides
+    weak = with_relation(statement, ">=") if parse(statement.show).op == ">" else statement  # refuted by equal sides
     yield from point_faults(weak, result.factor, sharpness)
     if sharpness.reached and not result.factor:
         yield "it is missing, though its digits are said to be reached"

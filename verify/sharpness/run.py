@@ -36,19 +36,19 @@ from verify.kernel.boxes.forms import derivative, form_of, names
 from verify.parallel import Progress, workers
 from verify.prover.prover import is_outright, prove
 from verify.sharpness.instance import (
-    chosen,
-    compared,
-    failing,
+    at_model,
+    as_comparison,
+    failing_hypothesis,
     is_strict,
     model_setting,
-    related,
+    with_relation,
     special_case,
     with_definitions,
     without_hypothesis,
 )
 from verify.sharpness.model import MAX_DIGITS, Ceiling, Dropped, ProvedFactor, Sharpness, Survey
 from verify.sharpness.ratio import is_narrow
-from verify.sharpness.search.bound import Bounds, bounds, decision
+from verify.sharpness.search.bound import Bounds, bounds, tree_or_failure
 from verify.sharpness.search.ceilings import ceiling, tightest
 from verify.sharpness.search.exact import exact_factor
 
@@ -84,8 +84,8 @@ def run_sharp(
     with located(claim.place):
         if claim.statement.chance:
             raise InputError("a probabilistic claim has no sharp constant here; choose a deterministic inequality")
-        instance = chosen(claim, paper, overrides)
-        model = compared(instance, constant).pruned()
+        instance = at_model(claim, paper, overrides)
+        model = as_comparison(instance, constant).pruned()
         _require_scalable(model, constant)
         result = factor_of(
             structs.replace(claim, setting=model_setting(claim, paper)), model, constant, digits, budget, library
@@ -114,11 +114,11 @@ def factor_of(
     claim: Claim, model: Statement, constant: str, digits: int, budget: int, library: Library | None = None
 ) -> Result:
     """The factor of a model that compares left with right. A factor passes no claim, so that is left undecided."""
-    model = related(model, ">=")
+    model = with_relation(model, ">=")
     result = partial(
         Result, id=claim.id, title=claim.title, section=claim.section, setting=claim.setting, statement=model
     )
-    if hypothesis := failing(model):
+    if hypothesis := failing_hypothesis(model):
         return result(verdict=Verdict.VACUOUS, reason=f"the chosen model does not meet the hypothesis {hypothesis}")
     task = problem(model)
     tally, visits = exact_grid(task, axes(task), 20, Random(0), 50, hostile=False)
@@ -169,7 +169,7 @@ def _with_verdict(result: Result, model: Statement, claim: Claim, library: Libra
     """
     assert result.sharpness and result.admissible is not None
     sharpness, lower = result.sharpness, rational(result.factor.lower) if result.factor else None
-    stated = related(model, ">") if is_strict(claim.statement) else model
+    stated = with_relation(model, ">") if is_strict(claim.statement) else model
     task = problem(stated)
     fails_at: Point | None
     if judge(task, point_of(result.admissible)) is Outcome.FAILED:
@@ -178,7 +178,7 @@ def _with_verdict(result: Result, model: Statement, claim: Claim, library: Libra
         tree, fails_at = "", None
     else:
         known = sharpness.proved.rational if sharpness.proved else lower
-        tree, fails_at = decision(task, known, sharpness.digits, budget // DECISION_SHARE)
+        tree, fails_at = tree_or_failure(task, known, sharpness.digits, budget // DECISION_SHARE)
     shown = fails_at is None and bool(tree or is_outright(prove(claim, library)))
     seen = _first_points(task, shown) if fails_at is None else {Outcome.FAILED: fails_at}
 
@@ -235,7 +235,7 @@ def _survey(
     except InputError:  # --set may have put a name of the special case into a general claim
         statement = with_definitions(special_case(claim, library.paper) or claim.statement, library.overrides)
         claim = structs.replace(claim, setting=model_setting(claim, library.paper), statement=statement, proof=())
-    sides = compared(claim.statement, constant).pruned()
+    sides = as_comparison(claim.statement, constant).pruned()
     hypotheses = list(dict.fromkeys((*claim.statement.assume, *(claim.statement.ranges if ranges else ()))))
     tasks: list[Callable[[], Ceiling | Dropped | None]] = [
         partial(_dropped, claim, library, h, seed) for h in hypotheses

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from verify.certificate.changes import redefinitions
 from verify.certificate.model import Certificate, Inputs, Result
-from verify.certificate.recheck.identity import library_for, not_the_papers, same_ids, statement_changes
+from verify.certificate.recheck.provenance import library_for, not_the_papers, same_ids, statement_changes
 from verify.certificate.recheck.remarks import FAULT, NOTICE, UNCONFIRMED, Remarks, outcome
 from verify.claims.paper import Paper
 from verify.claims.setting import Setting

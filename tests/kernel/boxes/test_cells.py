@@ -12,7 +12,7 @@ from verify.formula.tree import ONE
 from verify.kernel.boxes.cells import Cell, Spot
 from verify.kernel.boxes.forms import combined, derivative, form_of
 from verify.kernel.boxes.steps import Inequality
-from verify.prover.boxes.leaves import directly
+from verify.prover.boxes.leaves import steps_without_given
 
 SHAPES = [
     *["{} + {}", "{} - {}", "{}*{}"] * 3,
@@ -30,11 +30,11 @@ def _bits():
 
 
 def nonnegative(form, cell):
-    return bool(directly(Inequality(form), cell))
+    return bool(steps_without_given(Inequality(form), cell))
 
 
 def negative(form, cell):
-    return bool(directly(Inequality(combined((-1, form)), strict=True), cell))
+    return bool(steps_without_given(Inequality(combined((-1, form)), strict=True), cell))
 
 
 def formula(rng, depth=3):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from verify.certificate.model import Certificate, Result, Verdict
 from verify.certificate.recheck import points
-from verify.certificate.recheck.proofs import judged
+from verify.certificate.recheck.proofs import confirm_proof
 from verify.certificate.recheck.remarks import CONFIRMED, FAULT, NOTICE, UNCONFIRMED, Remarks, guarded, outcome
 from verify.certificate.recheck.verdicts import grids_of, is_complete, is_proof, objections
 from verify.claims.claim import Statement
@@ -19,7 +19,7 @@ from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import substitute
 from verify.kernel.cite import rests_on
-from verify.kernel.record import Lemma
+from verify.kernel.proof import Lemma
 from verify.sharpness.recheck import confirm_factor
 
 _PROOF = {
@@ -153,7 +153,7 @@ def _proof(result: Result, statement: Statement, certificate: Certificate, paper
     if proof.lemmas or proof.exact or (proof.side and not statement.chance):
         yield FAULT, "proof: it must not have its own lemmas or exact, or a side proof without side conditions"
     else:
-        kind, words = judged(statement, proof, certificate.lemmas, certificate.exact, paper)
+        kind, words = confirm_proof(statement, proof, certificate.lemmas, certificate.exact, paper)
         yield kind, _PROOF[kind] + words
     if result.rests_on:
         yield UNCONFIRMED, "the outside theorems that it cites"

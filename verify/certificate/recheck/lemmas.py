@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from verify.arithmetic.pointwise import Truth, decide
 from verify.certificate.changes import changes
 from verify.certificate.model import Certificate, Result, Verdict
-from verify.certificate.recheck.identity import library_for
+from verify.certificate.recheck.provenance import library_for
 from verify.certificate.recheck.points import FAILS, plain_problem, rejudge, require_plain
 from verify.certificate.recheck.remarks import FAULT, NOTICE, UNCONFIRMED, Remarks
 from verify.certificate.recheck.verdicts import HOLDING, is_proof
@@ -14,7 +14,7 @@ from verify.claims.paper import Paper
 from verify.claims.problem import Problem
 from verify.errors import located
 from verify.kernel.cite import lemmas_reached
-from verify.kernel.record import Lemma
+from verify.kernel.proof import Lemma
 
 
 def confirm_lemmas(certificate: Certificate, paper: Paper) -> Remarks:

@@ -12,7 +12,7 @@ from verify.arithmetic.rounding import MAX_DIGITS
 from verify.certificate.changes import Finding
 from verify.certificate.model import Certificate, Result
 from verify.certificate.papers import paper_of, record_of
-from verify.certificate.recheck import identity
+from verify.certificate.recheck import provenance
 from verify.certificate.recheck.claims import confirm_claim, confirm_quadrature
 from verify.certificate.recheck.lemmas import confirm_lemmas
 from verify.certificate.recheck.releases import CHECKS, Release, constants_digest
@@ -73,7 +73,7 @@ def confirm(
     if faults := [(FAULT, finding) for finding in _impossible(certificate, paper)]:
         return faults
     shell, results = structs.replace(certificate, results=(), fits=(), constants=None), certificate.results
-    release = identity.release_of(certificate, paper)
+    release = provenance.release_of(certificate, paper)
     jobs = min(jobs, 1 + len(results) // RESULTS_FOR_A_WORKER)
     with workers(jobs) as pool:
         size = 1 + len(results) // (BATCHES_FOR_A_WORKER * jobs)
@@ -113,7 +113,7 @@ def _whole(
     elif certificate.command == "table":
         places["results"] = tables.coverage(certificate, paper)
     else:
-        places["results"] = identity.coverage(certificate, paper, release)
+        places["results"] = provenance.coverage(certificate, paper, release)
     if certificate.command == "audit":
         places |= {"constants": _constants(certificate, paper, release), "lemmas": confirm_lemmas(certificate, paper)}
     found = (placed(place, guarded("cannot check", remarks)) for place, remarks in places.items())
@@ -189,7 +189,7 @@ def _evidence(result: Result, shell: Certificate, paper: Paper, release: Release
     elif statement and (command != "audit" or result.grids) and (command != "experiments" or result.on_fits):
         yield from confirm_claim(result, statement, shell, paper)
         if command != "experiments":
-            yield from identity.confirm_identity(result, statement, shell, paper, release)
+            yield from provenance.confirm_identity(result, statement, shell, paper, release)
     elif not result.figure or result.on_fits:  # A figure is confirmed together with the fits.
         missing = "table is" if command == "table" else "grids are" if statement else "statement is"
         yield FAULT, f"its {missing} missing"

@@ -18,13 +18,13 @@ from verify.errors import InputError, InternalError
 from verify.kernel.child import NotInstalledError
 from verify.kernel.cite import algebraic_steps, failure_given_cited, lemmas_reached, side_failure
 from verify.kernel.obligation import Obligation
-from verify.kernel.record import Basis, Failure, Lemma, Proof
+from verify.kernel.proof import Basis, Failure, Lemma, Proof
 from verify.kernel.refutation import Exact
 from verify.kernel.replay import Replay
 from verify.kernel.solvers import Certified, solver
 
 
-def judged(
+def confirm_proof(
     statement: Statement, proof: Proof, lemmas: Mapping[str, Lemma], exact: Mapping[str, Exact], paper: Paper
 ) -> tuple[Kind, str]:
     """Replay a proof, and return the kind of remark that it earns, with words for it.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from verify.certificate.changes import Finding
-from verify.certificate.export import Export
+from verify.certificate.coq_result import Export
 from verify.display import Displayed
 from verify.enclosures.balls import Undefined, Unsettled
 from verify.errors import InputError, UndecidedError

@@ -13,7 +13,7 @@ from verify.coq.terms import Fact, Fun, Hypothesis, Term, apply, by_tactic, func
 from verify.formula.derivative import continuous, slope, smooth
 from verify.formula.tree import ZERO, Node, conjuncts, name, node, number, substitute
 from verify.kernel.boxes.cells import Box
-from verify.kernel.boxes.steps import applied
+from verify.kernel.boxes.steps import apply_step
 
 Prove = Callable[[CellContext, Tree], Term]
 Point = Mapping[str, Node]  # the variables that have another value
@@ -117,8 +117,8 @@ def from_corner(cell: CellContext, tree: Tree, prove: Prove) -> Term:
     if len(tree.parts) > 2:
         raise NotExportedError("it has a step on a box by convexity in several variables")
     step, (slope_there, value_there) = f"f{tree.step[1:]}", tree.parts
-    rate, _ = applied(step, tree.goal)
-    bend, _ = applied(step, rate)
+    rate, _ = apply_step(step, tree.goal)
+    bend, _ = apply_step(step, rate)
     return from_face(cell, replace(tree, parts=(Tree(step, rate, (Tree("r", bend), slope_there)), value_there)), prove)
 
 

@@ -13,7 +13,7 @@ from verify.coq.syntax import NotExportedError
 from verify.coq.terms import Fact, Fun, Hypothesis, Term, apply
 from verify.formula.domain import defined
 from verify.formula.tree import COMPARISONS, Node, conjuncts, name, node, number
-from verify.kernel.boxes.steps import Inequality, applied, claim_of, switches
+from verify.kernel.boxes.steps import Inequality, apply_step, claim_of, switches
 from verify.kernel.obligation import Obligation
 
 
@@ -53,7 +53,7 @@ def _proved(cell: CellContext, tree: Tree) -> Term:
         return _STEPS.get(tree.step[0], _by_logic)(cell, tree)
     for index, switch in enumerate(switches(tree.goal.claim.form) if isinstance(tree.goal.claim, Inequality) else ()):
         if switch.op == "if" and cell.decider.decided(switch.args[0]) is None:  # the kernel has enclosed both branches
-            branches = tuple(Tree(tree.step, goal) for goal in applied(f"k{index}", tree.goal))
+            branches = tuple(Tree(tree.step, goal) for goal in apply_step(f"k{index}", tree.goal))
             return _by_cases(cell, Tree(f"k{index}", tree.goal, branches))
     return leaf(cell, tree)
 

@@ -7,9 +7,9 @@ from flint import fmpq
 
 from verify.coq.syntax import NotExportedError
 from verify.formula.tree import ZERO, Node, node
-from verify.kernel.boxes.check import holds_on, obligations
+from verify.kernel.boxes.check import holds_on, first_goals
 from verify.kernel.boxes.forms import formula_of
-from verify.kernel.boxes.steps import Claim, Goal, applied
+from verify.kernel.boxes.steps import Claim, Goal, apply_step
 from verify.kernel.obligation import Obligation
 
 MAX_STEPS = 2000  # Coq takes up to a second for a leaf
@@ -53,9 +53,9 @@ def trees_of(obligation: Obligation) -> list[Tree]:
     if not holds_on(box, obligation.context, obligation.goal, text):
         raise NotExportedError("the box checker refuses its tree")
     remaining = iter(steps)
-    return [_grown(goal, remaining) for goal in obligations(box, obligation.context, obligation.goal, frozenset())]
+    return [_grown(goal, remaining) for goal in first_goals(box, obligation.context, obligation.goal, frozenset())]
 
 
 def _grown(goal: Goal, steps: Iterator[str]) -> Tree:
     step = next(steps)
-    return Tree(step, goal, tuple(_grown(part, steps) for part in applied(step, goal)))
+    return Tree(step, goal, tuple(_grown(part, steps) for part in apply_step(step, goal)))

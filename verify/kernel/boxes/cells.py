@@ -38,7 +38,7 @@ class Cell:
 
     def __init__(self, box: Box, whole: Box, bits: int | None = None) -> None:
         self.box, self.whole, self.bits = box, whole, bits or ctx.prec
-        self.sums = 0  # the work done here besides the ranges and values of formulas
+        self.work = 0  # the work done here besides the ranges and values of formulas
         self.words = sorted(box)
         self.faces: dict[tuple[tuple[str, int], ...], Cell] = {}
         with precision(self.bits):
@@ -61,14 +61,14 @@ class Cell:
     @property
     def operations(self) -> int:
         """The work done on it so far."""
-        own = 60 + self.sums + len(self.ranges.values) + len(self.spot.values)
+        own = 60 + self.work + len(self.ranges.values) + len(self.spot.values)
         own += BOX_BUDGET // 4 * sum(isinstance(part.op, Closure) for part in self.ranges.values)
         return own + sum(face.operations for face in self.faces.values())
 
     def range(self, form: Form) -> Range:
         """Bounds on the form's values on the cell, from those of its atoms."""
         low = high = NIL
-        self.sums += 1
+        self.work += 1
         for atom, c in form.items():
             ends = self.ranges.value(atom)
             low, high = low + ends[c.p < 0] * c, high + ends[c.p > 0] * c

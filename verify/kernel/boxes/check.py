@@ -16,7 +16,7 @@ from verify.formula.tree import COMPARISONS, Node, conjunction, conjuncts, has_l
 from verify.kernel.algebra.signs import Signs
 from verify.kernel.boxes.cells import Box, Cell, Side
 from verify.kernel.boxes.forms import Form, form_of
-from verify.kernel.boxes.steps import STEPS, Goal, Refused, applied, claim_of, claims_of
+from verify.kernel.boxes.steps import STEPS, Goal, Refused, apply_step, claim_of, claims_of
 
 BITS = 96  # until a step sets another precision
 MAX_LENGTH = 10**7  # characters of a tree
@@ -35,12 +35,12 @@ def holds_on(box: Box, given: Sequence[Node], goal: Node, tree: str, integers: f
     if len(tree) > MAX_LENGTH or not all(map(_STEP.fullmatch, steps := tree.split())):
         return False
     try:
-        return _replay(obligations(box, given, goal, integers), steps)
+        return _replay(first_goals(box, given, goal, integers), steps)
     except (Refused, InputError, RecursionError):
         return False
 
 
-def obligations(box: Box, given: Sequence[Node], goal: Node, integers: frozenset[str]) -> list[Goal]:
+def first_goals(box: Box, given: Sequence[Node], goal: Node, integers: frozenset[str]) -> list[Goal]:
     """The goals with which a tree starts. Raises Refused for an empty box, a limit or a name outside the box.
 
     For each conjunct of the goal they are what its value needs, unless the rule of signs settles that, and then the
@@ -80,6 +80,6 @@ def _replay(goals: Sequence[Goal], steps: Sequence[str]) -> bool:
         if depth > MAX_DEPTH:
             return False
         before = goal.cell.operations
-        pending += [(part, depth + 1) for part in reversed(applied(step, goal))]
+        pending += [(part, depth + 1) for part in reversed(apply_step(step, goal))]
         operations += (100 + goal.cell.operations - before) * (1 + goal.cell.bits // 512)
     return not pending

@@ -331,7 +331,7 @@ STEPS: dict[str, tuple[Callable[..., list[Goal]], int | None]] = {
 }
 
 
-def applied(step: str, goal: Goal) -> list[Goal]:
+def apply_step(step: str, goal: Goal) -> list[Goal]:
     """What remains of a goal after a step, which is a letter and then rationals with commas between them."""
     rule, count = STEPS[step[0]]
     numbers = [fmpq(text) for text in step[1:].split(",") if text]

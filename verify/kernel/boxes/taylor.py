@@ -140,7 +140,7 @@ class _Models:
 
     def _times(self, x: arb_poly, y: arb_poly) -> arb_poly:
         full = x * y
-        self.cell.sums += 1 + full.length() // 16
+        self.cell.work += 1 + full.length() // 16
         if full.length() <= self.packing.length:
             return full
         size = sum((abs(full[exponent]) for exponent in self.packing.beyond), NIL)
@@ -175,7 +175,7 @@ class _Models:
         return middle, max(low, least).union(min(high, most))
 
     def _composed(self, coefficients: list[arb], x: arb_poly) -> arb_poly:
-        self.cell.sums += 4 * len(coefficients)
+        self.cell.work += 4 * len(coefficients)
         model = arb_poly()
         for coefficient in reversed(coefficients):
             model = self._times(model, x) + finite(coefficient)

@@ -11,7 +11,7 @@ from msgspec import structs
 from verify.arithmetic.intervals import Intervals
 from verify.claims.claim import Statement
 from verify.claims.probability.chance import Simulation
-from verify.claims.probability.sampled import sampled
+from verify.claims.probability.statement_parts import parts_of
 from verify.claims.problem import Problem, problem
 from verify.enclosures.intervals import Interval
 from verify.errors import InputError
@@ -93,7 +93,7 @@ class Scenario:
 
 def simulated_claim(statement: Statement, simulation: Simulation) -> SimulatedClaim:
     """The statement as it is simulated. Raises InputError if a variable would have no value."""
-    claim, scope = sampled(statement, bundled()), statement.scope()
+    claim, scope = parts_of(statement, bundled()), statement.scope()
     own = [parse(source) for source in claim.assume]
     if simulation.observe == "rademacher":
         if not claim.instances:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from verify.certificate.model import Certificate
-from verify.certificate.recheck import identity
+from verify.certificate.recheck import provenance
 from verify.certificate.recheck.remarks import CONFIRMED, FAULT, NOTICE, UNCONFIRMED, Remarks
 from verify.paper.experiments.findings import fitted_titles
 from verify.paper.experiments.gaps import confirm_experiments
@@ -24,7 +24,7 @@ def confirm(certificate: Certificate, trees: Path | None) -> Remarks:
         )
     titles = fitted_titles()
     for result in (result for result in certificate.results if result.id in titles):
-        for kind, message in identity.wording_changes(result, {"title": titles[result.id]}):
+        for kind, message in provenance.wording_changes(result, {"title": titles[result.id]}):
             yield kind, f"{result.id}: {message}"
     if certificate.inputs.set:
         yield NOTICE, f"--set changed the paper's {', '.join(certificate.inputs.set)}"

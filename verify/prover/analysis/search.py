@@ -19,8 +19,8 @@ from verify.formula.tree import Node, conjuncts, has_limit, is_costly, walk
 from verify.kernel.algebra.ring import TooLargeError
 from verify.kernel.cite import lemmas_reached
 from verify.kernel.obligation import Obligation
-from verify.kernel.record import FOUND, Lemma
-from verify.kernel.replay import used
+from verify.kernel.proof import FOUND, Lemma
+from verify.kernel.replay import lemmas_used
 from verify.kernel.rules import obligations
 from verify.kernel.solvers import Solver
 from verify.kernel.state import Theorems
@@ -87,7 +87,7 @@ class Search:
 
     def _lemma(self, goal: Goal, draft: Draft) -> str | None:
         """Prove the goals that a draft uses, check its script, and keep it as a lemma. Returns its id, or None."""
-        needs = [self.pool.goals[key] for key in used(draft.steps) if key in self.pool.goals]
+        needs = [self.pool.goals[key] for key in lemmas_used(draft.steps) if key in self.pool.goals]
         if not all(need.plausible for need in needs) or not all(map(self.prove, needs)):
             return None
 
@@ -144,7 +144,7 @@ class Search:
 
         It stops at the first that stays open, and begins with any whose goal is `first`.
         """
-        theorems = {**theorems, **{id: self.lemmas[id].statement for id in used(steps) if id in self.lemmas}}
+        theorems = {**theorems, **{id: self.lemmas[id].statement for id in lemmas_used(steps) if id in self.lemmas}}
         self.pool.work.spend(600 + 500 * len(steps))
         try:
             owed = obligations(statement, steps, theorems)

@@ -11,7 +11,7 @@ from verify.formula.text import text
 from verify.formula.tree import ONE, ZERO, Node, name, node, rewrite, substitute, walk
 from verify.functions import FUNCTIONS
 from verify.prover.analysis.goals import INEQUALITIES, Draft, Goal, GoalPool, as_difference, equal, hence, use
-from verify.prover.analysis.numbers import recognised, solutions
+from verify.prover.analysis.exact_guesses import recognised, solutions
 from verify.prover.analysis.polynomials import Polynomial, factored
 from verify.prover.analysis.regions import End, Region, value_of
 from verify.prover.boxes.splitting import midpoint

@@ -33,7 +33,7 @@ def _faces(cell: Cell, ends: Mapping[str, int]) -> list[int]:
     return [2 * cell.words.index(word) + end for word, end in ends.items()]
 
 
-def directly(claim: Inequality, cell: Cell, order: int = 0) -> Steps | None:
+def steps_without_given(claim: Inequality, cell: Cell, order: int = 0) -> Steps | None:
     """Steps that show the claim with no use of what is given. `order` counts the derivatives taken so far."""
     form = claim.form
     if suffices(cell.range(form)[0], claim):
@@ -56,7 +56,7 @@ def directly(claim: Inequality, cell: Cell, order: int = 0) -> Steps | None:
 
 def _on_face(claim: Inequality, cell: Cell, ends: Mapping[str, int], order: int = 0) -> Steps | None:
     form, face = cell.face(claim.form, ends)
-    return directly(Inequality(form, claim.strict), face, order)
+    return steps_without_given(Inequality(form, claim.strict), face, order)
 
 
 def _at_point(claim: Inequality, cell: Cell) -> Steps | None:
@@ -67,7 +67,7 @@ def _at_point(claim: Inequality, cell: Cell) -> Steps | None:
         return ["e", "r"]
     if claim.strict or not low <= NIL <= high:
         return None
-    cell.sums += 300
+    cell.work += 300
     return ["e", "z"] if identical(formula_of(form), ZERO, Signs()) else None
 
 
@@ -98,7 +98,7 @@ def _by_slope(claim: Inequality, cell: Cell, order: int) -> Steps | None:
         return None
     starts = [(word, side.index(None) ^ 1) for word in words if (side := cell.box[word]).count(None) == 1]
     for word, end in dict.fromkeys([*(() if claim.strict else zero_faces(claim.form, cell)), *starts]):
-        rises = directly(Inequality(inward(claim.form, word, end)), cell, order + 1)
+        rises = steps_without_given(Inequality(inward(claim.form, word, end)), cell, order + 1)
         if rises and (rest := _on_face(claim, cell, {word: end}, order)):
             return [step("f", *_faces(cell, {word: end})), *rises, *rest]
     return None
@@ -146,7 +146,7 @@ def narrowed(
         if isinstance(known, Node):
             steps = ["r"] if cell.ranges.truth(known) is False else None
         else:
-            steps = directly(Inequality(combined((-1, known.form)), not known.strict), cell)
+            steps = steps_without_given(Inequality(combined((-1, known.form)), not known.strict), cell)
         if steps:
             return [step("x", index), *steps], []
     return None, [index for index in active if not _is_throughout(given[index], cell, strict)]
@@ -155,7 +155,7 @@ def narrowed(
 def _is_throughout(claim: Claim, cell: Cell, strict: bool) -> bool:
     if isinstance(claim, Node):
         return bool(cell.ranges.truth(claim))
-    return bool(directly(Inequality(claim.form, strict and claim.strict), cell))
+    return bool(steps_without_given(Inequality(claim.form, strict and claim.strict), cell))
 
 
 def constraints_of(given: Sequence[Claim], active: Sequence[int]) -> dict[int, Inequality]:
@@ -178,7 +178,7 @@ def _by_multipliers(claim: Inequality, constraints: Constraints, duals: Sequence
     for found in multipliers(duals):
         weights = {places[j]: x for j, x in found.items()}
         form = combined((1, claim.form), *((-x, constraints[index].form) for index, x in weights.items()))
-        if rest := directly(Inequality(form, claim.strict and not any(constraints[j].strict for j in weights)), cell):
+        if rest := steps_without_given(Inequality(form, claim.strict and not any(constraints[j].strict for j in weights)), cell):
             return [*(step("l", *pair) for pair in weights.items()), *rest]
     return None
 
@@ -189,7 +189,7 @@ def by_cancellation(claim: Inequality, constraints: Constraints, cell: Cell) -> 
         ratios = dict.fromkeys(claim.form[atom] / c for atom, c in known.form.items() if atom in claim.form)
         for ratio in islice((ratio for ratio in ratios if ratio > 0), 3):
             rest = Inequality(combined((1, claim.form), (-ratio, known.form)), claim.strict and not known.strict)
-            if len(rest.form) < len(claim.form) and (steps := directly(rest, cell)):
+            if len(rest.form) < len(claim.form) and (steps := steps_without_given(rest, cell)):
                 return [step("l", index, ratio), *steps]
     return None
 
@@ -200,7 +200,7 @@ def _by_paths(claim: Inequality, constraints: Constraints, cell: Cell) -> Steps 
         return None
     for word, end in zero_faces(claim.form, cell):
         continuous = {index: known.form for index, known in constraints.items() if cell.is_continuous(known.form)}
-        tried = {index: directly(Inequality(inward(h, word, 1 - end)), cell) for index, h in continuous.items()}
+        tried = {index: steps_without_given(Inequality(inward(h, word, 1 - end)), cell) for index, h in continuous.items()}
         falling = {index: steps for index, steps in tried.items() if steps}
         slope, kept = inward(claim.form, word, end), dict(enumerate(constraints[index] for index in falling))
         if rises := _by_multipliers(Inequality(slope), kept, vertices(slope, forms_of(kept), cell), cell):

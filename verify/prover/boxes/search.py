@@ -17,16 +17,16 @@ from verify.errors import InputError
 from verify.formula.evaluator import Balls, Point, compiled
 from verify.formula.tree import Node, conjunction
 from verify.kernel.boxes.cells import Box, Cell, Spot
-from verify.kernel.boxes.check import obligations
+from verify.kernel.boxes.check import first_goals
 from verify.kernel.boxes.forms import names
-from verify.kernel.boxes.steps import Claim, Goal, Inequality, Refused, alternatives, applied, switches
+from verify.kernel.boxes.steps import Claim, Goal, Inequality, Refused, alternatives, apply_step, switches
 from verify.prover.boxes.leaves import (
     SLIVER,
     Steps,
     by_cancellation,
     by_constraints,
     constraints_of,
-    directly,
+    steps_without_given,
     forms_of,
     joined,
     narrowed,
@@ -49,7 +49,7 @@ Tree = list["str | Tree"]  # steps in prefix order, with a list for each subtree
 
 
 @dataclass(frozen=True)
-class Found:
+class TreeSearch:
     """What `find_tree` gives: a tree, a counterexample or neither; and the work that it took."""
 
     tree: str | None = None
@@ -82,22 +82,22 @@ def find_tree(
     integers: frozenset[str] = frozenset(),
     *,
     lowest_first: bool = False,
-) -> Found:
+) -> TreeSearch:
     """Search for a tree that `holds_on` accepts. A unit of `budget` is about a microsecond, but it is never timed.
 
     With `lowest_first`, it works upwards through the box, and so stops near the lowest point of failure.
     """
     search = _Search(given, goal, integers, lowest_first)
     try:
-        tree = search.run(obligations(box, given, goal, integers), budget)
+        tree = search.run(first_goals(box, given, goal, integers), budget)
     except _Stopped as stop:
-        return Found(None, stop.fails_at, search.operations, stop.stalled_at)
+        return TreeSearch(None, stop.fails_at, search.operations, stop.stalled_at)
     except (Refused, InputError, RecursionError):
-        return Found(None, None, search.operations)
-    return Found(written(tree), None, search.operations)
+        return TreeSearch(None, None, search.operations)
+    return TreeSearch(tree_text(tree), None, search.operations)
 
 
-def written(tree: Tree) -> str:
+def tree_text(tree: Tree) -> str:
     """The text of a tree: its steps in prefix order, with spaces between them."""
     steps: Steps = []
     pending: Tree = [tree]
@@ -175,7 +175,7 @@ class _Search:
         middle = goal.cell.spot.of(goal.claim.form) if isinstance(goal.claim, Inequality) else arb(-task.depth)
         estimate = middle.mid() if middle.is_finite() else arb(0)
         task.tree.append(text)
-        for part in applied(text, goal):
+        for part in apply_step(text, goal):
             active = [*task.active, *range(len(goal.given), len(part.given))]
             tree: Tree = []
             task.tree.append(tree)
@@ -231,14 +231,14 @@ def _closed(goal: Goal, active: Sequence[int]) -> Steps | None:
         return ["r"] if truth else None
     connective = _connective(claim)
     for text in [connective] if connective else [step("o", index) for index in range(len(alternatives(claim)))]:
-        parts = applied(text, goal)
+        parts = apply_step(text, goal)
         if steps := joined(_closed(part, [*active, *range(len(goal.given), len(part.given))]) for part in parts):
             return [text, *steps]
     return None
 
 
 def _shown(claim: Inequality, goal: Goal, active: Sequence[int]) -> Steps | None:
-    if (steps := directly(claim, goal.cell)) or not (constraints := constraints_of(goal.given, active)):
+    if (steps := steps_without_given(claim, goal.cell)) or not (constraints := constraints_of(goal.given, active)):
         return steps
     if steps := by_cancellation(claim, constraints, goal.cell):
         return steps
@@ -249,11 +249,11 @@ def _above_slack(goal: Goal, active: Sequence[int]) -> Steps | None:
     """Steps that show a form positive as at least a small multiple of a strict hypothesis's slack, or of its square."""
     for index, known in constraints_of(goal.given, active).items():
         for first, place in (([], index), ([step("q", index)], len(goal.given))) if known.strict else ():
-            [wider] = applied(first[0], goal) if first else [goal]
+            [wider] = apply_step(first[0], goal) if first else [goal]
             ratio = abs(_margin(goal.claim, goal.cell.spot) / _margin(wider.given[place], goal.cell.spot))
             scale = fmpq(2) ** int(float(ratio.log()) * 1.44) if 1e-300 < ratio < 1e300 else 1  # a power of 2 near it
             text = step("l", place, SLIVER * scale)
-            [rest] = applied(text, wider)
+            [rest] = apply_step(text, wider)
             if isinstance(rest.claim, Inequality) and (steps := _shown(rest.claim, rest, active)):
                 return [*first, text, *steps]
     return None
@@ -274,7 +274,7 @@ def _suspects(goal: Goal, active: Sequence[int]) -> Iterator[Point]:
         spot = cell.spot if point is cell.spot.point else Spot(point)
         if not _margin(goal.claim, spot) > 0 and not any(spot.of(form) < 0 for form in forms):
             yield point
-        cell.sums += len(spot.values) // 2
+        cell.work += len(spot.values) // 2
 
 
 def _is_blurred(goal: Goal, words: frozenset[str]) -> bool:

@@ -13,7 +13,7 @@ from verify.claims.paper import Paper
 from verify.kernel.cite import algebraic_steps
 from verify.kernel.exact import proves
 from verify.kernel.obligation import Obligation
-from verify.kernel.record import Basis, Proof
+from verify.kernel.proof import Basis, Proof
 from verify.kernel.refutation import Exact
 from verify.kernel.replay import Replay, replay
 from verify.kernel.solvers import solver

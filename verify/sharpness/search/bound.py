@@ -21,21 +21,21 @@ from verify.enclosures.balls import precision
 from verify.errors import InternalError
 from verify.formula.evaluator import Point
 from verify.kernel.boxes.cells import Box, Cell, Spot
-from verify.kernel.boxes.check import obligations
+from verify.kernel.boxes.check import first_goals
 from verify.kernel.boxes.forms import Form, combined, form_of
-from verify.kernel.boxes.steps import Inequality, applied
+from verify.kernel.boxes.steps import Inequality, apply_step
 from verify.prover.boxes.leaves import (
     Constraints,
     Steps,
     by_constraints,
     constraints_of,
-    directly,
+    steps_without_given,
     forms_of,
     narrowed,
     step,
 )
 from verify.prover.boxes.linear import Vertex, corner, vertices
-from verify.prover.boxes.search import OPERATION, Tree, find_tree, written
+from verify.prover.boxes.search import OPERATION, Tree, find_tree, tree_text
 from verify.prover.boxes.splitting import best_cut, close_up, plain_corners
 from verify.sharpness.model import MAX_DIGITS
 from verify.sharpness.ratio import is_admissible, ratio_at
@@ -95,7 +95,7 @@ def bounds(problem: Problem, digits: int, budget: int, starts: Iterable[Point] =
         return search.found
 
 
-def decision(problem: Problem, lower: fmpq | None, digits: int, budget: int) -> tuple[str, Point | None]:
+def tree_or_failure(problem: Problem, lower: fmpq | None, digits: int, budget: int) -> tuple[str, Point | None]:
     """A tree for the problem's own inequality, or a point at which it fails, or neither. left ≥ lower·right is known.
 
     A factor of at least 1 does not settle it. It says nothing where right ≤ 0, and "1 to 12 digits" may be below 1.
@@ -121,7 +121,7 @@ def decimal_below(x: arb, digits: int) -> fmpq:
 class _Search:
     def __init__(self, problem: Problem, space: Region, digits: int) -> None:
         self.problem, self.region, self.digits = problem, space, digits
-        self.goal = obligations(space.box, space.given, space.scaled(fmpq(1)), space.integers)[-1]
+        self.goal = first_goals(space.box, space.given, space.scaled(fmpq(1)), space.integers)[-1]
         self.left, self.right = form_of(space.left), form_of(space.right)
         self.constraints = forms_of(constraints_of(self.goal.given, range(len(self.goal.given))))
         self.inset = fmpq(1, 10 ** (digits + 3))
@@ -178,7 +178,7 @@ class _Search:
             return True
         for proved, leaf in lasting:
             leaf[:0] = [step("u", 1, proved - t), "r"] if proved != t else []
-        text = written([step("b", ctx.prec), tree])
+        text = tree_text([step("b", ctx.prec), tree])
         if accepted := self.region.shows(self.region.scaled(t), text):
             self.found.lower, self.found.tree = t, text
         return accepted
@@ -195,9 +195,9 @@ class _Search:
     def steps(self, t: fmpq | None, known: Constraints, cell: Cell) -> Steps | arb:
         """The steps that show left ≥ t·right on the cell; otherwise an estimate of the least ratio there."""
         if t is None:  # no point has a ratio yet, and one can only be where right > 0
-            return directly(Inequality(combined((-1, self.right))), cell) or arb(0)
+            return steps_without_given(Inequality(combined((-1, self.right))), cell) or arb(0)
         margin, constraints = self.margin(t), forms_of(known)
-        if steps := directly(Inequality(margin), cell):
+        if steps := steps_without_given(Inequality(margin), cell):
             return steps
         duals = vertices(margin, constraints, cell)
         if steps := by_constraints(Inequality(margin), known, duals, cell):
@@ -217,7 +217,7 @@ class _Search:
             return []
         word, at = best_cut(cell, list(cell.radii), {} if t is None else self.margin(t), forms_of(known))
         cut = step("c", cell.words.index(word), at)
-        boxes = [goal.cell.box for goal in applied(cut, replace(self.goal, cell=cell))]
+        boxes = [goal.cell.box for goal in apply_step(cut, replace(self.goal, cell=cell))]
         parts = [_Task(task.estimate, next(self.serials), box, task.active, [], task.depth + 1) for box in boxes]
         task.tree[:] = [cut, *(part.tree for part in parts)]
         return parts

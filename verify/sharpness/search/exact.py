@@ -18,7 +18,7 @@ from verify.formula.constants import folded
 from verify.formula.evaluator import Point
 from verify.formula.text import text
 from verify.formula.tree import Node, number
-from verify.prover.analysis.numbers import recognised
+from verify.prover.analysis.exact_guesses import recognised
 from verify.prover.analysis.regions import value_of
 from verify.prover.boxes.splitting import simplest
 from verify.prover.exact.proofs import with_exact

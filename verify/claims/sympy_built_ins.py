@@ -1,6 +1,6 @@
 """Refusing a SymPy expression that needs a built-in function whose name the user has defined anew.
 
-sympy.gamma(x) becomes the text Gamma(x), which would then mean the user's own Gamma. jobs/papers.py applies this check
+sympy.gamma(x) becomes the text Gamma(x), which would then mean the user's own Gamma. jobs/inputs.py applies this check
 wherever it turns `set` into text.
 """
 

@@ -13,7 +13,7 @@ from verify.claims.files import listed
 from verify.claims.library import claims_in, selected
 from verify.claims.paper import Paper
 from verify.formula.parser import rational
-from verify.kernel.record import FOUND, Lemma
+from verify.kernel.proof import FOUND, Lemma
 from verify.render.found_lemmas import outline
 from verify.render.wording import assignment
 from verify.sharpness.model import Ceiling

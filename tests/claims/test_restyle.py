@@ -5,7 +5,7 @@ from flint import fmpq
 
 from verify.claims.printed import printed_digits, rounding_range
 from verify.formula.parser import rational
-from verify.manuscript.restyle import restyled
+from verify.claims.restyle import restyled
 
 CASES = [
     ("0.0863", "0.17255", "0.1726"),

@@ -10,7 +10,7 @@ from verify.errors import InputError
 
 
 @dataclass(frozen=True)
-class Sampled:
+class StatementParts:
     """The parts of a probabilistic statement."""
 
     setting: str
@@ -21,7 +21,7 @@ class Sampled:
     model: Setting
 
 
-def sampled(statement: Statement, paper: Paper) -> Sampled:
+def parts_of(statement: Statement, paper: Paper) -> StatementParts:
     """Take the statement apart. Raises InputError unless its last hypotheses are exactly what its citations give."""
     outside = paper.outside
     settings = [id for id, words in outside.predictor.items() if {*words} <= {*statement.variables}]
@@ -39,4 +39,4 @@ def sampled(statement: Statement, paper: Paper) -> Sampled:
     if (*own, *premises(instances, own, random, outside)) != statement.assume:
         raise InputError("the last hypotheses are not what the cited theorems give")
     [setting] = settings
-    return Sampled(setting, outside.predictor[setting], tuple(random), instances, own, paper.settings[setting])
+    return StatementParts(setting, outside.predictor[setting], tuple(random), instances, own, paper.settings[setting])

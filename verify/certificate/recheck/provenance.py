@@ -34,7 +34,7 @@ from verify.claims.scope import signature
 from verify.claims.setting import Setting
 from verify.errors import InputError
 from verify.formula.parser import excerpt, parse
-from verify.sharpness.instance import chosen, compared, is_strict, model_setting, related
+from verify.sharpness.instance import at_model, as_comparison, is_strict, model_setting, with_relation
 
 _COMPLETE = "no claim that the run asked for is missing"
 NOT_PAPERS = "its statement is not the paper's"
@@ -163,7 +163,7 @@ def _of_sharp(result: Result, statement: Statement, inputs: Inputs, paper: Paper
     survey = result.sharpness and result.sharpness.survey
     constant = result.sharpness.constant if result.sharpness else _constant(statement)
     if survey:
-        unlike = changes(compared(survey.statement, constant).pruned(), survey.compared)
+        unlike = changes(as_comparison(survey.statement, constant).pruned(), survey.compared)
         yield from ((FAULT, f"survey.compared does not follow from its statement: {change}") for change in unlike)
     original = library_for(paper, Inputs(), release).usable.get(result.id)
     if inputs.files or original is None:
@@ -173,9 +173,9 @@ def _of_sharp(result: Result, statement: Statement, inputs: Inputs, paper: Paper
         return
     library = library_for(paper, inputs, release)
     claim = library.usable[result.id]
-    model = compared(chosen(claim, paper, inputs.set), constant)
+    model = as_comparison(at_model(claim, paper, inputs.set), constant)
     if is_strict(claim.statement) and parse(statement.show).op == ">":  # it fails where the sides are equal
-        model = related(model, ">")
+        model = with_relation(model, ">")
     yield from ((FAULT, f"{NOT_PAPERS} at the chosen model: {c}") for c in changes(model.pruned(), statement))
     yield from _redefined(statement.define, result.setting, paper)
     labelled = structs.replace(claim, note="", value="", digits=None, cited="", setting=model_setting(claim, paper))
@@ -187,7 +187,7 @@ def _of_sharp(result: Result, statement: Statement, inputs: Inputs, paper: Paper
 
 
 def _constant(statement: Statement) -> str:
-    """The --constant of a vacuous or undefined result, which only the form that `compared` gave it shows."""
+    """The --constant of a vacuous or undefined result, which only the form that `as_comparison` gave it shows."""
     sides = parse(statement.show).args
     rest = len(sides) == 2 and sides[0].op == "at" and sides[0] in sides[1].args
     return sides[0].label[0] if rest else ""
