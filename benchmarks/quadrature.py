@@ -9,7 +9,7 @@ from pathlib import Path
 
 import mpmath
 
-from verify.formula.parser import rational
+from verify.formula.decimals import rational
 from verify.paper.functions.quadrature import integrate
 
 DIGITS = 50

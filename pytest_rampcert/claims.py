@@ -22,8 +22,9 @@ from verify.claims.setting import assignments
 from verify.errors import InputError, RampcertError
 from verify.isolation import isolated
 from verify.jobs.inputs import load
-from verify.kernel.cite import on_side, side_conditions
+from verify.kernel.cite import on_side
 from verify.kernel.proof import Failure
+from verify.kernel.side_conditions import side_conditions
 from verify.prover.prover import prove
 from verify.render.terminal import printable
 from verify.render.wording import failure

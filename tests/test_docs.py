@@ -24,10 +24,10 @@ from click import Context, Option, unstyle
 import verify
 from verify.audits.terminal import audit_lines
 from verify.claims.printed import printed_digits
-from verify.cli.main import rampcert
-from verify.formula.parser import rational
-from verify.kernel.facts import NAMED
 from verify.claims.restyle import restyled
+from verify.cli.main import rampcert
+from verify.formula.decimals import rational
+from verify.kernel.facts import NAMED
 from verify.paper import bundled
 
 ROOT = Path(__file__).parent.parent

@@ -1,3 +1,5 @@
+"""`python -m verify` is the command `rampcert`."""
+
 from verify.cli.main import main
 
 if __name__ == "__main__":

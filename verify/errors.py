@@ -1,4 +1,4 @@
-"""The errors that rampcert raises on purpose."""
+"""The errors that rampcert raises on purpose, and the helpers that word them."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -43,3 +43,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
         word.lower(), [name for name in by_lower if name[:1] == word[:1].lower()], n=1, cutoff=0.75
     )
     return f" Did you mean '{by_lower[close[0]]}'?" if close else ""
+
+
+def excerpt(text: str) -> str:
+    """Users' text, quoted and short enough for a message."""
+    return repr(text if len(text) <= 80 else text[:77] + "...")

@@ -7,10 +7,11 @@ from hypothesis import assume, given, settings
 from verify.arithmetic.pointwise import Truth, decide
 from verify.enclosures import balls
 from verify.enclosures.balls import Undefined, Unsettled, ball, precision
+from verify.formula.decimals import rational
 from verify.formula.derivative import smooth
 from verify.formula.domain import defined
 from verify.formula.evaluator import Balls, compiled
-from verify.formula.parser import parse, rational
+from verify.formula.parser import parse
 from verify.formula.tree import node, walk
 
 

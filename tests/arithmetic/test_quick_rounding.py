@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from verify.arithmetic import quick_rounding
 from verify.arithmetic.rounding import read, rounded
 from verify.enclosures.balls import precision
-from verify.formula.parser import rational
+from verify.formula.decimals import rational
 
 
 def clearly_rounded(value, digits):

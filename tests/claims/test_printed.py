@@ -7,8 +7,9 @@ import pytest
 import verify
 from verify.arithmetic.pointwise import Truth, decide
 from verify.claims.printed import PrintedDigits, printed_digits, rounding_range, rounds_to
+from verify.formula.decimals import rational
 from verify.formula.evaluator import compiled
-from verify.formula.parser import parse, rational
+from verify.formula.parser import parse
 
 PLAIN = ["0", "0.00", "1", "2", "10", "100", "0.10", "1.00", "0.999", "12.5", "5.", ".5"]
 SCIENTIFIC = ["1e-5", "1.0e-5", "1.00e3", "1.e0", "1.0E+2", "9e-6", "9.9e-6", "1.1e-5", "2e7", "2.23e-16"]

@@ -4,8 +4,8 @@ import pytest
 from flint import fmpq
 
 from verify.claims.printed import printed_digits, rounding_range
-from verify.formula.parser import rational
 from verify.claims.restyle import restyled
+from verify.formula.decimals import rational
 
 CASES = [
     ("0.0863", "0.17255", "0.1726"),

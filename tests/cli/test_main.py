@@ -31,9 +31,7 @@ def test_eval_prints_a_line_for_each_formula(run):
 
 
 def test_eval_loads_no_heavy_library():
-    script = (
-        "import sys, verify.cli.eval as e; e.evaluate_all(['kappa']); print({'sympy', 'numpy', 'z3'} & {*sys.modules})"
-    )
+    script = "import sys, verify.cli.eval as e; e.evaluate(['kappa']); print({'sympy', 'numpy', 'z3'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 

@@ -39,3 +39,10 @@ def test_a_conditional_side_keeps_its_brackets(tmp_path, claim_file):
 def test_the_factor_does_not_take_the_name_of_a_variable(tmp_path, claim_file):
     claims = claim_file('real = ["t"]\nassume = ["1 <= t <= 2"]\nshow = "t^2 >= t"')
     assert "t^2 >= t_*t" in run(tmp_path, "c", claims, "--factor-only")[0].output
+
+
+def test_a_manuscript_is_refused_and_not_ignored(tmp_path):
+    (path := tmp_path / "paper.tex").write_text("No number is marked here.")
+    done = CliRunner().invoke(rampcert, ["sharp", "corollary-1", str(path), "--certificate", str(tmp_path / "c.json")])
+    assert done.exit_code == 2
+    assert "not a manuscript" in done.stderr

@@ -8,7 +8,7 @@ from verify.coq.boxes.cell_context import ends_of
 from verify.coq.boxes.steps import on_box, shown_on_box
 from verify.coq.context import Context
 from verify.coq.syntax import NotExportedError
-from verify.formula.parser import rational
+from verify.formula.decimals import rational
 from verify.kernel.algebra.signs import Signs
 from verify.kernel.boxes import steps
 from verify.kernel.obligation import Obligation

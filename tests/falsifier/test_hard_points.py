@@ -3,7 +3,8 @@ import pytest
 from verify.errors import InputError
 from verify.falsifier.hard_points import against_quadrature
 from verify.paper import bundled_library
-from verify.symbolic.agreement import CLOSED_FORM, unconfirmed
+from verify.symbolic.agreement import unconfirmed
+from verify.symbolic.subjects import CLOSED_FORM
 
 
 def run(id, *, seed="0", digits=50, **overrides):

@@ -1,8 +1,9 @@
 import pytest
 
 from verify.errors import InputError
-from verify.formula.latex import latex, require_safe, symbol
+from verify.formula.latex import latex
 from verify.formula.parser import parse
+from verify.formula.symbols import require_safe, symbol
 from verify.paper import bundled
 
 

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from verify.errors import InputError
 from verify.formula.constants import folded
-from verify.formula.parser import parse, rational
+from verify.formula.decimals import rational
+from verify.formula.parser import parse
 from verify.formula.text import exact_text, text
 
 

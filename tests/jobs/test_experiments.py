@@ -9,8 +9,9 @@ from verify import InputError, Verdict, evaluate, experiments
 from verify.arithmetic.rounding import Enclosure
 from verify.certificate.fits import middle
 from verify.paper.experiments import fitting
-from verify.paper.experiments.findings import Findings
-from verify.paper.experiments.gaps import confirm_experiments, trees_beside
+from verify.paper.experiments.printed_figures import Findings
+from verify.paper.experiments.recheck import confirm_experiments
+from verify.paper.experiments.tree_file import trees_beside
 
 SMALL = {"settings": [5, 20], "repetitions": 2, "seed": 7, "set": {"n": 40, "B": "1.5", "gamma": "0.8"}}
 

@@ -9,17 +9,10 @@ from verify.claims.claim import Statement
 from verify.claims.script import Step
 from verify.errors import InputError
 from verify.jobs.inputs import load
-from verify.kernel.cite import (
-    algebraic_steps,
-    cited_in,
-    failure_given_cited,
-    outside_theorems,
-    rests_on,
-    side_conditions,
-    side_failure,
-)
+from verify.kernel.cite import algebraic_steps, cited_in, failure_given_cited, outside_theorems, rests_on, side_failure
 from verify.kernel.proof import Lemma
 from verify.kernel.replay import replay
+from verify.kernel.side_conditions import side_conditions
 from verify.paper import bundled, bundled_library
 from verify.prover.prover import prove
 

@@ -13,7 +13,8 @@ import verify
 from verify.arithmetic.pointwise import Truth, decide
 from verify.claims.problem import problem
 from verify.errors import InputError, UndecidedError
-from verify.formula.parser import parse, rational
+from verify.formula.decimals import rational
+from verify.formula.parser import parse
 from verify.jobs.inputs import load
 from verify.kernel.proof import Proof
 from verify.kernel.replay import replay

@@ -6,8 +6,9 @@ from verify.arithmetic.rounding import Enclosure
 from verify.errors import InputError
 from verify.formula import evaluator
 from verify.paper import bundled_library
-from verify.symbolic import agreement
-from verify.symbolic.agreement import CLOSED_FORM, compare, function_subject, summary, unconfirmed
+from verify.symbolic import subjects
+from verify.symbolic.agreement import compare, summary, unconfirmed
+from verify.symbolic.subjects import CLOSED_FORM, function_subject
 
 CALL = "dF_dv(gamma, nu, v)"
 POINT = {"gamma": fmpq(1), "nu": fmpq(7, 4), "v": fmpq(1)}
@@ -44,8 +45,8 @@ def test_a_formula_without_a_value_disagrees():
 
 
 def test_a_wrong_derivation_is_caught(monkeypatch):
-    right = agreement.closed_form
-    monkeypatch.setattr(agreement, "closed_form", lambda *asked: right(*asked) + right(*asked))
+    right = subjects.closed_form
+    monkeypatch.setattr(subjects, "closed_form", lambda *asked: right(*asked) + right(*asked))
     assert compare(function_subject(statement(), CALL), "random", POINT, 50).disagree == (CLOSED_FORM,)
 
 

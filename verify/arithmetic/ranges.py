@@ -17,10 +17,9 @@ from verify.enclosures.ranges import (
 from verify.errors import InputError
 from verify.formula.closures import in_slots, slot
 from verify.formula.derivative import closure_smooth
-from verify.formula.domain import instance, requirement, written_out
+from verify.formula.domain import filled, instance, requirement, written_out
 from verify.formula.evaluator import ENCLOSED, Balls, Evaluator, compiled
-from verify.formula.parser import parse
-from verify.formula.tree import COMPARISONS, TRUE, ZERO, Closure, Node, node, substitute, walk
+from verify.formula.tree import COMPARISONS, TRUE, ZERO, Closure, Node, node, walk
 from verify.functions import FUNCTIONS
 
 
@@ -127,5 +126,5 @@ def _continuity(part: Node) -> Node:
     if part.op == "^" and part.args[1].op == "number" and part.args[1].label.q == 1 and part.args[1].label < 0:
         return node("!=", part.args[0], ZERO)
     if part.op == "^" and requirement(part) is not TRUE:
-        return substitute(parse("x > 0 or (x >= 0 and y > 0)"), dict(zip("xy", part.args, strict=True)))
+        return filled("x > 0 or (x >= 0 and y > 0)", *part.args)
     return part.args[0] if part.op == "if" else requirement(part)

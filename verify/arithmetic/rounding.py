@@ -8,10 +8,9 @@ from msgspec import Struct
 
 from verify.arithmetic.pointwise import CLOSURE_BITS, MAX_BITS, refine, unmet_need, without_cancellation
 from verify.enclosures.balls import OutOfRange, TooCostly, Undefined, Unsettled, Value, ball, finite, precision, sign
-from verify.errors import InputError, UndecidedError
-from verify.formula.decimals import Rounded, scaled
+from verify.errors import InputError, UndecidedError, excerpt
+from verify.formula.decimals import MAX_EXPONENT, Rounded, rational, scaled
 from verify.formula.evaluator import Balls, Point
-from verify.formula.parser import MAX_EXPONENT, excerpt, rational
 from verify.formula.text import exact_text, text
 from verify.formula.tree import Node, is_costly, number, walk
 

@@ -28,9 +28,9 @@ from verify.falsifier.survey import BLOCK, grid_sizes, quick_counterexample, ran
 from verify.falsifier.tally import Tally
 from verify.formula.evaluator import Point, compiled
 from verify.formula.tree import is_costly, substitute
-from verify.kernel.cite import OTHER_LOSS
+from verify.kernel.side_conditions import OTHER_LOSS
 from verify.prover.exact.proofs import with_exact
-from verify.prover.prover import reported_proof, is_outright
+from verify.prover.prover import is_outright, reported_proof
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,10 @@ from verify.claims.claim import Statement
 from verify.claims.evidence import failing_part, point_text
 from verify.claims.paper import Paper
 from verify.claims.problem import problem
-from verify.errors import InputError
+from verify.errors import InputError, excerpt
 from verify.falsifier.survey import counterexample
-from verify.formula.parser import excerpt
 from verify.formula.text import text
-from verify.kernel.cite import side_conditions
+from verify.kernel.side_conditions import side_conditions
 
 
 def with_probability_verdict(result: Result, statement: Statement, paper: Paper, seed: str) -> Result:

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from verify.arithmetic.rounding import Real, ends, read
-from verify.formula.parser import rational
+from verify.formula.decimals import rational
 
 CLOSED = "1e-8"  # A gap this small counts as closed.
 

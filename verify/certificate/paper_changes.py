@@ -5,8 +5,7 @@ from typing import Any
 
 from verify.certificate.model import PaperRecord
 from verify.claims.files import toml
-from verify.errors import located
-from verify.formula.parser import excerpt
+from verify.errors import excerpt, located
 
 MAX_LISTED = 20
 _ENTRIES = ("setting", "claim", "table")

@@ -6,7 +6,8 @@ from verify.claims.printed import PrintedDigits, Source
 from verify.claims.probability.chance import Chance, Simulation
 from verify.claims.scope import Scope, signature
 from verify.claims.script import Script
-from verify.formula.parser import excerpt, parse
+from verify.errors import excerpt
+from verify.formula.parser import parse
 from verify.formula.tree import walk
 
 
@@ -25,6 +26,11 @@ class Statement(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def hypotheses(self) -> tuple[str, ...]:
         """The ranges and then `assume`. Each need only be defined where those before it hold."""
         return self.ranges + self.assume
+
+    @property
+    def integer_conditions(self) -> tuple[str, ...]:
+        """For each of `integer`, the condition that it is a whole number."""
+        return tuple(f"floor({word}) == {word}" for word in self.integer)
 
     @property
     def chance_formulas(self) -> list[str]:

@@ -14,9 +14,9 @@ from verify.claims.claim import Statement
 from verify.claims.probability.citations import instance, random_variables
 from verify.claims.probability.outside import Outside
 from verify.claims.scope import Definition, Scope
-from verify.errors import InputError
+from verify.errors import InputError, excerpt
 from verify.formula.closures import opened
-from verify.formula.parser import excerpt, parse
+from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import BINDERS, Closure, Node, conjuncts, name, node, number, rewrite, substitute, walk
 from verify.kernel.algebra.normal_form import identical_if_positive

@@ -11,8 +11,8 @@ from verify.arithmetic.pointwise import CLOSURE_BITS, Truth, decide, decision, r
 from verify.arithmetic.rounding import Real, bits_for, enclose
 from verify.claims.problem import Part, Problem
 from verify.enclosures.balls import Undefined, Unsettled, Value, ball, sign
+from verify.formula.decimals import rational
 from verify.formula.evaluator import Balls, Point, Unmet
-from verify.formula.parser import rational
 from verify.formula.text import exact_text, text
 from verify.formula.tree import Node, is_costly
 

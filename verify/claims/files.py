@@ -14,8 +14,7 @@ from verify.arguments import require_file_name
 from verify.claims.claim import Checks
 from verify.claims.probability.chance import Chance
 from verify.claims.script import Script
-from verify.errors import InputError, located, suggestion
-from verify.formula.parser import excerpt
+from verify.errors import InputError, excerpt, located, suggestion
 
 T = TypeVar("T")
 Texts = str | list[str]  # a single item needs no brackets

@@ -14,8 +14,7 @@ from verify.claims.from_entry import claim_of, refuse_unseen_in, require_well_fo
 from verify.claims.paper import Paper, base_of
 from verify.claims.scope import heads_of, signature
 from verify.claims.setting import declared, require_parameters
-from verify.errors import InputError, located, suggestion
-from verify.formula.parser import excerpt
+from verify.errors import InputError, excerpt, located, suggestion
 
 Overrides = Mapping[str, str]  # what --set gives: NAME -> FORMULA
 

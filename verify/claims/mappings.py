@@ -10,11 +10,11 @@ from verify.arguments import type_name
 from verify.claims.files import MAX_FILE_BYTES, listed
 from verify.claims.paper import File
 from verify.claims.python_values import formula_text, is_several, name_text
-from verify.claims.sympy_built_ins import refuse_redefined_by
 from verify.claims.scope import signature
-from verify.errors import InputError, located
+from verify.claims.sympy_built_ins import refuse_redefined_by
+from verify.errors import InputError, excerpt, located
 from verify.formula.from_sympy import assumed, from_sympy, guarded, is_sympy
-from verify.formula.parser import excerpt, in_ascii, parse
+from verify.formula.parser import in_ascii, parse
 from verify.formula.text import text
 from verify.formula.tree import TRUE
 

@@ -25,10 +25,10 @@ from verify.claims.files import (
 from verify.claims.probability.outside import Outside
 from verify.claims.scope import LOSSES, signature
 from verify.claims.setting import Setting, extended
-from verify.errors import InputError, located, suggestion
+from verify.errors import InputError, excerpt, located, suggestion
 from verify.formula.calls import USAGE
-from verify.formula.latex import Symbols, require_safe
-from verify.formula.parser import excerpt, in_ascii, parse
+from verify.formula.parser import in_ascii, parse
+from verify.formula.symbols import Symbols, require_safe
 from verify.formula.tree import walk
 from verify.functions import PRIVATE
 

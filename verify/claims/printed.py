@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from verify.claims.typed_numbers import quoted, typed_number
 from verify.errors import InputError
-from verify.formula.parser import numeral, parse, rational
+from verify.formula.decimals import numeral, rational
+from verify.formula.parser import parse
 from verify.formula.text import text
 
 Rounding = Literal["nearest", "up", "down"]  # up is towards +∞, so that the digits are an upper bound

@@ -9,10 +9,10 @@ from verify.claims.library import Overrides
 from verify.claims.paper import Paper
 from verify.claims.scope import PLAIN_BUILT_INS, Scope, heads_of, signature, within_limits
 from verify.claims.setting import Setting, require_parameters
-from verify.errors import InputError, located, suggestion
+from verify.errors import InputError, excerpt, located, suggestion
 from verify.formula.domain import is_integer
 from verify.formula.evaluator import compiled
-from verify.formula.parser import excerpt, parse
+from verify.formula.parser import parse
 from verify.formula.tree import Node, name, node, substitute, walk
 
 

@@ -18,11 +18,11 @@ from verify.claims.problem import Part, Problem
 from verify.claims.scope import Scope
 from verify.enclosures.balls import Undefined, Unsettled, Value, ball, precision, sign
 from verify.enclosures.ranges import around
-from verify.errors import InputError
+from verify.errors import InputError, excerpt
 from verify.formula.constants import folded
 from verify.formula.derivative import has_slope, slope
 from verify.formula.evaluator import WINDOWS, Balls, Point, compiled, decompiled
-from verify.formula.parser import excerpt, parse
+from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import Node, name, node, number, substitute
 from verify.kernel.algebra.normal_form import simplified, vanishes_with

@@ -11,12 +11,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from verify.errors import InputError, located, suggestion
+from verify.errors import InputError, excerpt, located, suggestion
 from verify.formula.calls import RESERVED, USAGE
 from verify.formula.closures import INFINITY, closed
 from verify.formula.derivative import derivative
 from verify.formula.domain import is_total
-from verify.formula.parser import MAX_DEPTH, excerpt, in_ascii, is_name, parse
+from verify.formula.parser import MAX_DEPTH, in_ascii, is_name, parse
 from verify.formula.text import text
 from verify.formula.tree import BINDERS, CONNECTIVES, ZERO, Node, has_limit, name, node, substitute, walk
 from verify.functions import FUNCTIONS

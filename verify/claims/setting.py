@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from verify.claims.files import Declarations, SettingEntry, Texts, listed
 from verify.claims.python_values import formula_text, name_text
 from verify.claims.scope import LOSSES, PLAIN_BUILT_INS, Scope, heads_of, replaces_loss, signature
-from verify.errors import InputError, located, suggestion
+from verify.errors import InputError, excerpt, located, suggestion
 from verify.formula.calls import USAGE
-from verify.formula.parser import excerpt, in_ascii, is_name, parse
+from verify.formula.parser import in_ascii, is_name, parse
 from verify.formula.text import text
 from verify.formula.tree import conjuncts, name, walk
 

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from verify.errors import InputError
+from verify.errors import InputError, excerpt
 from verify.formula.decimals import Numeral
-from verify.formula.parser import excerpt
 
 _THIN = r"\\[,;: ]|\\thinspace ?|[~ \u00a0\u2009\u202f]"
 _SPACE = rf"(?:{_THIN}|\\!|\s)*+"

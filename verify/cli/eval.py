@@ -3,7 +3,7 @@
 import click
 
 from verify.cli.options import note_twins, paper_option, set_option
-from verify.jobs.evaluate import evaluate_all
+from verify.jobs.evaluate import evaluate
 
 
 # A formula may start with a minus sign, and click would find the option -h in "-phi(1)".
@@ -35,6 +35,6 @@ def command(
         if formula.startswith("--"):
             raise click.NoSuchOption(formula, possibilities=["--digits", "--paper", "--set", "--setting"])
     note_twins((), paper, overrides)
-    values = evaluate_all(formulas, digits=digits, paper=paper, set=overrides, setting=setting)
+    values = evaluate(formulas, digits=digits, paper=paper, set=overrides, setting=setting)
     for formula, value in zip(formulas, values, strict=True):
         click.echo(f"{' '.join(formula.split())} = {value}")

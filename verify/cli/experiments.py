@@ -53,8 +53,8 @@ def command(
     from verify.certificate.writing import FIGURE, is_stream, require_writable, write
     from verify.jobs.experiments import experiments
     from verify.paper.experiments.figures import CAPTIONS, figures, pdf
-    from verify.paper.experiments.gaps import beside, trees_beside
     from verify.paper.experiments.listings import experiments_text
+    from verify.paper.experiments.tree_file import beside, trees_beside
 
     trees = None if is_stream(certificate_path) else trees_beside(certificate_path)  # nothing is beside /dev/null
     figure_paths = {number: beside(certificate_path, f"figure-{number}.pdf") for number in CAPTIONS if trees}

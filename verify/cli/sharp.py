@@ -59,8 +59,9 @@ def command(
       rampcert sharp my-bound my-claims.toml --factor-only
     """
     from verify.jobs.inputs import chosen_paper
+    from verify.jobs.sharp import sharp
     from verify.parallel import Progress
-    from verify.sharpness.run import BUDGET, run_sharp
+    from verify.sharpness.run import BUDGET
     from verify.sharpness.terminal import factor_lines, survey_lines
 
     note_twins(files, paper, overrides)
@@ -73,11 +74,12 @@ def command(
         bars.append(stack.enter_context(progress("searching")))  # only now, since a bar takes over the terminal
 
     with ExitStack() as stack:
-        certificate = run_sharp(
+        certificate = sharp(
             id,
-            subject,
+            files,
+            paper=paper,
             digits=digits,
-            overrides=overrides,
+            set=overrides,
             constant=constant,
             budget=BUDGET if budget is None else budget,
             factor_only=factor_only,

@@ -19,8 +19,7 @@ from verify.cli.options import (
     save_and_name,
     set_option,
 )
-from verify.errors import InputError
-from verify.formula.parser import excerpt
+from verify.errors import InputError, excerpt
 from verify.jobs.inputs import chosen_paper
 from verify.jobs.table import format_tables, table
 from verify.tables.model import Table, Values, marks

@@ -14,9 +14,9 @@ from verify.coq import theorems
 from verify.coq.items import Item, ItemWriter, noting_failure, require_well_formed
 from verify.coq.statements.modules import Entry, Header, Statements, statements
 from verify.coq.syntax import NotExportedError, distinct, identifier
-from verify.errors import InputError
-from verify.formula.parser import excerpt
-from verify.kernel.cite import cited_in, outside_theorems, side_conditions
+from verify.errors import InputError, excerpt
+from verify.kernel.cite import cited_in, outside_theorems
+from verify.kernel.side_conditions import side_conditions
 from verify.parallel import Progress
 
 CLAIMS, SIDES = "Statements", "Citations"  # the files

@@ -11,20 +11,19 @@ from functools import partial
 from verify.coq.equalities import reflexivity
 from verify.coq.syntax import OPERATION_NAMES, NotExportedError
 from verify.coq.terms import Fact, Fun, Hypothesis, Lazy, Term, X, Y, apply, by_template, parts_of, rest_of
+from verify.errors import excerpt
 from verify.formula.domain import is_integer, is_whole
-from verify.formula.parser import excerpt
 from verify.formula.text import text
-from verify.formula.tree import COMPARISONS, FALSE, TRUE, ZERO, Node, conjuncts, name, node
+from verify.formula.tree import COMPARISON_OF, COMPARISONS, FALSE, TRUE, ZERO, Node, conjuncts, name, node
 from verify.functions import FUNCTIONS
 from verify.kernel.algebra.signs import ANY, Sign, Signs
 
-_RELATIONS = {frozenset(signs): op for op, signs in COMPARISONS.items()}
 _SIGN_LAWS = {"*": "sign_product", "/": "sign_quotient", "^": "sign_power", "pi": "sign_pi"}
 
 
 def has_sign(term: Node, sign: Sign) -> Node:
     """The condition that a term has one of these signs."""
-    return TRUE if sign == ANY else node(_RELATIONS[sign], term, ZERO) if sign else FALSE
+    return TRUE if sign == ANY else node(COMPARISON_OF[sign], term, ZERO) if sign else FALSE
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from flint import fmpq
 
 from verify.coq.syntax import NotExportedError
 from verify.coq.terms import Lazy, Placeholders, Term, X, Y, apply, by_template
+from verify.errors import excerpt
 from verify.formula.domain import instance, is_whole
-from verify.formula.parser import excerpt
 from verify.formula.text import text
 from verify.formula.tree import ONE, ZERO, Node, node, number
 from verify.functions import FUNCTIONS

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 
 from verify.coq.syntax import identifier
 from verify.coq.terms import Term, apply, by_tactic, parts_of
-from verify.formula.domain import instance
-from verify.formula.parser import parse
-from verify.formula.tree import Node, substitute
+from verify.formula.domain import filled, instance
+from verify.formula.tree import Node
 from verify.functions import FUNCTIONS
 from verify.kernel.facts import OPERATORS
 
@@ -22,7 +21,7 @@ def fixed_fact(condition: Node, calls: tuple[Node, ...]) -> Term:
         return facts_of(first)[condition]
     for pair in (calls, calls[::-1]) if first.op in FUNCTIONS else ():
         x, y = (call.args[0] for call in pair)
-        fact = substitute(parse(FUNCTIONS[first.op].pair_fact or "True"), {"x": x, "y": y})
+        fact = filled(FUNCTIONS[first.op].pair_fact or "True", x, y)
         if proof := parts_of(fact, apply(f"pair_{first.op}", x, y)).get(condition):
             return proof
     return by_tactic("intuition congruence", condition, hiding=[a for call in calls for a in call.args])
@@ -32,7 +31,7 @@ def facts_of(call: Node) -> dict[Node, Term]:
     """The conjuncts of the fact that comes with every call of a function or an operator, with their proofs."""
     if call.op in FUNCTIONS:
         return parts_of(instance(FUNCTIONS[call.op].fact, call), apply(f"fact_{call.op}", *call.args))
-    fact = substitute(parse(OPERATORS[call.op]), dict(zip("xy", call.args, strict=False)))
+    fact = filled(OPERATORS[call.op], *call.args)
     return parts_of(fact, apply(_OPERATORS[call.op], *call.args))
 
 

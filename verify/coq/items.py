@@ -16,8 +16,8 @@ from verify.coq.proofs import Sources
 from verify.coq.statements.dependencies import ranges
 from verify.coq.syntax import NotExportedError, distinct, identifier
 from verify.coq.terms import Hypothesis, SmallLemma, apply
-from verify.errors import InputError
-from verify.formula.parser import excerpt, is_name
+from verify.errors import InputError, excerpt
+from verify.formula.parser import is_name
 from verify.kernel.algebra.ring import TooLargeError
 from verify.kernel.cite import cited_in
 from verify.kernel.replay import MAX_DEPTH, lemmas_used

@@ -10,7 +10,7 @@ from flint import fmpq
 from verify.formula.closures import DUMMY, in_slots, slot
 from verify.formula.domain import defined, is_whole
 from verify.formula.text import exact_text
-from verify.formula.tree import Closure, Node, fold, node
+from verify.formula.tree import INEQUALITIES, Closure, Node, fold, node
 from verify.functions import FUNCTIONS
 
 MAX_POWER, MAX_DIGITS = 2000, 3000  # Coq counts an exponent in unary, and reads long numerals slowly
@@ -19,7 +19,7 @@ MAX_POWER, MAX_DIGITS = 2000, 3000  # Coq counts an exponent in unary, and reads
 ATOM, APPLICATION, SIGNED, BINDING = 0, 10, 35, 200
 _LEFT = {"+": ("+", 50), "-": ("-", 50), "*": ("*", 40), "/": ("/", 40)}
 _RIGHT = {"and": ("/\\", 80), "or": ("\\/", 85), "implies": ("->", 99)}
-_NEITHER = {"==": ("=", 70), "!=": ("<>", 70), "iff": ("<->", 95)} | {op: (op, 70) for op in ("<", "<=", ">=", ">")}
+_NEITHER = {"==": ("=", 70), "!=": ("<>", 70), "iff": ("<->", 95)} | {op: (op, 70) for op in INEQUALITIES}
 _INFIX = _LEFT | _RIGHT | _NEITHER
 _PREFIX = {"neg": ("-", SIGNED), "inverse": ("/", SIGNED), "not": ("~", 75)}
 # Those with a function for their first argument are the binders, and the conditions of calculus.

@@ -12,7 +12,8 @@ from verify.falsifier.adversarial import exact_grid
 from verify.falsifier.bounds import axes
 from verify.formula.evaluator import Point
 from verify.functions import FUNCTIONS
-from verify.symbolic.agreement import MAX_DIGITS, QUADRATURES, Subject, compare, subjects, summary
+from verify.symbolic.agreement import compare, summary
+from verify.symbolic.subjects import MAX_DIGITS, QUADRATURES, Subject, subjects
 
 ROUNDS = 12  # at up to 50 digits; fewer beyond, where each point costs more
 

@@ -1,8 +1,15 @@
-"""Decimals: `Rounded` is a value with its significant digits, and `Numeral` is the text of one, in its parts."""
+"""Decimals: a value with its significant digits, the text of one in its parts, and the exact value of such text."""
 
+import re
 from typing import NamedTuple
 
-from flint import fmpz
+from flint import fmpq, fmpz
+
+from verify.errors import InputError, excerpt
+
+MAX_EXPONENT = 100_000
+_DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(\.?)(\d*)(?:[eE]([+-]?\d+))?", re.ASCII)
+_SHORT_DECIMAL = re.compile(r"(-?\d{1,40})(?:\.|\Z)(\d{0,40})", re.ASCII)
 
 
 class Rounded(NamedTuple):
@@ -38,7 +45,7 @@ def scaled(mantissa: fmpz, power: int) -> Rounded:
 
 
 class Numeral(NamedTuple):
-    """A decimal as it was written, such as '-1.50e+07'. Any part may be empty. `parser.numeral` reads one."""
+    """A decimal as it was written, such as '-1.50e+07'. Any part may be empty. `numeral` reads one."""
 
     sign: str
     whole: str
@@ -50,3 +57,26 @@ class Numeral(NamedTuple):
     def mantissa(self) -> str:
         """The text without its power of ten."""
         return self.sign + self.whole + self.point + self.places
+
+
+def numeral(text: str) -> Numeral:
+    """The parts of a decimal. Raises InputError for any other text."""
+    if not (found := _DECIMAL.fullmatch(text.strip())):
+        raise InputError(f"{excerpt(text)} is not a number; write one like 0.15, 1e-30 or 3/20")
+    return Numeral(*found.groups(""))
+
+
+def rational(text: str) -> fmpq:
+    """The exact value of a decimal or a fraction, such as '0.15', '-1e-30' or '3/20'."""
+    if short := _SHORT_DECIMAL.fullmatch(text):  # a table reads many of these
+        return fmpq(int(short[1] + short[2]), 10 ** len(short[2]))
+    top, slash, bottom = text.partition("/")
+    if slash and "/" not in bottom and (denominator := rational(bottom)):
+        return rational(top) / denominator
+    sign, whole, _, places, power = numeral(text)
+    exponent = fmpz(power.lstrip("+")) if power else 0
+    if abs(exponent) > MAX_EXPONENT:
+        raise InputError(f"the exponent of {excerpt(text)} is past the limit of ±{MAX_EXPONENT:,}")
+    digits, shift = fmpz(whole + places), int(exponent) - len(places)
+    value = fmpq(digits * fmpz(10) ** shift) if shift >= 0 else fmpq(digits, fmpz(10) ** -shift)
+    return -value if sign == "-" else value

@@ -11,10 +11,10 @@ from functools import reduce
 from itertools import pairwise
 from typing import Any
 
-from verify.errors import InputError
+from verify.errors import InputError, excerpt
 from verify.formula.calls import CALCULUS, RESERVED
 from verify.formula.domain import filled
-from verify.formula.parser import MAX_DEPTH, MAX_LENGTH, excerpt, in_ascii, is_name, parse
+from verify.formula.parser import MAX_DEPTH, MAX_LENGTH, in_ascii, is_name, parse
 from verify.formula.tree import (
     COMPARISONS,
     CONNECTIVES,

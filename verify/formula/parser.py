@@ -11,16 +11,13 @@ import warnings
 from functools import lru_cache, reduce
 from itertools import pairwise
 
-from flint import fmpq, fmpz
-
-from verify.errors import InputError
+from verify.errors import InputError, excerpt
 from verify.formula.calls import CALCULUS, RESERVED, USAGE
-from verify.formula.decimals import Numeral
+from verify.formula.decimals import rational
 from verify.formula.tree import Node, name, node, number
 
 MAX_LENGTH = 50_000
 MAX_DEPTH = 200
-MAX_EXPONENT = 100_000
 
 _OPERATORS: dict[type[ast.AST], str] = {
     ast.Add: "+",
@@ -51,37 +48,7 @@ _LAMBDA = re.compile(r"\blambda_*\b")  # Python's keyword is a name here, so ast
 _HINTS = {"&": "and for &", "||": "or for ||", "|": "abs(x) for |x|", "=>": ">=, or implies(P, Q)", "=<": "<="}
 _HINTS |= {"{": "round brackets, and no LaTeX", "\\": "no LaTeX"}
 _USUAL_HINT = "products with * and equations with =="
-_DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(\.?)(\d*)(?:[eE]([+-]?\d+))?", re.ASCII)
-_SHORT_DECIMAL = re.compile(r"(-?\d{1,40})(?:\.|\Z)(\d{0,40})", re.ASCII)
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} deep; write it with fewer levels"
-
-
-def excerpt(text: str) -> str:
-    """Users' text, quoted and short enough for a message."""
-    return repr(text if len(text) <= 80 else text[:77] + "...")
-
-
-def numeral(text: str) -> Numeral:
-    """The parts of a decimal. Raises InputError for any other text."""
-    if not (found := _DECIMAL.fullmatch(text.strip())):
-        raise InputError(f"{excerpt(text)} is not a number; write one like 0.15, 1e-30 or 3/20")
-    return Numeral(*found.groups(""))
-
-
-def rational(text: str) -> fmpq:
-    """The exact value of a decimal or a fraction, such as '0.15', '-1e-30' or '3/20'."""
-    if short := _SHORT_DECIMAL.fullmatch(text):  # a table reads many of these
-        return fmpq(int(short[1] + short[2]), 10 ** len(short[2]))
-    top, slash, bottom = text.partition("/")
-    if slash and "/" not in bottom and (denominator := rational(bottom)):
-        return rational(top) / denominator
-    sign, whole, _, places, power = numeral(text)
-    exponent = fmpz(power.lstrip("+")) if power else 0
-    if abs(exponent) > MAX_EXPONENT:
-        raise InputError(f"the exponent of {excerpt(text)} is past the limit of ±{MAX_EXPONENT:,}")
-    digits, shift = fmpz(whole + places), int(exponent) - len(places)
-    value = fmpq(digits * fmpz(10) ** shift) if shift >= 0 else fmpq(digits, fmpz(10) ** -shift)
-    return -value if sign == "-" else value
 
 
 def in_ascii(text: str) -> str:

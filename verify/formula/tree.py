@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 # The signs of left − right at which each comparison holds.
 COMPARISONS = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
+COMPARISON_OF = {frozenset(signs): op for op, signs in COMPARISONS.items()}
+INEQUALITIES = ("<", "<=", ">=", ">")
 BINDERS = frozenset({"at", "diff", "integral", "expect", "sum", "root", "limit"})
 CONNECTIVES = frozenset({"and", "or", "not", "implies", "iff", "True", "False"})
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from verify.audits.run import run_audit
 from verify.certificate.model import Certificate
+from verify.claims.files import listed
 from verify.jobs.inputs import Claims, Files, load
 from verify.parallel import Progress, silent
 
@@ -31,7 +32,7 @@ def audit(
     """
     return run_audit(
         load(files, set, paper, claims),
-        globs=(only,) if isinstance(only, str) else tuple(only),
+        globs=tuple(listed(only)),
         points=points,
         seed=seed,
         digits=digits,

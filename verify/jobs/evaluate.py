@@ -9,9 +9,8 @@ from verify.claims.python_values import formula_texts, is_several
 from verify.claims.quantities import only_dummy, quantities
 from verify.display import Evaluated
 from verify.enclosures.balls import Undefined
-from verify.errors import InputError, UndecidedError, located
+from verify.errors import InputError, UndecidedError, excerpt, located
 from verify.formula.evaluator import Unmet, compiled, decompiled
-from verify.formula.parser import excerpt
 from verify.formula.tree import Node, outer_limits, rewrite
 from verify.jobs.inputs import chosen_paper, overrides_for
 
@@ -51,9 +50,6 @@ def evaluate(
         except UndecidedError as error:
             raise UndecidedError(f"{excerpt(source)} is undecided: {error}") from None
     return Evaluated(values, formulas, chosen) if is_several(formula) else values[0]
-
-
-evaluate_all = evaluate  # the name under which the command calls it, with a list
 
 
 def _with_limits_proved(formula: Node) -> Node:

@@ -21,9 +21,10 @@ from verify.jobs.inputs import overrides_for
 from verify.paper import bundled
 from verify.paper.experiments.case import model_of, sample_of, seed_of
 from verify.paper.experiments.design import cases, design
-from verify.paper.experiments.findings import Findings, claims_at
-from verify.paper.experiments.gaps import record_name, tree_file
+from verify.paper.experiments.fitted_claims import claims_at
 from verify.paper.experiments.population import Definitions, on_sphere
+from verify.paper.experiments.printed_figures import Findings
+from verify.paper.experiments.tree_file import record_name, tree_file
 from verify.paper.experiments.trials import TrialMeasurements, measure, pack, unpack
 from verify.parallel import Progress, silent, workers
 

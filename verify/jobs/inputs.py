@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 from verify.claims.library import Library, library_of
 from verify.claims.paper import Paper, is_manuscript, read_paper
-from verify.claims.sympy_built_ins import refuse_redefined, refuse_redefined_by
 from verify.claims.setting import overrides_of
+from verify.claims.sympy_built_ins import refuse_redefined, refuse_redefined_by
 from verify.errors import InputError
 from verify.paper import bundled
 

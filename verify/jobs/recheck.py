@@ -40,7 +40,7 @@ def recheck(
     if not isinstance(certificate, Certificate):
         path, certificate = certificate, load(certificate)
         if certificate.experiment and not trees:
-            from verify.paper.experiments.gaps import trees_beside
+            from verify.paper.experiments.tree_file import trees_beside
 
             trees = trees_beside(path)
     by_coq = None

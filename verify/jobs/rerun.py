@@ -28,7 +28,8 @@ from verify.claims.paper import Paper
 from verify.claims.problem import problem
 from verify.claims.script import Script
 from verify.errors import InputError
-from verify.formula.parser import parse, rational
+from verify.formula.decimals import rational
+from verify.formula.parser import parse
 from verify.kernel.proof import Proof
 from verify.parallel import Progress
 from verify.sharpness.run import DECISION_SHARE, MAX_BUDGET, factor_of

@@ -10,8 +10,8 @@ from verify.certificate.model import Certificate
 from verify.certificate.papers import paper_of
 from verify.certificate.writing import FIGURE, require_writable, write
 from verify.claims.python_values import formula_texts, is_several
-from verify.claims.sympy_built_ins import refuse_redefined, refuse_redefined_by
 from verify.claims.setting import overrides_of
+from verify.claims.sympy_built_ins import refuse_redefined, refuse_redefined_by
 from verify.errors import InputError
 from verify.jobs.inputs import chosen_paper
 from verify.paper import bundled

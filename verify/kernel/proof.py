@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from verify.claims.claim import Statement
+from verify.claims.evidence import point_words
 from verify.claims.script import Script
 from verify.kernel.refutation import Exact
 
@@ -29,7 +30,7 @@ class Failure(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     false_at: dict[str, str] = {}  # a point of the hypotheses in force, at which what it needed is false
 
     def __str__(self) -> str:
-        point = ", ".join(f"{word} = {value}" for word, value in self.false_at.items())
+        point = point_words(self.false_at)
         words = self.message + (point and f", which is false at {point}")
         words += self.derivative and f". The kernel's derivative is {self.derivative}"
         return f"in {self.lemma}, which it uses, {words}" if self.lemma else words

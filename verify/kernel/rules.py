@@ -11,10 +11,11 @@ from itertools import takewhile
 from verify.claims.claim import Statement
 from verify.claims.scope import Scope, signature, within_limits
 from verify.claims.script import Script, Step, numbered
-from verify.errors import InputError, located, suggestion
+from verify.errors import InputError, excerpt, located, suggestion
+from verify.formula.decimals import rational
 from verify.formula.derivative import continuous, derivative, smooth
 from verify.formula.domain import defined, is_integer
-from verify.formula.parser import excerpt, is_name, parse, rational
+from verify.formula.parser import is_name, parse
 from verify.formula.text import text
 from verify.formula.tree import ONE, TRUE, ZERO, Node, conjunction, has_limit, name, node, substitute, walk
 from verify.kernel.boxes.cells import Side

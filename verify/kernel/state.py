@@ -7,9 +7,9 @@ from typing import Self
 
 from verify.claims.claim import Statement
 from verify.claims.scope import Scope, within_limits
-from verify.errors import InputError, located, suggestion
+from verify.errors import InputError, excerpt, located, suggestion
 from verify.formula.domain import defined
-from verify.formula.parser import excerpt, in_ascii, is_name, parse
+from verify.formula.parser import in_ascii, is_name, parse
 from verify.formula.text import text
 from verify.formula.tree import Node, conjuncts, name, outer_limits, substitute, walk
 from verify.kernel.algebra.signs import Signs
@@ -23,7 +23,7 @@ Theorems = Mapping[str, Statement]
 def hypotheses(statement: Statement) -> Iterator[tuple[str, Node]]:
     """Each hypothesis of a statement, as it is written and expanded. Those of its integers come first."""
     scope = statement.scope()
-    for source in (*(f"floor({word}) == {word}" for word in statement.integer), *statement.hypotheses):
+    for source in (*statement.integer_conditions, *statement.hypotheses):
         yield source, scope.condition(source)
 
 
@@ -33,7 +33,7 @@ class ProofState:
 
     scope: Scope
     theorems: Theorems
-    obligations: list[Obligation] = field(default_factory=list)  # one list for a proof and all the blocks inside it
+    obligations: list[Obligation] = field(default_factory=list)  # shared by a proof and the blocks inside it
     record: Record = ()
     context: tuple[Node, ...] = ()  # the hypotheses in force
     signs: Signs = field(default_factory=Signs)

@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from verify.certificate.model import Result, Verdict
+from verify.certificate.right_number import right_number
 from verify.certificate.writing import FileKind, drafted
 from verify.claims.files import read_bytes
 from verify.errors import InputError, UndecidedError, located
 from verify.manuscript.marks import Manuscript, Mark, as_bytes
-from verify.claims.restyle import right_number
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,7 @@ from typing import Any
 
 from verify.arguments import argument
 from verify.certificate.model import Certificate, Result
-from verify.errors import InputError
-from verify.formula.parser import excerpt
+from verify.errors import InputError, excerpt
 from verify.render.wording import approximately
 from verify.tables.frames import pandas, table_frame
 

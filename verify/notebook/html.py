@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
-from verify.certificate.diff import Diff
 from verify.certificate.coq_result import Export
+from verify.certificate.diff import Diff
 from verify.certificate.model import Certificate, Result
 from verify.certificate.papers import paper_of
 from verify.certificate.recheck.remarks import Recheck

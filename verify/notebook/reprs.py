@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from verify.certificate.diff import Diff
 from verify.certificate.coq_result import Export
+from verify.certificate.diff import Diff
 from verify.certificate.model import ADVERSE, Certificate, Result
 from verify.certificate.recheck.remarks import Recheck
-from verify.formula.parser import excerpt
+from verify.claims.evidence import point_words
+from verify.errors import excerpt
 from verify.jobs.explain import Explanation
 from verify.render.findings import change_counts, coq_share
 from verify.render.terminal import counted, printable
-from verify.render.wording import approximately, assignment, tally
+from verify.render.wording import approximately, tally
 from verify.tables.model import Printed, Table, Thresholds, Values, marks
 
 ITEMS, WIDTH = 3, 100  # of a list, and of a number or a point
@@ -65,7 +66,7 @@ def _finding(result: Result) -> str:
         words = f", value {approximately(result.value, 12)}"
     else:
         point = result.counterexample.point if result.counterexample else result.undefined_at
-        words = f" at {assignment(point)}" if point else ""
+        words = f" at {point_words(point)}" if point else ""
     return words if len(words) <= WIDTH else ""
 
 

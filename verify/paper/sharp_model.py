@@ -11,7 +11,7 @@ from verify.errors import InputError
 from verify.formula.evaluator import compiled
 from verify.formula.tree import ONE
 from verify.paper import bundled
-from verify.sharpness.instance import failing_hypothesis, with_values, with_setting
+from verify.sharpness.instance import failing_hypothesis, with_setting, with_values
 
 # A general claim has these as variables, because for anisotropic Λ they are no functions of the scalars.
 _MINIMUM = frozenset({"R_star", "Delta"})

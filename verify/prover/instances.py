@@ -21,7 +21,18 @@ from verify.errors import InputError
 from verify.formula.constants import folded
 from verify.formula.parser import parse
 from verify.formula.text import text
-from verify.formula.tree import COMPARISONS, ONE, Closure, Node, conjunction, conjuncts, name, substitute, walk
+from verify.formula.tree import (
+    COMPARISONS,
+    INEQUALITIES,
+    ONE,
+    Closure,
+    Node,
+    conjunction,
+    conjuncts,
+    name,
+    substitute,
+    walk,
+)
 from verify.functions import FUNCTIONS
 from verify.kernel.algebra.ring import TooLargeError
 from verify.kernel.facts import NAMED
@@ -30,7 +41,6 @@ from verify.kernel.polynomials import Expansion
 from verify.kernel.rules import Block, begin
 from verify.kernel.solvers import Solver
 from verify.kernel.state import Theorems
-from verify.prover.analysis.goals import INEQUALITIES
 
 SHORTLIST, MAX_CANDIDATES = 6, 14  # instances that are tried, and that are looked at to find them
 MAX_INSTANCES = 4  # of one theorem

@@ -12,13 +12,14 @@ from verify.claims.claim import Claim, Statement
 from verify.claims.library import Library, claims_in
 from verify.claims.problem import Problem
 from verify.claims.script import Script, Step, every_step
-from verify.errors import InputError, suggestion
-from verify.formula.parser import excerpt, in_ascii
+from verify.errors import InputError, excerpt, suggestion
+from verify.formula.parser import in_ascii
 from verify.formula.tree import Node
-from verify.kernel.cite import cited_in, failure_given_cited, on_side, side_conditions
+from verify.kernel.cite import cited_in, failure_given_cited, on_side
 from verify.kernel.facts import NAMED
 from verify.kernel.proof import Failure, Lemma, Proof
 from verify.kernel.replay import Replay, lemmas_used
+from verify.kernel.side_conditions import side_conditions
 from verify.kernel.solvers import solver
 from verify.prover.automatic import find_limit, find_script, supplement
 from verify.prover.diagnosis import diagnosed

@@ -12,9 +12,10 @@ from verify.claims.script import Script, every_step
 from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import conjuncts
-from verify.kernel.cite import cited_in, side_conditions
+from verify.kernel.cite import cited_in
 from verify.kernel.facts import NAMED
 from verify.kernel.proof import Basis, Proof
+from verify.kernel.side_conditions import side_conditions
 from verify.render.built_ins import built_ins
 from verify.render.chance import chance_parts
 from verify.render.found_lemmas import Paragraph, outline

@@ -15,8 +15,9 @@ from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.mathtext import MathTextParser
 
 from verify.errors import InputError
-from verify.formula.latex import Symbols, latex
+from verify.formula.latex import latex
 from verify.formula.parser import parse
+from verify.formula.symbols import Symbols
 
 STYLE: dict[Any, Any] = {
     "font.size": 9.5,
@@ -34,6 +35,7 @@ SERIF: dict[Any, Any] = STYLE | {
     "lines.linewidth": 1.4,
     "lines.markersize": 4,
 }
+COLOURS = ("#0072B2", "#009E73", "#D55E00", "#CC79A7", "#555555")  # distinct to colour-blind readers
 MISSED = "#b3261e"
 DOTS_PER_INCH = 300
 WIDTH = 4.2  # inches

@@ -2,14 +2,15 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from flint import arb
 
 from verify.arithmetic.rounding import Real, ends, hull, read, rounded
 from verify.certificate.model import Result, Verdict
+from verify.certificate.right_number import right_number
 from verify.claims.claim import Statement
-from verify.claims.evidence import Sample, point_of
+from verify.claims.evidence import Sample, point_of, point_words
 from verify.claims.paper import Paper
 from verify.claims.problem import problem
 from verify.claims.roots import has_root
@@ -23,7 +24,6 @@ from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import Node, number, substitute
 from verify.kernel.proof import Basis
-from verify.claims.restyle import right_number
 from verify.render.terminal import counted
 
 BASES = {
@@ -68,11 +68,6 @@ def side_values(found: Sample) -> Iterator[tuple[str, Real]]:
         for side, value in zip(parse(found.comparison).args, (found.left, found.right), strict=True):
             if folded(side).op != "number" and text(side) not in found.point:
                 yield text(side), value
-
-
-def assignment(point: Mapping[str, str]) -> str:
-    """A point as text, as in "x = 1, y = 1/2"."""
-    return ", ".join(f"{word} = {value}" for word, value in point.items())
 
 
 def tally(results: Iterable[Result]) -> str:
@@ -156,11 +151,11 @@ def failure(result: Result, paper: Paper) -> list[str]:
     if found := result.counterexample:
         if result.formula and result.value:
             return [*_wrong_number(result), eval_line(result, paper)]
-        lines.append(f"fails at {assignment(found.point)}" if found.point else "fails")
+        lines.append(f"fails at {point_words(found.point)}" if found.point else "fails")
         lines += [f"{side} = {approximately(value, separating_digits(found))}" for side, value in side_values(found)]
         lines.append(eval_line(result, paper))
     if point := result.undefined_at or result.undecided_at:
-        lines.append(f"at {assignment(point)}")
+        lines.append(f"at {point_words(point)}")
     return [line for line in lines if line]
 
 

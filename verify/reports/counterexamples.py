@@ -23,10 +23,9 @@ from verify.claims.problem import Part, problem
 from verify.claims.roots import root_point
 from verify.enclosures.balls import ball, precision
 from verify.errors import InputError
-from verify.formula.latex import Symbols
+from verify.formula.symbols import Symbols
 from verify.formula.text import text
-from verify.render.colours import COLOURS
-from verify.render.figures import MISSED, SERIF, add_legend, label, new_figure, typeset
+from verify.render.figures import COLOURS, MISSED, SERIF, add_legend, label, new_figure, typeset
 from verify.render.scales import Number, Scale, linear, scale_for
 from verify.reports.failure_window import Reading, State, Window, window
 from verify.reports.plots import image

@@ -40,7 +40,7 @@ class Chapter:
     """What one certificate adds to the page."""
 
     source: Source
-    groups: list[summary.Group]
+    groups: list[Group]
     contents: Markup
     body: Markup
 
@@ -92,9 +92,9 @@ def _chapter(source: Source, *, compute_crossovers: bool) -> Chapter:
     macros: Any = template("chapter.html", source.paper).module
     with _as_input_errors(source.name):
         _require_evidence(certificate)
-        groups = list(summary.groups(source))
+        grouped = list(groups(source))
         crossovers = _computed_crossovers(source) if compute_crossovers else _crossovers(certificate)
-        return Chapter(source, groups, macros.contents(source), macros.body(source, crossovers))
+        return Chapter(source, grouped, macros.contents(source), macros.body(source, crossovers))
 
 
 def _statements(source: Source) -> Iterator[tuple[Statement, str, bool]]:

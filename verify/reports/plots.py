@@ -19,8 +19,8 @@ from verify.enclosures.balls import precision
 from verify.errors import InputError
 from verify.formula.parser import parse
 from verify.formula.text import text
-from verify.render.colours import COLOURS
-from verify.render.figures import DOTS_PER_INCH, MISSED, STYLE, label, own_style
+from verify.formula.tree import INEQUALITIES
+from verify.render.figures import COLOURS, DOTS_PER_INCH, MISSED, STYLE, label, own_style
 from verify.reports.svg import shortened
 from verify.tables.cells import Plan, cells
 from verify.tables.model import Table, Threshold, Thresholds, Values
@@ -85,7 +85,7 @@ def crossings(table: Thresholds) -> list[Crossing]:
     for row in table.rows:
         condition = parse(row.condition)
         plain = all(a.op == "number" or _PLAIN_NAME.fullmatch(text(a)) for a in condition.args)
-        if row.first and row.first > table.n_from and condition.op in ("<", "<=", ">", ">=") and plain:
+        if row.first and row.first > table.n_from and condition.op in INEQUALITIES and plain:
             found.append(Crossing(row, row.first, tuple(map(text, condition.args))))
     return sorted(found, key=lambda crossing: crossing.n)
 

@@ -9,13 +9,13 @@ from urllib.parse import quote
 
 from verify.certificate.model import ADVERSE, Certificate, Result, Verdict
 from verify.claims.claim import Statement
+from verify.claims.evidence import point_words
 from verify.claims.files import listed
 from verify.claims.library import claims_in, selected
 from verify.claims.paper import Paper
-from verify.formula.parser import rational
+from verify.formula.decimals import rational
 from verify.kernel.proof import FOUND, Lemma
 from verify.render.found_lemmas import outline
-from verify.render.wording import assignment
 from verify.sharpness.model import Ceiling
 from verify.tables.model import Printed
 
@@ -156,7 +156,7 @@ def groups(source: Source) -> Iterator[Group]:
         found.setdefault(_kind(source, result), []).append(result)
     changed = source.certificate.inputs.set
     for (label, of_paper), results in found.items():
-        label += f", with {assignment(changed)}" if changed else ""
+        label += f", with {point_words(changed)}" if changed else ""
         yield Group(source, label, tuple(results), of_paper and not changed)
 
 

@@ -4,8 +4,8 @@ from typing import Literal
 
 from verify.claims.setting import Setting
 from verify.formula.parser import split_at_commas
+from verify.tables.entries import PLAIN
 from verify.tables.model import Printed, Table, Values
-from verify.tables.plans import PLAIN
 
 Kind = Literal["text", "prose", "number", "formula"]
 

@@ -6,6 +6,7 @@ from itertools import islice
 from jinja2 import ChoiceLoader, DictLoader, Environment, PackageLoader, StrictUndefined, Template
 
 from verify.certificate.model import MEANINGS, Verdict
+from verify.claims.evidence import point_words
 from verify.claims.paper import Paper
 from verify.claims.probability.statement_parts import parts_of
 from verify.kernel.facts import NAMED
@@ -21,7 +22,7 @@ from verify.reports import (
     mathml,
     plots,
     statements,
-    summary,
+    sources,
     symbols,
     tables,
 )
@@ -31,7 +32,7 @@ from verify.tables.output import captions, formats
 MAX_ROWS = 200  # of one table
 MAX_LEMMAS = 20  # that the search made for one proof
 _SHARED = captions, chance, formats, wording  # with the terminal
-_OWN = counterexamples, dependency_graph, evidence, margins, plots, statements, summary, symbols, tables
+_OWN = counterexamples, dependency_graph, evidence, margins, plots, sources, statements, symbols, tables
 
 
 def template(name: str, paper: Paper) -> Template:
@@ -61,6 +62,7 @@ def _environment(paper: Paper) -> Environment:
         "outline": outline,
         "paper": paper,
         "proof_lines": proof_lines,
+        "point_words": point_words,
         "parts_of": parts_of,
         "sharp": terminal,
         "glossary": lambda source, id, applies: lambda name: "",  # a paper's own parts may replace these two

@@ -12,11 +12,11 @@ from verify.claims.paper import Paper
 from verify.claims.problem import problem
 from verify.claims.scope import signature
 from verify.claims.setting import Setting, equations
-from verify.errors import InputError, suggestion
+from verify.errors import InputError, excerpt, suggestion
 from verify.formula.evaluator import compiled
-from verify.formula.parser import excerpt, parse
+from verify.formula.parser import parse
 from verify.formula.text import text
-from verify.formula.tree import ZERO, Node, conjuncts, name, node, number, substitute
+from verify.formula.tree import INEQUALITIES, ZERO, Node, conjuncts, name, node, number, substitute
 
 
 def special_case(claim: Claim, paper: Paper) -> Statement | None:
@@ -101,7 +101,7 @@ def _inequality(statement: Statement) -> tuple[Node, tuple[str, ...]]:
             show, assume = show.args[1], (*assume, text(show.args[0]))
         else:
             show = scope.definitions[show.label].body if show.op == "name" else scope.expand(show)
-    if show.op not in ("<", "<=", ">", ">="):
+    if show.op not in INEQUALITIES:
         raise InputError(
             f"sharp needs one inequality, and the claim shows {excerpt(statement.show)}; "
             "state the inequality that you mean as a claim of its own"

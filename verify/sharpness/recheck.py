@@ -16,10 +16,11 @@ from verify.claims.paper import Paper
 from verify.claims.problem import problem
 from verify.claims.scope import Scope
 from verify.errors import InputError
-from verify.formula.parser import parse, rational
+from verify.formula.decimals import rational
+from verify.formula.parser import parse
 from verify.formula.text import exact_text
 from verify.kernel.cite import cited_in
-from verify.sharpness.instance import ratio_exceeds, with_relation, scaled_by, without_hypothesis
+from verify.sharpness.instance import ratio_exceeds, scaled_by, with_relation, without_hypothesis
 from verify.sharpness.model import MAX_DIGITS, Ceiling, Dropped, ProvedFactor, Sharpness
 from verify.sharpness.ratio import is_narrow
 from verify.sharpness.region import region

@@ -29,21 +29,22 @@ from verify.falsifier.adversarial import exact_grid
 from verify.falsifier.bounds import axes
 from verify.falsifier.hunt import undefined_hypothesis
 from verify.falsifier.survey import counterexample, shortened, survey
+from verify.formula.decimals import rational
 from verify.formula.evaluator import Point
-from verify.formula.parser import parse, rational
+from verify.formula.parser import parse
 from verify.formula.text import exact_text
 from verify.kernel.boxes.forms import derivative, form_of, names
 from verify.parallel import Progress, workers
 from verify.prover.prover import is_outright, prove
 from verify.sharpness.instance import (
-    at_model,
     as_comparison,
+    at_model,
     failing_hypothesis,
     is_strict,
     model_setting,
-    with_relation,
     special_case,
     with_definitions,
+    with_relation,
     without_hypothesis,
 )
 from verify.sharpness.model import MAX_DIGITS, Ceiling, Dropped, ProvedFactor, Sharpness, Survey

@@ -7,13 +7,15 @@ from click import style
 
 from verify.certificate.model import Result, Verdict
 from verify.claims.claim import Statement
+from verify.claims.evidence import point_words
 from verify.claims.paper import Paper
 from verify.claims.setting import equations
-from verify.formula.parser import parse, rational
+from verify.formula.decimals import rational
+from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import name, node
 from verify.render.terminal import printable, title_lines
-from verify.render.wording import BASES, approximately, assignment, failure
+from verify.render.wording import BASES, approximately, failure
 from verify.sharpness.instance import without_hypothesis
 from verify.sharpness.model import Dropped, Sharpness, Survey
 from verify.sharpness.ratio import is_narrow
@@ -68,7 +70,7 @@ def _factor(result: Result, statement: Statement, sharpness: Sharpness) -> Itera
 
 
 def _at(point: Mapping[str, str]) -> str:
-    return assignment({f"`{word}`": f"`{value}`" for word, value in point.items()})
+    return point_words({f"`{word}`": f"`{value}`" for word, value in point.items()})
 
 
 def _model(statement: Statement) -> str:
@@ -90,7 +92,7 @@ def survey_lines(result: Result, paper: Paper) -> Iterator[str]:
     if top := survey.tightest:
         false = ", so the claim is false" if rational(top.at_most) < 1 else ""
         yield _row("factor", f"t <= {top.at_most}{false}")
-        yield _row("", f"at {assignment(top.point) or 'the only point'}")
+        yield _row("", f"at {point_words(top.point) or 'the only point'}")
     else:
         yield _row("factor", "no point was found that bounds the factor from above")
     for dropped in survey.dropped:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from verify.claims.scope import Scope
-from verify.errors import InputError, InternalError
-from verify.formula.parser import excerpt, parse
+from verify.errors import InputError, InternalError, excerpt
+from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import Node, name, node
 from verify.functions import FUNCTIONS

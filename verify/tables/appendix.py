@@ -13,8 +13,8 @@ from verify.claims.paper import File, Paper
 from verify.claims.quantities import needed
 from verify.claims.scope import signature
 from verify.claims.setting import Setting, overrides_of
-from verify.errors import InputError, located
-from verify.formula.parser import excerpt, in_ascii, is_name, parse
+from verify.errors import InputError, excerpt, located
+from verify.formula.parser import in_ascii, is_name, parse
 from verify.tables.cells import Given, Plan
 from verify.tables.plans import names_of, needed_definitions, plan_and_rows
 from verify.tables.rows import Rows, rows_from_python, with_ascii_columns, with_varied

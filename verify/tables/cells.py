@@ -19,10 +19,11 @@ from verify.arithmetic.rounding import Real, bits_for, correctly_rounded, enclos
 from verify.claims.quantities import compiled_in
 from verify.claims.setting import Setting
 from verify.enclosures.balls import OutsideHypotheses, Undefined, Unsettled, Value, ball, precision
-from verify.errors import InputError, UndecidedError, located
+from verify.errors import InputError, UndecidedError, excerpt, located
 from verify.formula.constants import folded
+from verify.formula.decimals import MAX_EXPONENT, numeral, rational
 from verify.formula.evaluator import Balls, Point
-from verify.formula.parser import MAX_EXPONENT, excerpt, numeral, parse, rational
+from verify.formula.parser import parse
 from verify.formula.tree import Node
 
 BATCH = 512  # rows that go through each stage together

@@ -9,8 +9,8 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 from operator import itemgetter
 
-from verify.errors import InputError, located, suggestion
-from verify.formula.parser import excerpt, parse
+from verify.errors import InputError, excerpt, located, suggestion
+from verify.formula.parser import parse
 from verify.tables.cells import are_short_decimals
 from verify.tables.rows import Rows
 

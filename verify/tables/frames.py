@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from verify.errors import InputError
-from verify.formula.parser import rational
+from verify.formula.decimals import rational
 from verify.isolation import isolated
 from verify.tables.cells import Cell
 from verify.tables.entries import PLAIN

@@ -9,8 +9,8 @@ from verify.claims.library import Overrides
 from verify.claims.quantities import needed, pruned, refuse_ambiguous_formulas
 from verify.claims.scope import Scope, signature
 from verify.claims.setting import Setting
-from verify.errors import InputError, suggestion
-from verify.formula.parser import excerpt, parse
+from verify.errors import InputError, excerpt, suggestion
+from verify.formula.parser import parse
 from verify.formula.tree import walk
 from verify.tables.cells import Given, Plan, instances, transposed
 from verify.tables.entries import PLAIN as PLAIN

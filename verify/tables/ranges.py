@@ -7,10 +7,10 @@ from math import log
 
 from flint import fmpq, fmpz
 
-from verify.errors import InputError, located
+from verify.errors import InputError, excerpt, located
 from verify.formula.constants import folded
 from verify.formula.decimals import Rounded, scaled
-from verify.formula.parser import excerpt, parse, split_at_commas
+from verify.formula.parser import parse, split_at_commas
 from verify.formula.text import exact_text
 
 MAX_BITS = 200_000_000  # in all the values of one range

@@ -8,7 +8,8 @@ from verify.certificate.recheck.provenance import library_for, not_the_papers, s
 from verify.certificate.recheck.remarks import FAULT, NOTICE, UNCONFIRMED, Remarks, outcome
 from verify.claims.paper import Paper
 from verify.claims.setting import Setting
-from verify.formula.parser import excerpt, rational
+from verify.errors import excerpt
+from verify.formula.decimals import rational
 from verify.tables.appendix import TableEntry, read_appendix, thresholds_plan, values_plan
 from verify.tables.cells import Mark
 from verify.tables.check import faults, misread_row, verdict

@@ -10,8 +10,8 @@ from verify.claims.paper import Paper
 from verify.claims.quantities import needed, refuse_unseen
 from verify.claims.scope import signature
 from verify.claims.setting import Setting
-from verify.errors import InputError, located, suggestion
-from verify.formula.parser import excerpt, in_ascii
+from verify.errors import InputError, excerpt, located, suggestion
+from verify.formula.parser import in_ascii
 from verify.tables.cells import Given, Plan
 from verify.tables.plans import formulas_in, names_of, plan_and_rows
 from verify.tables.rows import Rows, Vary, read_rows, rows_from_python, with_ascii_columns, with_varied

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from verify.claims.files import read_text
 from verify.claims.python_values import name_text
-from verify.errors import InputError, located
-from verify.formula.parser import excerpt, in_ascii
+from verify.errors import InputError, excerpt, located
+from verify.formula.parser import in_ascii
 from verify.tables.arrays import column_texts, columns_of, entry_text, first_values
 from verify.tables.cells import Given, transposed
 from verify.tables.headers import same_name, similar_name

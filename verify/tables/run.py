@@ -17,7 +17,8 @@ from verify.claims.paper import File, Paper
 from verify.claims.quantities import compiled_in, needed, refuse_ambiguous_formulas, refuse_unseen
 from verify.claims.setting import Setting
 from verify.errors import InputError, located
-from verify.formula.parser import in_ascii, rational
+from verify.formula.decimals import rational
+from verify.formula.parser import in_ascii
 from verify.parallel import Progress, silent, workers
 from verify.tables.appendix import TableEntry, parameters, read_appendix, thresholds_plan, values_plan
 from verify.tables.cells import Given, Plan, cell, cells

@@ -7,7 +7,7 @@ import pytest
 from flint import fmpq
 
 from verify.claims.claim import Statement
-from verify.formula.parser import rational
+from verify.formula.decimals import rational
 from verify.kernel.boxes import check
 from verify.kernel.boxes.check import holds_on
 from verify.kernel.boxes.steps import STEPS

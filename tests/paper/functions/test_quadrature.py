@@ -8,8 +8,8 @@ from flint import arb, fmpq
 
 from verify.arithmetic.rounding import correctly_rounded, hull
 from verify.enclosures.balls import precision
+from verify.formula.decimals import rational
 from verify.formula.evaluator import compiled
-from verify.formula.parser import rational
 from verify.formula.tree import node, number
 from verify.paper.functions import quadrature
 from verify.paper.functions.hard_points import points

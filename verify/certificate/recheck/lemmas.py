@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from verify.arithmetic.pointwise import Truth, decide
 from verify.certificate.changes import changes
 from verify.certificate.model import Certificate, Result, Verdict
-from verify.certificate.recheck.provenance import library_for
 from verify.certificate.recheck.points import FAILS, plain_problem, rejudge, require_plain
+from verify.certificate.recheck.provenance import library_for
 from verify.certificate.recheck.remarks import FAULT, NOTICE, UNCONFIRMED, Remarks
 from verify.certificate.recheck.verdicts import HOLDING, is_proof
 from verify.claims.library import claims_in

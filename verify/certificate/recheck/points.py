@@ -14,9 +14,10 @@ from verify.claims.problem import Problem, problem
 from verify.claims.roots import has_root, judge_at_roots, root_point, sample_at_roots
 from verify.claims.scope import signature
 from verify.enclosures.balls import Undefined
-from verify.errors import InputError
+from verify.errors import InputError, excerpt
+from verify.formula.decimals import rational
 from verify.formula.evaluator import Balls, Point
-from verify.formula.parser import excerpt, is_name, rational
+from verify.formula.parser import is_name
 from verify.formula.text import text
 from verify.formula.tree import Node, is_costly, node, number
 

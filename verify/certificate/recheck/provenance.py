@@ -32,9 +32,9 @@ from verify.claims.printed import printed_digits
 from verify.claims.problem import problem
 from verify.claims.scope import signature
 from verify.claims.setting import Setting
-from verify.errors import InputError
-from verify.formula.parser import excerpt, parse
-from verify.sharpness.instance import at_model, as_comparison, is_strict, model_setting, with_relation
+from verify.errors import InputError, excerpt
+from verify.formula.parser import parse
+from verify.sharpness.instance import as_comparison, at_model, is_strict, model_setting, with_relation
 
 _COMPLETE = "no claim that the run asked for is missing"
 NOT_PAPERS = "its statement is not the paper's"

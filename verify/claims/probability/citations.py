@@ -13,8 +13,8 @@ from verify.claims.files import ClaimEntry, listed
 from verify.claims.probability.chance import Citation
 from verify.claims.probability.outside import QUANTITIES, FunctionClass, Outside, Theorem
 from verify.claims.setting import Setting, declared
-from verify.errors import InputError, located, suggestion
-from verify.formula.parser import excerpt, is_name, parse
+from verify.errors import InputError, excerpt, located, suggestion
+from verify.formula.parser import is_name, parse
 from verify.formula.text import text
 from verify.formula.tree import TRUE, ZERO, Node, conjunction, conjuncts, name, node, substitute
 

@@ -12,7 +12,7 @@ from verify.coq.fixed_facts import fixed_fact
 from verify.coq.syntax import NotExportedError, inverse
 from verify.coq.terms import Fact, Fun, Hypothesis, Placeholders, Show, Term, apply, by_tactic, joined, said
 from verify.errors import InputError
-from verify.formula.parser import rational
+from verify.formula.decimals import rational
 from verify.formula.tree import COMPARISONS, FALSE, ZERO, Node, node, substitute, walk
 from verify.kernel.constraints import Constraint, Relation, constraints_of, system
 from verify.kernel.exact import cases, polynomial

@@ -7,7 +7,7 @@ from flint import fmpq
 
 from verify.coq.syntax import NotExportedError
 from verify.formula.tree import ZERO, Node, node
-from verify.kernel.boxes.check import holds_on, first_goals
+from verify.kernel.boxes.check import first_goals, holds_on
 from verify.kernel.boxes.forms import formula_of
 from verify.kernel.boxes.steps import Claim, Goal, apply_step
 from verify.kernel.obligation import Obligation

@@ -5,9 +5,9 @@ from flint import fmpq
 from verify.coq.equalities import Equal
 from verify.coq.identities.quotients import Quotients, Ratio
 from verify.coq.terms import apply
-from verify.formula.domain import requirement
+from verify.formula.domain import filled, requirement
 from verify.formula.parser import parse
-from verify.formula.tree import ONE, ZERO, Node, node, number, substitute
+from verify.formula.tree import ONE, ZERO, Node, node, number
 from verify.kernel.algebra.circle import MAX_MULTIPLE
 from verify.kernel.algebra.ring import TooLargeError
 from verify.kernel.algebra.writer import INVERSE_POINTS
@@ -45,7 +45,7 @@ def circular(ring: Quotients, call: Node) -> Equal | Ratio:
     if angle is not (plain := term if unit == 1 else number(unit) * term):
         return _at(ring, call, plain)
     if angle.op in INVERSE_POINTS:
-        value = substitute(parse(INVERSE_POINTS[str(angle.op)][call.op == "sin"]), {"x": angle.args[0]})
+        value = filled(INVERSE_POINTS[str(angle.op)][call.op == "sin"], angle.args[0])
         domain = [ring.case.proof(requirement(angle))] if angle.op == "asin" else []
         return Equal(value, apply(f"{call.op}_of_{angle.op}", *angle.args, *domain))
     ring.atom(sine := node("sin", angle))

@@ -16,7 +16,7 @@ from verify.coq.identities.laws import kinks_only, law
 from verify.coq.identities.quotients import Quotients
 from verify.coq.syntax import NotExportedError
 from verify.coq.terms import Fun, Hypothesis, Term, apply, by_tactic, joined
-from verify.formula.parser import excerpt
+from verify.errors import excerpt
 from verify.formula.text import text
 from verify.formula.tree import COMPARISONS, ZERO, Node, node
 from verify.kernel.algebra.normal_form import MAX_CASES

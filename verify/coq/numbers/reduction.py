@@ -21,10 +21,10 @@ from verify.coq.numbers.enclosures import NATIVE
 from verify.coq.syntax import NotExportedError
 from verify.coq.terms import Lazy, Term, X, Y, apply, by_tactic
 from verify.enclosures.balls import Undefined, Unsettled, precision
+from verify.errors import excerpt
 from verify.formula.constants import folded
-from verify.formula.domain import requirement
+from verify.formula.domain import filled, requirement
 from verify.formula.evaluator import Balls, compiled
-from verify.formula.parser import excerpt, parse
 from verify.formula.text import text
 from verify.formula.tree import ONE, TWO, ZERO, Node, node, number, substitute
 from verify.functions import FUNCTIONS
@@ -130,7 +130,7 @@ class Reduction:
 
     def _asin(self, x: Node) -> Equal:
         lemma, *sources = _ASIN_AT_END if x.op == "number" and abs(x.label) == 1 else _ASIN_INSIDE
-        need, value = (substitute(parse(source), {"x": x}) for source in sources)
+        need, value = (filled(source, x) for source in sources)
         return Equal(value, apply(lemma, x, self.required(need)))
 
     def power(self, call: Node) -> Equal:

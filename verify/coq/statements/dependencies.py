@@ -38,7 +38,7 @@ def in_order(scope: Scope, formulas: Iterable[Node], parameters: Collection[str]
 
 def ranges(statement: Statement) -> tuple[str, ...]:
     """A statement's ranges, after a condition for each variable that is an integer."""
-    return *(f"floor({word}) == {word}" for word in statement.integer), *statement.ranges
+    return statement.integer_conditions + statement.ranges
 
 
 def formulas(statement: Statement) -> list[Node]:

@@ -17,7 +17,18 @@ from typing import TypeVar
 from flint import fmpq
 
 from verify.formula.domain import defined
-from verify.formula.tree import COMPARISONS, ZERO, Node, conjunction, name, node, number, substitute, walk
+from verify.formula.tree import (
+    COMPARISON_OF,
+    COMPARISONS,
+    ZERO,
+    Node,
+    conjunction,
+    name,
+    node,
+    number,
+    substitute,
+    walk,
+)
 from verify.kernel.algebra.laws import Laws
 from verify.kernel.algebra.ring import NowhereDefinedError, OutOfAtomsError, Quotient, TooLargeError
 from verify.kernel.algebra.signs import ANY, Signs
@@ -28,7 +39,6 @@ Question = Callable[[Laws, list[Quotient]], T | None]
 
 RING_SIZES = (24, 200)  # atoms; a small ring is much faster
 MAX_CASES = 64
-_COMPARISON_OF = {frozenset(signs): op for op, signs in COMPARISONS.items()}
 
 
 def identical(left: Node, right: Node, signs: Signs) -> bool:
@@ -53,7 +63,7 @@ def _vanishes(formula: Node, signs: Signs, deep: bool) -> bool:
 
 def opposite(comparison: Node) -> Node:
     """The comparison that holds just where this one fails."""
-    return node(_COMPARISON_OF[ANY.difference(COMPARISONS[comparison.op])], *comparison.args)
+    return node(COMPARISON_OF[ANY.difference(COMPARISONS[comparison.op])], *comparison.args)
 
 
 @lru_cache(maxsize=4096)

@@ -12,7 +12,7 @@ from flint import arb, fmpq
 
 from verify.enclosures.balls import precision
 from verify.enclosures.ranges import NIL
-from verify.formula.tree import ZERO, Node, conjuncts, node, number, rewrite, walk
+from verify.formula.tree import INEQUALITIES, ZERO, Node, conjuncts, node, number, rewrite, walk
 from verify.kernel.algebra.normal_form import identical
 from verify.kernel.algebra.signs import Signs
 from verify.kernel.boxes.cells import Cell, first_order_bound, is_convex, second_order_bound
@@ -57,7 +57,7 @@ def claim_of(condition: Node) -> Claim:
     """A condition as an `Inequality` if it is one, and otherwise in normal form."""
     if condition.op == "not" and isinstance(inner := claim_of(condition.args[0]), Inequality):
         return negation(inner)
-    if condition.op not in ("<", "<=", ">=", ">"):
+    if condition.op not in INEQUALITIES:
         return normal(condition)
     small, large = condition.args if "<" in condition.op else reversed(condition.args)
     return Inequality(form_of(large - small), "=" not in condition.op)

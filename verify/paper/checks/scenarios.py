@@ -14,9 +14,9 @@ from verify.claims.probability.chance import Simulation
 from verify.claims.probability.statement_parts import parts_of
 from verify.claims.problem import Problem, problem
 from verify.enclosures.intervals import Interval
-from verify.errors import InputError
+from verify.errors import InputError, excerpt
 from verify.formula.evaluator import compiled
-from verify.formula.parser import excerpt, parse
+from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import Node, conjunction, conjuncts, substitute
 from verify.paper import bundled

@@ -25,9 +25,8 @@ from flint import arb, fmpq
 from verify.claims.claim import Statement
 from verify.claims.crosschecks import Measurement, Vectors
 from verify.enclosures.balls import Undefined, Unsettled, ball, precision
-from verify.errors import InputError, located, suggestion
+from verify.errors import InputError, excerpt, located, suggestion
 from verify.formula.evaluator import Balls, compiled
-from verify.formula.parser import excerpt
 from verify.formula.tree import Node
 from verify.paper.samples import Array, margins, normal_ramp_risk, norms, ramp
 

@@ -18,8 +18,8 @@ from verify.claims.quantities import quantities
 from verify.claims.scope import replaces_loss
 from verify.enclosures.balls import Undefined
 from verify.errors import InputError, located
+from verify.formula.decimals import rational
 from verify.formula.evaluator import compiled
-from verify.formula.parser import rational
 from verify.paper import FOLDER, bundled
 from verify.paper.experiments.case import PARAMETERS
 

@@ -16,8 +16,7 @@ from verify.paper.experiments.case import METHODS
 from verify.paper.experiments.design import design
 from verify.paper.experiments.population import Definitions
 from verify.paper.experiments.summary import Quantity, average, select
-from verify.render.colours import COLOURS
-from verify.render.figures import saved
+from verify.render.figures import COLOURS, saved
 
 CAPTIONS = {
     1: "Excess risk and tail weight against the sample size: mean ± standard error. The scale is linear below 10⁻⁶.",

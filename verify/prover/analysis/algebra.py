@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 from verify.claims.script import Step
 from verify.formula.constants import folded
 from verify.formula.text import text
-from verify.formula.tree import ONE, TWO, ZERO, Node, conjuncts, name, node, substitute, walk
+from verify.formula.tree import INEQUALITIES, ONE, TWO, ZERO, Node, conjuncts, name, node, substitute, walk
 from verify.kernel.facts import NAMED
 from verify.prover.analysis.cases import at_sign_change, by_cases
-from verify.prover.analysis.goals import INEQUALITIES, Draft, Goal, GoalPool, as_difference, hence, is_algebraic, use
+from verify.prover.analysis.goals import Draft, Goal, GoalPool, as_difference, hence, is_algebraic, use
 from verify.prover.analysis.polynomials import PRIMITIVES, Factorisation, Polynomial, exponent, factored, negated
 
 MAX_PLAIN_POWER = 12  # a higher power is compared by logarithms

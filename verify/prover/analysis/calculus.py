@@ -17,8 +17,8 @@ from verify.formula.tree import ONE, ZERO, Node, name, node, substitute, walk
 from verify.functions import FUNCTIONS
 from verify.prover.analysis.algebra import scaled
 from verify.prover.analysis.cases import by_cases
-from verify.prover.analysis.goals import Draft, Goal, GoalPool, as_difference, use
 from verify.prover.analysis.exact_guesses import solutions
+from verify.prover.analysis.goals import Draft, Goal, GoalPool, as_difference, use
 from verify.prover.analysis.polynomials import (
     PRIMITIVES,
     Factorisation,

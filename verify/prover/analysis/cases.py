@@ -11,10 +11,10 @@ from verify.formula.constants import folded
 from verify.formula.derivative import smooth
 from verify.formula.domain import is_integer
 from verify.formula.text import text
-from verify.formula.tree import COMPARISONS, ZERO, Node, conjunction, conjuncts, name, node, number, walk
+from verify.formula.tree import COMPARISONS, INEQUALITIES, ZERO, Node, conjunction, conjuncts, name, node, number, walk
 from verify.kernel.algebra import normal_form
-from verify.prover.analysis.goals import INEQUALITIES, Draft, Goal, GoalPool, equal, hence, use
 from verify.prover.analysis.exact_guesses import zeros
+from verify.prover.analysis.goals import Draft, Goal, GoalPool, equal, hence, use
 from verify.prover.analysis.regions import as_written
 from verify.prover.analysis.substitutions import bounds_on, replaced
 

@@ -10,6 +10,7 @@ from verify.arithmetic.rounding import simple_fraction
 from verify.enclosures.balls import Undefined, Unsettled, precision, sign
 from verify.falsifier.bounds import solved_axes
 from verify.formula.constants import folded
+from verify.formula.domain import filled
 from verify.formula.evaluator import Balls, compiled, decompiled
 from verify.formula.parser import parse
 from verify.formula.tree import ONE, TRUE, ZERO, Node, name, node, number, substitute
@@ -88,7 +89,7 @@ def _bisected(formula: Node, region: Region, low: fmpq, high: fmpq, before: int)
 def recognised(x: fmpq, digits: int = 15) -> Node | None:
     """A simple constant, such as pi/2 or log(3), that agrees with x to about this many digits; or None."""
     for shape, inverse in _SHAPES.items():
-        if abs(image := value_of(substitute(parse(inverse), {"x": number(x)}))) < 1e9:
+        if abs(image := value_of(filled(inverse, number(x)))) < 1e9:
             near = simple_fraction(fmpq(*float(image).as_integer_ratio()), int(10 ** (digits / 3.75)))
             constant = folded(substitute(parse(shape), {"r": number(near)}))
             if abs(value_of(constant) - arb(x)) < 10.0**-digits * (1 + abs(arb(x))):

@@ -8,12 +8,11 @@ from itertools import chain, count
 from verify.claims.claim import Statement
 from verify.claims.script import Script, Step
 from verify.formula.text import text
-from verify.formula.tree import ONE, ZERO, Node, conjuncts, name, node, walk
+from verify.formula.tree import INEQUALITIES, ONE, ZERO, Node, conjuncts, name, node, walk
 from verify.kernel.state import Theorems
 from verify.prover.analysis.regions import UNDEFINED, Region, as_written
 from verify.prover.budget import Work
 
-INEQUALITIES = ("<", "<=", ">=", ">")
 RATIONAL = frozenset({"+", "-", "*", "/", "neg", "number", "name"})
 ROOTS_AND_KINKS = frozenset({"sqrt", "abs", "min", "max", "if", "where"})  # which the solver knows exactly
 

@@ -16,10 +16,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from verify.formula.tree import walk
+from verify.formula.tree import INEQUALITIES, walk
 from verify.functions import FUNCTIONS
 from verify.prover.analysis import algebra, calculus, cases, on_boxes, one_variable, substitutions
-from verify.prover.analysis.goals import INEQUALITIES, Draft, Goal, GoalPool, is_algebraic
+from verify.prover.analysis.goals import Draft, Goal, GoalPool, is_algebraic
 
 SMALL = 12  # operations in a gap that the fixed facts may well settle
 # Functions that the search cannot follow to infinity without a bound on them.

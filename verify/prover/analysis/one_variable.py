@@ -12,9 +12,9 @@ from verify.formula.text import text
 from verify.formula.tree import ONE, ZERO, Node, name, node, number, substitute, walk
 from verify.prover.analysis.calculus import Auxiliary, auxiliaries, monotone
 from verify.prover.analysis.cases import by_cases
+from verify.prover.analysis.exact_guesses import crossings
 from verify.prover.analysis.goals import Draft, Goal, GoalPool, is_algebraic, use
 from verify.prover.analysis.limits import Approach, approach
-from verify.prover.analysis.exact_guesses import crossings
 from verify.prover.analysis.on_boxes import box_of, in_one_box
 from verify.prover.analysis.polynomials import Polynomial, factored
 from verify.prover.analysis.regions import UNDEFINED, End, Region, as_written, value_of

@@ -10,9 +10,9 @@ from verify.formula.derivative import has_slope, slope
 from verify.formula.parser import parse
 from verify.formula.tree import ONE, TWO, ZERO, Node, name, node, number, substitute, walk
 from verify.prover.analysis.calculus import Auxiliary, monotone
+from verify.prover.analysis.exact_guesses import solutions
 from verify.prover.analysis.goals import Draft, GoalPool, equal, hence, use
 from verify.prover.analysis.limits import Approach, near
-from verify.prover.analysis.exact_guesses import solutions
 from verify.prover.analysis.polynomials import factored
 from verify.prover.analysis.regions import End, Region, as_written
 from verify.symbolic.proposals import proposal

@@ -8,10 +8,10 @@ from verify.formula.constants import folded
 from verify.formula.domain import is_integer
 from verify.formula.parser import parse
 from verify.formula.text import text
-from verify.formula.tree import ONE, ZERO, Node, name, node, rewrite, substitute, walk
+from verify.formula.tree import INEQUALITIES, ONE, ZERO, Node, name, node, rewrite, substitute, walk
 from verify.functions import FUNCTIONS
-from verify.prover.analysis.goals import INEQUALITIES, Draft, Goal, GoalPool, as_difference, equal, hence, use
 from verify.prover.analysis.exact_guesses import recognised, solutions
+from verify.prover.analysis.goals import Draft, Goal, GoalPool, as_difference, equal, hence, use
 from verify.prover.analysis.polynomials import Polynomial, factored
 from verify.prover.analysis.regions import End, Region, value_of
 from verify.prover.boxes.splitting import midpoint

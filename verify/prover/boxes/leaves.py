@@ -178,7 +178,9 @@ def _by_multipliers(claim: Inequality, constraints: Constraints, duals: Sequence
     for found in multipliers(duals):
         weights = {places[j]: x for j, x in found.items()}
         form = combined((1, claim.form), *((-x, constraints[index].form) for index, x in weights.items()))
-        if rest := steps_without_given(Inequality(form, claim.strict and not any(constraints[j].strict for j in weights)), cell):
+        if rest := steps_without_given(
+            Inequality(form, claim.strict and not any(constraints[j].strict for j in weights)), cell
+        ):
             return [*(step("l", *pair) for pair in weights.items()), *rest]
     return None
 
@@ -200,7 +202,9 @@ def _by_paths(claim: Inequality, constraints: Constraints, cell: Cell) -> Steps 
         return None
     for word, end in zero_faces(claim.form, cell):
         continuous = {index: known.form for index, known in constraints.items() if cell.is_continuous(known.form)}
-        tried = {index: steps_without_given(Inequality(inward(h, word, 1 - end)), cell) for index, h in continuous.items()}
+        tried = {
+            index: steps_without_given(Inequality(inward(h, word, 1 - end)), cell) for index, h in continuous.items()
+        }
         falling = {index: steps for index, steps in tried.items() if steps}
         slope, kept = inward(claim.form, word, end), dict(enumerate(constraints[index] for index in falling))
         if rises := _by_multipliers(Inequality(slope), kept, vertices(slope, forms_of(kept), cell), cell):

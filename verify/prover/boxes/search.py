@@ -26,11 +26,11 @@ from verify.prover.boxes.leaves import (
     by_cancellation,
     by_constraints,
     constraints_of,
-    steps_without_given,
     forms_of,
     joined,
     narrowed,
     step,
+    steps_without_given,
 )
 from verify.prover.boxes.linear import corner, vertices
 from verify.prover.boxes.splitting import best_cut, plain_corners

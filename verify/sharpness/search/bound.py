@@ -29,10 +29,10 @@ from verify.prover.boxes.leaves import (
     Steps,
     by_constraints,
     constraints_of,
-    steps_without_given,
     forms_of,
     narrowed,
     step,
+    steps_without_given,
 )
 from verify.prover.boxes.linear import Vertex, corner, vertices
 from verify.prover.boxes.search import OPERATION, Tree, find_tree, tree_text

@@ -10,7 +10,7 @@ from itertools import repeat
 
 from verify.claims.paper import Paper
 from verify.claims.typed_numbers import typed_number
-from verify.formula.latex import Symbols, symbol
+from verify.formula.symbols import Symbols, symbol
 from verify.tables.cells import Cell, Mark
 from verify.tables.entries import PLAIN
 from verify.tables.model import Printed, Table, Thresholds, Values, marks

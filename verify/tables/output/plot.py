@@ -14,9 +14,8 @@ from matplotlib.ticker import MaxNLocator, NullLocator
 from msgspec import structs
 
 from verify.arithmetic.rounding import ends, midpoint, read, rounded
-from verify.formula.latex import Symbols
-from verify.render.colours import COLOURS
-from verify.render.figures import LINE, SERIF, add_legend, label, new_figure, typeset, words
+from verify.formula.symbols import Symbols
+from verify.render.figures import COLOURS, LINE, SERIF, add_legend, label, new_figure, typeset, words
 from verify.render.scales import Number, Scale, scale_for
 from verify.tables.cells import Cell, Given, instances
 from verify.tables.model import Values

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 
-from verify.formula.latex import Symbols, latex, symbol
-from verify.formula.parser import numeral, parse
+from verify.formula.decimals import numeral
+from verify.formula.latex import latex
+from verify.formula.parser import parse
+from verify.formula.symbols import Symbols, symbol
 from verify.tables.appendix import phrases
 
 GROUP = 5

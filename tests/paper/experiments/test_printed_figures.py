@@ -10,11 +10,11 @@ from verify.arithmetic.rounding import Enclosure
 from verify.certificate.fits import middle
 from verify.paper.experiments.design import cases, design
 from verify.paper.experiments.figures import figures
-from verify.paper.experiments.findings import Findings, mean
-from verify.paper.experiments.gaps import confirm_experiments
 from verify.paper.experiments.listings import listings
 from verify.paper.experiments.population import Definitions
-from verify.paper.experiments.summary import gaps, select
+from verify.paper.experiments.printed_figures import Findings
+from verify.paper.experiments.recheck import confirm_experiments
+from verify.paper.experiments.summary import gaps, mean, select
 
 
 @pytest.fixture(scope="module")
