@@ -9,7 +9,6 @@ from verify.certificate.model import Result
 from verify.claims.printed import printed_digits, rounding_range, rounds_to
 from verify.claims.problem import problem
 from verify.claims.restyle import restyled
-from verify.claims.restyle import restyled
 from verify.claims.typed_numbers import typed_number
 from verify.errors import InputError
 from verify.formula.decimals import rational

@@ -21,8 +21,8 @@ from verify.reports import (
     margins,
     mathml,
     plots,
-    statements,
     sources,
+    statements,
     symbols,
     tables,
 )
