@@ -1,4 +1,7 @@
-"""A claim file or a manuscript as a collector, and each claim as a test."""
+"""A claim file or a manuscript as a collector, and each claim as a test.
+
+A file in a paper's folder sees that paper's names.
+"""
 
 import os
 from collections.abc import Iterator

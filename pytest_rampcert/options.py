@@ -1,4 +1,7 @@
-"""The plugin's options, as text or as TOML's own types."""
+"""The plugin's options, as text or as TOML's own types.
+
+In TOML a number may be an integer or a string, and a list an array or a string.
+"""
 
 import shlex
 import tomllib

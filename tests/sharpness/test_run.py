@@ -48,7 +48,9 @@ def reference():
     kappa = mp.npdf(2 - eps)  # which is also c_a
     c_b, c_rad, slope = eps * kappa / 2, -mp.diff(lambda a: risk(a, 0), 1), mp.diff(lambda u: risk(1, u), 0)
     radial = least(lambda a: excess(a, 0) / (1 - a) ** 2, 0.58)
-    edge = mp.findroot(lambda a: risk(a, 1 - a * a, 2) - risk(1, 0) / 2 - 0.25, (0.76, 0.761))  # E = Δ at τ = 2
+    edge = mp.findroot(
+        lambda a: risk(a, 1 - a * a, 2) - risk(1, 0) / 2 - 0.25, (0.76, 0.761)
+    )  # E = Δ at τ = 2, at a1 ≈ 0.7605
     return {
         "deletion": slope / c_b,
         "deletion on the sphere": (risk(edge, 1 - edge**2, 2) - risk(edge, 0)) / (1 - edge**2) / (c_b / 2),
@@ -73,6 +75,9 @@ def reference():
         ("theorem-4.1.growth", {"set": {"r": 2}}, "rotation"),
         ("theorem-4.1.growth", {"constant": "c_a"}, "radial"),
         ("theorem-4.1.scalar", {}, "scalar"),
+        # In these two, --constant does not change the factor.
+        pytest.param("theorem-4.1.scalar", {"constant": "c_a_scalar"}, "scalar", marks=pytest.mark.slow),
+        pytest.param("theorem-4.1.growth", {"set": {"r": 2}, "constant": "c_a"}, "rotation", marks=pytest.mark.slow),
         ("corollary-1", {}, "corollary"),
         ("eq-16", {}, "one"),
     ],
@@ -261,6 +266,23 @@ def test_a_claim_that_fails_only_at_an_irrational_point_does_not_pass(claim_file
     )
     assert certificate.results[0].verdict in (Verdict.UNDECIDED, Verdict.REFUTED)
     assert verify.recheck(certificate).faults == ()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'assume = ["1 <= x <= 2"]\nshow = "2 + 0/(x^2 - 2) >= x/2"',
+        'assume = ["1 <= x <= 2", "1/(x^2 - 2)^2 > 0"]\nshow = "2 >= x/2"',
+    ],
+)
+def test_a_claim_that_boxes_show_may_still_have_no_value_at_an_irrational_point(claim_file, body):
+    assert factor("c", claim_file(OWN + body)).verdict is Verdict.UNDEFINED
+
+
+def test_irrational_points_are_not_searched_where_the_claim_is_shown_and_has_a_value(claim_file, monkeypatch):
+    monkeypatch.delattr("verify.sharpness.run.at_irrational_points")
+    path = claim_file(OWN + 'assume = ["x > 0", "1 <= x <= 2"]\nshow = "2 + 1/x >= sqrt(x)"')
+    assert factor("c", path).verdict is Verdict.TESTED
 
 
 def test_scaling_a_constant_hides_no_failure(claim_file):

@@ -24,6 +24,8 @@ TIE_DIGITS = 1000
 
 
 class Truth(Enum):
+    """What is known of a condition at a point. It refuses to be a boolean."""
+
     TRUE = "true"
     FALSE = "false"
     TIED = "tied"  # true, if sides that agree to very many digits are equal
@@ -39,7 +41,8 @@ def starting_bits(point: Point) -> int:
     return min(96 + 2 * max((x.height_bits() for x in point.values()), default=0), MAX_BITS // 4)
 
 
-def ladder(start: int, cap: int = MAX_BITS) -> Iterator[int]:
+def _precisions(start: int, cap: int = MAX_BITS) -> Iterator[int]:
+    """The precisions to try in turn, in bits: from `start`, tripling, to `cap`."""
     while start < cap:
         yield start
         start *= 3
@@ -48,10 +51,10 @@ def ladder(start: int, cap: int = MAX_BITS) -> Iterator[int]:
 
 def refine(point: Point, attempt: Callable[[Balls], T | None], *, start: int, cap: int = MAX_BITS) -> T | None:
     """The first answer that `attempt` gives as the precision rises. `Undefined` passes through."""
-    for bits in ladder(start, max(start, cap)):
+    for bits in _precisions(start, max(start, cap)):
         with precision(bits):
             try:
-                if (found := attempt(Balls(point, exactly if bits >= 4 * start else None))) is not None:
+                if (found := attempt(Balls(point, _exact_sign if bits >= 4 * start else None))) is not None:
                     return found
             except TooCostly:
                 break
@@ -60,7 +63,7 @@ def refine(point: Point, attempt: Callable[[Balls], T | None], *, start: int, ca
     return None
 
 
-def identically(balls: Balls, comparison: Node) -> int | None:
+def _zero_if_identical(balls: Balls, comparison: Node) -> int | None:
     """0 if the two sides are equal for all values of the variables that are positive here."""
     return 0 if is_identity(comparison, frozenset(key for key in comparison.names if balls.point[key] > ZERO)) else None
 
@@ -89,13 +92,13 @@ def _if_suspect(balls: Balls, comparison: Node) -> int | None:
     """Try the normal form only on equations, and on sides that agree to over 100 digits, most of those computed."""
     left, right = map(balls.value, comparison.args)
     suspect = comparison.op in ("==", "!=") or (ctx.prec > 400 and agree(left, right, ctx.prec * 27 // 100))
-    return identically(balls, comparison) if suspect else None
+    return _zero_if_identical(balls, comparison) if suspect else None
 
 
-def exactly(balls: Balls, comparison: Node) -> int | None:
+def _exact_sign(balls: Balls, comparison: Node) -> int | None:
     """The sign of left − right, after all that cancels at this point is gone."""
     left, right = comparison.args
-    return 0 if identically(balls, comparison) == 0 else sign(without_cancellation(left - right, balls.point))
+    return 0 if _zero_if_identical(balls, comparison) == 0 else sign(without_cancellation(left - right, balls.point))
 
 
 def without_cancellation(formula: Node, point: Point) -> Value:
@@ -137,8 +140,8 @@ def decision(
 ) -> tuple[Truth, Balls]:
     """`decide`, together with the evaluation that decided. It can go on from an evaluation already begun."""
 
-    def tying(balls: Balls, comparison: Node) -> int | None:
-        if identically(balls, comparison) == 0:
+    def zero_if_tied(balls: Balls, comparison: Node) -> int | None:
+        if _zero_if_identical(balls, comparison) == 0:
             return 0
         wanted = digits if costly or (comparison.op == "==" and ctx.prec == cap) else max(digits, TIE_DIGITS)
         left, right = map(balls.value, comparison.args)
@@ -155,16 +158,17 @@ def decision(
                 return Truth.TRUE if found else Truth.FALSE, begun
     start = start or (CLOSURE_START if costly else starting_bits(point))
     cap = max(max(CLOSURE_BITS, 4 * digits) if costly else max(MAX_BITS, 8 * digits), start)
-    for bits in ladder(start, cap):
+    for bits in _precisions(start, cap):
+        # At a high precision, a comparison that is still open is probably a tie, and worth the normal form.
         deep = bits > 3.4 * TIE_DIGITS or (costly and (bits == cap or (bool(point) and bits > 3.4 * digits + 24)))
-        settle = exactly if deep and substitute else identically if deep else _if_suspect
+        settle = _exact_sign if deep and substitute else _zero_if_identical if deep else _if_suspect
         substitute &= not deep
         with precision(bits):
             balls = Balls(point, settle)
             try:
                 if (found := balls.truth(condition)) is not None:
                     return Truth.TRUE if found else Truth.FALSE, balls
-                balls.settle = tying
+                balls.settle = zero_if_tied
                 if deep and (found := balls.truth(condition)):
                     return Truth.TIED, balls
                 balls.gave_up = costly and bool(point) and found is None  # its balls are too wide even for a tie
@@ -173,7 +177,7 @@ def decision(
                 break
             except Unsettled:
                 balls.gave_up = costly and bool(point)
-                if balls.settle is exactly and unmet_need(balls, condition):
+                if balls.settle is _exact_sign and unmet_need(balls, condition):
                     return Truth.UNDEFINED, balls
             except Undefined:
                 return Truth.UNDEFINED if balls.settle is settle else Truth.UNKNOWN, balls

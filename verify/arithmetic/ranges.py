@@ -9,11 +9,7 @@ from flint import arb, ctx
 from verify.arithmetic.binders.budget import BOX_BUDGET, METER
 from verify.enclosures import ranges
 from verify.enclosures.balls import Undefined, Unsettled, Value, ball, finite
-from verify.enclosures.ranges import (
-    NIL,
-    Range,
-    around,
-)
+from verify.enclosures.ranges import NIL, Range, around
 from verify.errors import InputError
 from verify.formula.closures import in_slots, slot
 from verify.formula.derivative import closure_smooth
@@ -52,9 +48,11 @@ class Ranges(Evaluator):
     }
 
     def value(self, formula: Node) -> Any:
+        """The range of a formula. That of a part without variables is shared between boxes."""
         return self.values.get(formula) or (super().value(formula) if formula.names else constant(formula, ctx.prec)[1])
 
     def special(self, formula: Node) -> Any:
+        """The range of a `where`, a closure or an `if`, which gets the hull of its branches if it may take either."""
         if formula.op == "where":
             return self.value(formula.args[0])
         if isinstance(formula.op, Closure):
@@ -74,6 +72,7 @@ class Ranges(Evaluator):
         return ranges.EVERYTHING
 
     def truth(self, condition: Node) -> bool | None:
+        """True or False if the condition is so on the whole box, and otherwise None."""
         op, args = condition.op, condition.args
         if op in COMPARISONS:
             low, high = ranges.subtract(self.value(args[0]), self.value(args[1]))

@@ -24,7 +24,7 @@ def with_checks(result: Result, claim: Claim, paper: Paper, *, seed: str, digits
 
 
 def undecided_if_check_failed(result: Result) -> Result:
-    """If a check has failed, a claim that seemed to hold becomes undecided."""
+    """The result, made undecided if it seemed to hold and one of its checks has failed."""
     if result.verdict not in ADVERSE and (doubt := next(failed_checks(result), "")):
         return structs.replace(result, verdict=Verdict.UNDECIDED, reason=doubt)
     return result

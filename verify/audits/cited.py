@@ -13,7 +13,7 @@ from verify.kernel.proof import Failure, Lemma
 
 
 def with_trust(result: Result, paper: Paper) -> Result:
-    """A proof that uses a cited claim makes its result conditional, and lists all that it trusts."""
+    """The result, made conditional if its proof uses a cited claim, with a list of all that it trusts."""
     proof = result.proof
     if not (proof and result.statement) or proof.failure:
         return result
@@ -42,7 +42,7 @@ def unexamined(results: Sequence[Result]) -> list[Claim]:
 
 
 def with_false_citations(result: Result, examined: Mapping[str, Result]) -> Result:
-    """A result is undecided if a cited claim on which it rests is refuted or undefined."""
+    """The result, made undecided if a cited claim on which it rests is refuted or undefined."""
     points = {key: _against(examined[key]) for key in _trusted(result)}
     false = {key: point for key, point in points.items() if point is not None}
     return undecided_if_check_failed(structs.replace(result, false_citations=false)) if false else result

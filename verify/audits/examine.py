@@ -17,6 +17,7 @@ from verify.certificate.recheck.verdicts import is_proof
 from verify.claims.claim import Claim
 from verify.claims.evidence import Outcome, failing_part, point_text, sample, why_undefined
 from verify.claims.library import Library
+from verify.claims.paper import Paper
 from verify.claims.printed import MAX_GROWTH
 from verify.claims.problem import Problem, problem
 from verify.claims.scope import replaces_loss
@@ -35,12 +36,15 @@ from verify.prover.prover import is_outright, reported_proof
 
 @dataclass(frozen=True)
 class Options:
+    """The options of an audit that bear on each claim's result."""
+
     seed: int = 0
     points: int | None = None
     digits: int = 50
     exact: bool = False  # whether proofs get their exact certificates
 
     def seed_for(self, claim: Claim) -> str:
+        """The claim's own seed, so that its result depends on no other claim."""
         return f"{self.seed} {claim.id}"
 
 
@@ -50,6 +54,7 @@ def blocks(claim: Claim, options: Options) -> range:
 
 
 def block(claim: Claim, options: Options, start: int) -> Tally:
+    """The tally of the block of the random grid that begins at `start`."""
     return _block(problem(claim.statement), claim, options, start)
 
 
@@ -59,9 +64,9 @@ def _block(task: Problem, claim: Claim, options: Options, start: int) -> Tally:
 
 
 def examine(claim: Claim, library: Library, options: Options, random: Tally) -> Result:
-    """`random` holds the blocks of the random grid after the first, which are tasks of their own."""
+    """The claim's result. `random` holds the random grid's blocks after the first, which are tasks of their own."""
     with located(claim.place):
-        task = problem(claim.statement)
+        task, seed = problem(claim.statement), options.seed_for(claim)
     unexamined = Result(
         id=claim.id,
         verdict=Verdict.UNDECIDED,
@@ -76,14 +81,14 @@ def examine(claim: Claim, library: Library, options: Options, random: Tally) -> 
     if claim.statement.chance and replaces_loss(claim.statement.define):
         empty = Tally().grid(options.seed)
         return structs.replace(unexamined, reason=OTHER_LOSS, grids=Grids(random=empty, adversarial=empty))
-    # To search in vain for a proof costs far more than a glance at a few points.
-    failed = quick_counterexample(task, options.seed_for(claim)) if task.show.names and not claim.proof else None
+    # To search in vain for a proof costs far more than to try a few points.
+    failed = quick_counterexample(task, seed) if task.show.names and not claim.proof else None
     proof = reported_proof(claim, task, library) if failed is None else None
     reach = ""
     if proof and proof.failure and not claim.proof:
         reach, proof = f"the search for a proof gave up: {proof.failure}", None
     complete = proof is not None and proof.failure is None
-    found = survey(task, options.seed_for(claim), digits=options.digits, hunt=not is_outright(proof) and failed is None)
+    found = survey(task, seed, digits=options.digits, hunt=not is_outright(proof) and failed is None)
     seen = ({} if failed is None else {Outcome.FAILED: failed}) | found.beyond | found.adversarial.first
     if Outcome.FAILED not in seen:
         random.absorb(_block(task, claim, options, 0))
@@ -112,18 +117,24 @@ def examine(claim: Claim, library: Library, options: Options, random: Tally) -> 
         **_evidence(verdict, task, seen),
     )
     if not claim.statement.chance:
-        result = at_irrational_points(result, task, found.visited, options.seed_for(claim))
+        result = at_irrational_points(result, task, found.visited, seed)
     if is_outright(proof) and result.counterexample:
         place = result.counterexample.point
         raise InternalError(f"{claim.id} is both proved and refuted, at {place}. This is a fault in rampcert")
+    return _completed(result, claim, task, library.paper, options)
+
+
+def _completed(result: Result, claim: Claim, task: Problem, paper: Paper, options: Options) -> Result:
+    """The result with its limits estimated, what it takes on trust, its exact certificates and its checks."""
+    seed = options.seed_for(claim)
     if task.limits and result.verdict is Verdict.TESTED:
-        result = structs.replace(result, limits=against_limits(task, options.seed_for(claim)))
+        result = structs.replace(result, limits=against_limits(task, seed))
     if claim.statement.chance:
-        result = with_probability_verdict(result, claim.statement, library.paper, options.seed_for(claim))
-    result = with_trust(result, library.paper)
+        result = with_probability_verdict(result, claim.statement, paper, seed)
+    result = with_trust(result, paper)
     if options.exact and result.proof and is_proof(result):
-        result = structs.replace(result, proof=with_exact(result.proof, claim.statement.pruned(), library.paper))
-    return with_checks(result, claim, library.paper, seed=options.seed_for(claim), digits=options.digits)
+        result = structs.replace(result, proof=with_exact(result.proof, claim.statement.pruned(), paper))
+    return with_checks(result, claim, paper, seed=seed, digits=options.digits)
 
 
 def _verdict(task: Problem, seen: dict[Outcome, Point], random: Tally, wanted: int) -> tuple[Verdict, str]:

@@ -15,7 +15,7 @@ from verify.formula.evaluator import Point
 
 
 def at_irrational_points(result: Result, task: Problem, known: Sequence[Point], seed: str) -> Result:
-    """`known` are admissible points. A result that they refute, or that is proved, is returned as it is."""
+    """The result after a search at irrational points, if its verdict is still open. `known` are admissible points."""
     if result.verdict not in (Verdict.TESTED, Verdict.UNDECIDED, Verdict.VACUOUS):
         return result
     found = irrational_points(task, known, Random(f"{seed} roots"))

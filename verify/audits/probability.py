@@ -14,7 +14,10 @@ from verify.kernel.side_conditions import side_conditions
 
 
 def with_probability_verdict(result: Result, statement: Statement, paper: Paper, seed: str) -> Result:
-    """Never `proved`, for it rests on outside theorems. Never `refuted`, for no sample need behave like the point."""
+    """The result with the verdict of a probabilistic claim, which is at best `conditional`.
+
+    It is never `proved`, as it rests on outside theorems, and never `refuted`, as no sample need behave like the point.
+    """
     complete = result.proof is not None and result.proof.failure is None
     if found := result.counterexample:
         reason = (

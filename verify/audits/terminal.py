@@ -17,6 +17,7 @@ _CHECKERS = {Basis.EXACT: "by the exact checker", Basis.SOLVER: "a step rests on
 
 
 def verdict_label(verdict: Verdict) -> str:
+    """The verdict in its colour, padded to the width of the longest."""
     return style(verdict.ljust(11), fg=_COLOURS.get(verdict, "green"), bold=verdict is Verdict.REFUTED)
 
 
@@ -88,6 +89,7 @@ def _details(result: Result) -> Iterator[str]:
 
 
 def ties(result: Result) -> Iterator[str]:
+    """A line on the points at which the two sides could not be told apart, if there are any."""
     if tied := sum(grid.tied for grid in _grids(result)):
         yield f"at {counted(tied, 'point')} the two sides agree to many digits, but could not be shown equal"
 

@@ -16,18 +16,22 @@ NAN = acb(arb.nan(), arb.nan())
 
 
 def sqrt(z: acb) -> acb:
+    """The principal square root, off its cut."""
     return z.sqrt(analytic=True)
 
 
 def log(z: acb) -> acb:
+    """The principal logarithm, off its cut."""
     return z.log(analytic=True)
 
 
 def Phi(z: acb) -> acb:
+    """The normal distribution function, which is entire."""
     return (z * -arb(2).rsqrt()).erfc() / 2
 
 
 def phi(z: acb) -> acb:
+    """The normal density, which is entire."""
     return (z * z / -2).exp() * (2 * arb.pi()).rsqrt()
 
 
@@ -59,15 +63,18 @@ log_Gamma = _off_cuts(acb.lgamma, lambda x: x > 0)
 
 
 def atan(z: acb) -> acb:
+    """The arctangent, off its cuts on the imaginary axis."""
     return z.atan() if abs(z.imag) < 1 or not z.real.contains(0) else NAN
 
 
 def polygamma(n: acb, z: acb) -> acb:
+    """The nth derivative of digamma, for an exact n from 1 to MAX_ORDER."""
     whole = n.imag.is_zero() and n.real.is_integer() and 1 <= n.real <= MAX_ORDER
     return z.polygamma(n) if whole and z.real > -MAX_ORDER else NAN
 
 
 def binomial(n: acb, k: acb) -> acb:
+    """Γ(n + 1)/(Γ(k + 1)·Γ(n − k + 1)), where Re n > −1."""
     return (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma() if n.real > -1 else NAN
 
 
@@ -90,6 +97,7 @@ def _by_density(z: acb, mass: Value, density: arb, log_slope: Callable[[acb], ac
 
 
 def chi2_cdf(z: acb, k: acb) -> acb:
+    """The χ² distribution function with k degrees of freedom, on either side of its kink at 0."""
     if not _are_shapes(k):
         return NAN
     if not z.real > 0:
@@ -102,6 +110,7 @@ def chi2_cdf(z: acb, k: acb) -> acb:
 
 
 def beta_cdf(z: acb, a: acb, b: acb) -> acb:
+    """The beta distribution function with shapes a and b, away from its kinks at 0 and 1."""
     if not _are_shapes(a, b):
         return NAN
     if 0 < z.real < 1 and _are_real_points(a, b):

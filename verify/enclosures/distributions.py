@@ -20,12 +20,14 @@ _NIL = arb(0)
 
 
 def erf(x: Value) -> Value:
+    """The error function. Its distance from 0 or ±1 keeps its relative accuracy."""
     if abs(near := ball(x)) > 1:
         return ONE - gaussian.Phi(-near * arb(2).sqrt()) * TWO
     return ZERO if near.is_zero() else Split(ZERO, near.erf())
 
 
 def Phi_inv(p: Value) -> Value:
+    """The normal quantile of p. Raises Undefined unless 0 < p < 1."""
     if min(known_sign(p), known_sign(ONE - p)) <= 0:
         raise Undefined("Phi_inv of a number that is not between 0 and 1")
     centred = ball(p - HALF) * 2
@@ -57,6 +59,7 @@ def _series(ratio: Callable[[int], arb], limit: arb) -> arb | None:
 
 
 def chi2_cdf(x: Value, k: Value) -> Value:
+    """The mass below x of the χ² law with k degrees of freedom. Raises TooCostly where no method is quick."""
     if known_sign(k) <= 0:
         raise Undefined("the degrees of freedom must be positive")
     if known_sign(x) <= 0:
@@ -74,6 +77,7 @@ def chi2_cdf(x: Value, k: Value) -> Value:
 
 
 def beta_cdf(x: Value, a: Value, b: Value) -> Value:
+    """The mass below x of the beta law with shapes a and b. Raises TooCostly where neither tail's series is quick."""
     if min(known_sign(a), known_sign(b)) <= 0:
         raise Undefined("the shapes of a beta law must be positive")
     if known_sign(x) <= 0 or known_sign(ONE - x) <= 0:

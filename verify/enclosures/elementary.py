@@ -45,6 +45,7 @@ _sin, _cos, _tan = map(_periodic, (arb.sin, arb.cos, arb.tan))
 
 
 def cos(x: Value) -> Value:
+    """The cosine. Near 0, its distance from 1 is kept apart."""
     if abs(near := ball(x)) < SMALL:
         return ONE if near.is_zero() else Split(ONE, -2 * balls.power((near / 2).sin(), balls.TWO))
     return _cos(x)
@@ -61,6 +62,7 @@ def _sinh(x: Value) -> Value:
 
 
 def cosh(x: Value) -> Value:
+    """The hyperbolic cosine. Near 0, its distance from 1 is kept apart."""
     if abs(near := ball(x)) < SMALL:
         return ONE if near.is_zero() else Split(ONE, 2 * balls.power((near / 2).sinh(), balls.TWO))
     return near.cosh() if abs(near) < 20 else (balls.exp(near) + balls.exp(-near)) * HALF
@@ -97,6 +99,7 @@ lambertw = _through_origin(_lambertw, -ONE, 2)
 
 
 def log10(x: Value) -> Value:
+    """The logarithm to base 10, which is exact at a power of ten."""
     exact = x.exact if type(x) is Split else x
     if type(exact) is fmpq and exact > ZERO:
         whole = round((exact.p.bit_length() - exact.q.bit_length()) * 0.30103)

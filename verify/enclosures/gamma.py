@@ -42,6 +42,7 @@ def _require_no_pole(x: Value, function: str) -> None:
 
 
 def Gamma(x: Value) -> Value:
+    """Γ(x), which is exact at a small whole number. Raises Undefined at a pole."""
     _require_no_pole(x, "Gamma")
     if _is_integer(x) and x <= MAX_EXACT_FACTORIAL + 1:
         return fmpq(fmpz.fac_ui(int(x.p) - 1))
@@ -49,6 +50,7 @@ def Gamma(x: Value) -> Value:
 
 
 def log_Gamma(x: Value) -> Value:
+    """log Γ(x) for x > 0, with its sign next to its zeros at 1 and 2."""
     if known_sign(x) <= 0:
         raise Undefined("log_Gamma of a number that is not positive")
     near = ball(x)
@@ -59,11 +61,13 @@ def log_Gamma(x: Value) -> Value:
 
 
 def digamma(x: Value) -> Value:
+    """Γ′(x)/Γ(x). Raises Undefined at a pole."""
     _require_no_pole(x, "digamma")
     return (ball(x) if sign(x) == 1 else moderate(x)).digamma()
 
 
 def polygamma(n: Value, x: Value) -> Value:
+    """The nth derivative of digamma, for n = 1, 2, 3, ... Raises TooCostly if n or −x is above MAX_ORDER."""
     order = ball(n)
     if order < 1 or not order.contains_integer() or (type(n) is fmpq and n.q != 1):
         raise Undefined("the order of polygamma must be one of 1, 2, 3, ...")

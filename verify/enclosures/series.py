@@ -11,7 +11,7 @@ from verify.enclosures.ranges import around
 
 @contextmanager
 def series_length(length: int) -> Iterator[None]:
-    """FLINT cuts every series at a process-wide length."""
+    """Set the length at which FLINT cuts every series, which is process-wide."""
     before, ctx.cap = ctx.cap, length
     try:
         yield
@@ -23,7 +23,7 @@ Series = Callable[[arb_series], arb_series]
 
 
 def monotone(function: Series) -> Series:
-    """For a function whose derivatives are all monotone on the ball: each lies between its values at the ends."""
+    """The function, tightened on a wide ball. Its derivatives must be monotone there, and so lie between their ends."""
 
     def between_ends(x: arb_series) -> arb_series:
         if x[0].rel_accuracy_bits() > 30:
@@ -42,40 +42,48 @@ def _nothing(x: arb_series) -> arb_series:
 
 
 def log_Gamma(x: arb_series) -> arb_series:
-    """Its derivatives are monotone, but it is not."""
+    """log Γ on the positive axis; NaN elsewhere. Its derivatives are monotone, but it is not."""
     found = monotone(arb_series.lgamma)(x)
     found[0] = arb.union(*special_ranges.log_Gamma(around(x[0])))
     return found if x[0] > 0 else _nothing(x)
 
 
 def Gamma(x: arb_series) -> arb_series:
+    """Γ, through its logarithm on the positive axis, where that is tighter on a wide ball."""
     return log_Gamma(x).exp() if x[0] > 0 else x.gamma()
 
 
 def sinh(x: arb_series) -> arb_series:
+    """The hyperbolic sine, from exponentials."""
     return (x.exp() - (-x).exp()) / 2
 
 
 def cosh(x: arb_series) -> arb_series:
+    """The hyperbolic cosine, from exponentials."""
     return (x.exp() + (-x).exp()) / 2
 
 
 def tanh(x: arb_series) -> arb_series:
+    """The hyperbolic tangent, from the exponential that decays."""
     return -tanh(-x) if x[0] < 0 else 2 * (1 + (-2 * x).exp()).inv() - 1
 
 
 def atanh(x: arb_series) -> arb_series:
+    """The inverse hyperbolic tangent, from logarithms."""
     return ((1 + x).log() - (1 - x).log()) / 2
 
 
 def phi(x: arb_series) -> arb_series:
+    """The normal density."""
     return (-x * x / 2).exp() / (2 * arb.pi()).sqrt()
 
 
 def Phi(x: arb_series) -> arb_series:
+    """The normal distribution function."""
     return (-x / arb(2).sqrt()).erfc() / 2
 
 
 def digamma(x: arb_series) -> arb_series:
+    """The derivative of log Γ, on the positive axis; NaN elsewhere."""
     with series_length(x.prec + 1):
         return log_Gamma(arb_series([x[0], 1])).derivative() if x[0] > 0 else _nothing(x)

@@ -66,51 +66,60 @@ def _within_a_turn(x: Interval) -> Interval:
 
 
 def sin(x: Interval) -> Interval:
+    """The sine, by its table after whole turns are taken off."""
     return tabulated("sin", _within_a_turn(x))
 
 
 def cos(x: Interval) -> Interval:
+    """The cosine, by its table after whole turns are taken off."""
     return tabulated("cos", _within_a_turn(x))
 
 
 def tan(x: Interval) -> Interval:
+    """The tangent, by its table after quarter turns are taken off."""
     quarters = np.rint(x.mid / HALF_PI.mid)
     value = tabulated("tan", less_multiple(x, quarters, HALF_PI))
     return choose(2 * np.rint(quarters / 2) == quarters, value, -ONE / value)
 
 
 def asin(x: Interval) -> Interval:
+    """The arcsine; above 1/2, by the half-angle formula."""
     return _odd("asin", 0.5, lambda x: HALF_PI - TWO * tabulated("asin", intervals.sqrt((ONE - x) * HALF)), x)
 
 
 def atan(x: Interval) -> Interval:
+    """The arctangent; past its table, as π/2 − atan(1/x)."""
     return _odd("atan", ODD_END, lambda x: HALF_PI - tabulated("atan", ONE / x), x)
 
 
 def sinh(x: Interval) -> Interval:
+    """The hyperbolic sine; past its table, from exp."""
     return _odd("sinh", ODD_END, lambda x: ((rise := exp(x)) - ONE / rise) * HALF, x)
 
 
 def cosh(x: Interval) -> Interval:
-    size = absolute(x)
-    return _either(
-        size.mid > ODD_END, lambda x: ((rise := exp(x)) + ONE / rise) * HALF, partial(tabulated, "cosh"), size
-    )
+    """The hyperbolic cosine; past its table, from exp."""
+    size, near = absolute(x), partial(tabulated, "cosh")
+    return _either(size.mid > ODD_END, lambda x: ((rise := exp(x)) + ONE / rise) * HALF, near, size)
 
 
 def tanh(x: Interval) -> Interval:
+    """The hyperbolic tangent; past its table, from exp."""
     return _odd("tanh", ODD_END, lambda x: TWO / (ONE + exp(-(x + x))) - ONE, x)
 
 
 def atanh(x: Interval) -> Interval:
+    """The inverse hyperbolic tangent; above 1/2, from the logarithm."""
     return _odd("atanh", 0.5, lambda x: logarithm((ONE + x) / (ONE - x)) * HALF, x)
 
 
 def log10(x: Interval) -> Interval:
+    """The logarithm to base 10."""
     return logarithm(x) / LOG_10
 
 
 def erf(x: Interval) -> Interval:
+    """The error function; past its table, from Φ."""
     return _odd("erf", ODD_END, lambda x: ONE - TWO * intervals.Phi(-x * ROOT_2), x)
 
 
@@ -121,6 +130,7 @@ def _newton(guess: Any, residual: Interval, slope: Interval) -> Interval:
 
 
 def lambertw(x: Interval) -> Interval:
+    """The principal branch of Lambert's W, as the zero of w·e^w − x."""
     rough, root = np.log1p(x.mid), np.sqrt(2 * np.e * x.mid + 2)
     w = np.where(x.mid < -0.25, root * (1 - root * (1 / 3 - root / 8)) - 1, rough * (1 - np.log1p(rough) / (2 + rough)))
     for _ in range(2):  # Halley's method
@@ -131,6 +141,7 @@ def lambertw(x: Interval) -> Interval:
 
 
 def Phi_inv(p: Interval) -> Interval:
+    """The normal quantile, as the zero of Φ(z) − p in the smaller tail."""
     tail = choose(p.mid > 0.5, ONE - p, p)
     t = np.sqrt(-2 * np.log(tail.mid))  # Abramowitz and Stegun, 26.2.23
     z = (2.515517 + t * (0.802853 + t * 0.010328)) / (1 + t * (1.432788 + t * (0.189269 + t * 0.001308))) - t
@@ -157,6 +168,8 @@ def _on_positives(function: str, below: Enclosure, above: Enclosure, x: Interval
 
 
 def log_Gamma(x: Interval) -> Interval:
+    """log Γ(x) for x > 0; past its table, by Stirling's series."""
+
     def above(x: Interval) -> Interval:
         return (x - HALF) * logarithm(x) - x + LOG_ROOT_2PI + _stirling(_LOG_GAMMA_SERIES, ONE / (x * x)) / x
 
@@ -164,6 +177,8 @@ def log_Gamma(x: Interval) -> Interval:
 
 
 def digamma(x: Interval) -> Interval:
+    """Γ′(x)/Γ(x) for x > 0; past its table, by Stirling's series."""
+
     def above(x: Interval) -> Interval:
         u = ONE / (x * x)
         return logarithm(x) - HALF / x - _stirling(_DIGAMMA_SERIES, u) * u
@@ -172,8 +187,10 @@ def digamma(x: Interval) -> Interval:
 
 
 def Gamma(x: Interval) -> Interval:
+    """Γ(x) for x > 0; past its table, from its logarithm."""
     return _on_positives("Gamma", lambda x: tabulated("Gamma", x + ONE) / x, lambda x: exp(log_Gamma(x)), x)
 
 
 def binomial(n: Interval, k: Interval) -> Interval:
+    """Γ(n + 1)/(Γ(k + 1)·Γ(n − k + 1)), where all three arguments are positive."""
     return exp(log_Gamma(n + ONE) - log_Gamma(k + ONE) - log_Gamma(n - k + ONE))

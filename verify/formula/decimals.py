@@ -80,3 +80,8 @@ def rational(text: str) -> fmpq:
     digits, shift = fmpz(whole + places), int(exponent) - len(places)
     value = fmpq(digits * fmpz(10) ** shift) if shift >= 0 else fmpq(digits, fmpz(10) ** -shift)
     return -value if sign == "-" else value
+
+
+def exact_float(value: float) -> fmpq:
+    """The rational that a float is."""
+    return fmpq(*value.as_integer_ratio())

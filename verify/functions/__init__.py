@@ -1,4 +1,9 @@
-"""The built-in functions, one record for each."""
+"""The built-in functions, one record for each.
+
+A function with no closed form is unknown to the normal form unless it has a law in kernel/algebra/writer.py, and no
+limit of it is estimated unless it has an entry in symbolic/worker.py. An enclosure must raise `TooCostly` where its
+work has no bound.
+"""
 
 from collections.abc import Iterable
 

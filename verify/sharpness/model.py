@@ -64,5 +64,5 @@ class Sharpness(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
     survey: Survey | None = None
     proved: ProvedFactor | None = None  # gives the lower end, where no tree does
     # For the box checker:
-    lower_tree: str = ""  # shows left ≥ lower·right
+    lower_tree: str = ""  # shows left ≥ lower·right; the paper's take 0.1 to 9 kB at 12 digits
     claim_tree: str = ""  # shows the claim itself, given that

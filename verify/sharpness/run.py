@@ -2,7 +2,10 @@
 
 A factor alone passes no claim: 2x + 0.001 ≥ x on [−0.01, 1] has the factor 2.001, and fails where x is negative. So the
 box search, with a tenth of the budget more, works on the claim as it is stated. If that settles nothing, a proof is
-replayed or sought, and then the falsifier runs. That the formulas have a value everywhere is only sampled.
+replayed or sought, and then the falsifier runs. That the formulas have a value everywhere is only sampled, unless the
+rule of signs shows it.
+
+Over all parameters, the definitions from `--set` apply, and the variables that it fixes are free again.
 """
 
 import time
@@ -30,9 +33,11 @@ from verify.falsifier.bounds import axes
 from verify.falsifier.hunt import undefined_hypothesis
 from verify.falsifier.survey import counterexample, shortened, survey
 from verify.formula.decimals import rational
-from verify.formula.evaluator import Point
+from verify.formula.domain import defined
+from verify.formula.evaluator import Point, decompiled
 from verify.formula.parser import parse
 from verify.formula.text import exact_text
+from verify.kernel.algebra.signs import Signs
 from verify.kernel.boxes.forms import derivative, form_of, names
 from verify.parallel import Progress, workers
 from verify.prover.prover import is_outright, prove
@@ -196,7 +201,8 @@ def _with_verdict(result: Result, model: Statement, claim: Claim, library: Libra
         return _undefined(
             structs.replace(result, factor=None, sharpness=None, admissible=None), task, seen[Outcome.UNDEFINED]
         )
-    beyond = at_irrational_points(result, task, [point_of(result.admissible)], "0")
+    settled = shown and _has_value_everywhere(task)  # boxes and proofs cover the irrational points too
+    beyond = result if settled else at_irrational_points(result, task, [point_of(result.admissible)], "0")
     if beyond.counterexample:
         return structs.replace(beyond, statement=stated)
     if beyond.undefined_at:
@@ -210,6 +216,16 @@ def _with_verdict(result: Result, model: Statement, claim: Claim, library: Libra
     else:
         return structs.replace(result, verdict=Verdict.TESTED, sharpness=structs.replace(sharpness, claim_tree=tree))
     return structs.replace(result, reason=reason, sharpness=structs.replace(sharpness, reached=False))
+
+
+def _has_value_everywhere(task: Problem) -> bool:
+    """Whether the rule of signs shows each hypothesis, and the conclusion, defined where those before it hold."""
+    signs = Signs()
+    for condition in map(decompiled, (*task.hypotheses, task.show)):
+        if not signs.settle(defined(condition)):
+            return False
+        signs = signs.given(condition)
+    return True
 
 
 def _first_points(task: Problem, shown: bool) -> dict[Outcome, Point]:

@@ -1,4 +1,8 @@
-"""Confirming one result that has a statement: its points, enclosures, proof and checks, and then its verdict."""
+"""Confirming one result that has a statement: its points, enclosures, proof and checks, and then its verdict.
+
+`undecided` is a fault if 2,048 bits (`points.LOW`) decide its point. A `vacuous` claim needs hypotheses, and if it has
+no free variable they must not hold. Any formula equal to SymPy's passes; that SymPy gave it is not confirmed.
+"""
 
 from collections.abc import Mapping
 

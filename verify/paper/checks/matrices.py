@@ -4,7 +4,8 @@ For anisotropic Λ the minimiser a* is no function of the scalars. Here it is co
 least risk `R_star` and the squared distance `dist2` from a to a*. Everything that the search reports is an estimate.
 
 For each r there are 32 models, on each of which a random descent seeks the least ratio of the inequality's two sides.
-None of the reduction to scalars that a proof makes is used.
+None of the reduction to scalars that a proof makes is used. The least ratio comes near 1 because c_b is nearly tight,
+which says nothing of the constant 16.
 """
 
 from dataclasses import dataclass

@@ -4,6 +4,8 @@ Each claim gets 12 models, with 12 weights on each. Λ has random eigenvectors a
 σ²I. A quantity is measured by matrix algebra and, where that is possible, from margins sampled in all r + k dimensions.
 The claim's formula is evaluated at the scalars of the same vectors, and must match both.
 
+The weights include 0, w*, a pure tail and Λ's extreme eigenvectors.
+
 A sampled value is allowed about 8.4 standard errors, so sampling sees only errors of several per cent; the algebra sees
 the small ones. The models of one claim make their samples from the same normal variates. That leaves the law of each
 sample as it is, and the chance of a false alarm is a union bound, which needs no independence.

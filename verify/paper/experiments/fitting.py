@@ -4,9 +4,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from verify.certificate.fits import Case
+from verify.formula.decimals import exact_float
 from verify.paper.experiments import gap_search, solver
 from verify.paper.experiments.case import METHODS, loss_of, model_of
-from verify.paper.experiments.population import Definitions, exact, on_sphere
+from verify.paper.experiments.population import Definitions, on_sphere
 from verify.paper.experiments.replay import Tree
 from verify.paper.experiments.slsqp import BestStart, fit_logistic, fit_ramp, normalise
 from verify.paper.experiments.trials import FitEstimates, Trial, digest
@@ -70,7 +71,7 @@ def _starts(fit: BestStart) -> FitEstimates:
 
 def _quadrature_error(case: Case, w: Array) -> float:
     """How far Gauss's rule for E ramp(ν + √v Z), split at the kinks, is from the closed form of the risk."""
-    point, scale = on_sphere(case, w), exact(float(np.linalg.norm(w)) / case["B"])
+    point, scale = on_sphere(case, w), exact_float(float(np.linalg.norm(w)) / case["B"])
     point |= {word: scale * point[word] for word in ("a1", "a2", "beta")}
     risk, nu, v = (Definitions(()).estimate(formula, point) for formula in ("R", "nu", "v"))
     return abs(risk - normal_ramp_risk(np.array([nu]), np.array([v]), case["gamma"]).item())

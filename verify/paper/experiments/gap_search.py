@@ -2,7 +2,9 @@
 
 It takes the polytope whose bound is lowest, and finds multipliers for it by ascent on the dual of its convex
 relaxation. These raise the bound and narrow every interval. When that stalls, it cuts one interval in two. The budget
-counts bounds, not time. The bound loses its grip when the noise energy (r − 1)σ² + kτ² is large or the signal is weak.
+counts bounds, not time. The bound loses its grip when the noise energy (r − 1)σ² + kτ² is large or the signal is weak,
+so a fit whose gap stays open may well be optimal. The tests compare the bound with enumeration in two dimensions, and
+with exact arithmetic.
 """
 
 import heapq

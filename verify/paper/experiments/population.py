@@ -13,6 +13,7 @@ from verify.claims.evidence import point_of
 from verify.claims.setting import Setting
 from verify.enclosures.balls import Undefined, Value, ball
 from verify.errors import InputError, UndecidedError
+from verify.formula.decimals import exact_float
 from verify.formula.evaluator import Balls, Point, compiled
 from verify.formula.parser import parse
 from verify.formula.tree import Node, node, number
@@ -80,13 +81,8 @@ def on_sphere(case: Case, w: Array) -> dict[str, fmpq]:
     return point | {"a1": a1, "a2": a2, "beta": beta}
 
 
-def exact(value: float) -> fmpq:
-    """The rational that a float is."""
-    return fmpq(*value.as_integer_ratio())
-
-
 def _on_circle(x: float, y: float, radius: fmpq) -> tuple[fmpq, fmpq]:
     """A rational point in the direction of (x, y), from the tangent of half its angle."""
-    t = exact(y / (math.hypot(x, y) + abs(x)) if y else 0)
+    t = exact_float(y / (math.hypot(x, y) + abs(x)) if y else 0)
     along, across = radius * (1 - t * t) / (1 + t * t), radius * 2 * t / (1 + t * t)
     return -along if x < 0 else along, across

@@ -13,9 +13,10 @@ from verify.certificate.fits import Case, Experiment, Figure, Fit, middle
 from verify.certificate.model import Result, Verdict
 from verify.claims.evidence import point_of
 from verify.claims.printed import rounding_range
+from verify.formula.decimals import exact_float
 from verify.formula.parser import parse
 from verify.paper.experiments.design import PrintedFigure, cases, design
-from verify.paper.experiments.population import Definitions, exact
+from verify.paper.experiments.population import Definitions
 from verify.paper.experiments.summary import Statistic, mean
 
 SECTION = "6. Experiments"
@@ -74,7 +75,7 @@ class Findings:
         rounding = None if printed.between else rounding_range(printed.printed)
         lower, upper = map(float, rounding.ends if rounding else printed.between or ())
         distances = [max(lower - value, value - upper, 0) for value, _ in estimates]
-        met = all(exact(value) in rounding for value, _ in estimates) if rounding else not any(distances)
+        met = all(exact_float(value) in rounding for value, _ in estimates) if rounding else not any(distances)
         if self._same_samples and met:
             return Verdict.REPRODUCED
         errors = 0.5 if self._same_samples else self._errors_allowed()
@@ -109,7 +110,7 @@ def _cases_of(printed: PrintedFigure, among: Sequence[Case]) -> list[Case]:
 
 def _fields(fit: Fit, words: frozenset[str], prefix: str = "") -> dict[str, fmpq]:
     found = {prefix + key: value for key, value in structs.asdict(fit).items() if prefix + key in words}
-    return {key: exact(x if isinstance(x, int) else middle(x)) for key, x in found.items()}
+    return {key: exact_float(x if isinstance(x, int) else middle(x)) for key, x in found.items()}
 
 
 def _statistic(printed: PrintedFigure, groups: list[list[float]]) -> list[Statistic]:

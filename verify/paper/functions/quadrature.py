@@ -9,6 +9,8 @@ from ν to the ramp's two kinks, in units of s, and S the sign of 2ν − γ. Fo
 
 Each piece starts at the peak of its density, is cut where that has died away, and is scaled to order 1. The results are
 estimates, as their errors are worked out in floating point. Bounds come from Arb.
+
+`mpmath.quad` will not do: it stops on an absolute tolerance, and misses narrow features.
 """
 
 import math

@@ -12,7 +12,7 @@ def _risk(nu: arb, v: arb) -> Value:
 
 
 def F(gamma: Range, nu: Range, v: Range) -> Range:
-    """Scaled to γ = 1. By Lemma 1, F then falls with ν, and rises with v exactly when ν ≥ 1/2."""
+    """The range of F, scaled to γ = 1. By Lemma 1 it then falls with ν, and rises with v exactly when ν ≥ 1/2."""
     if not gamma[0] == gamma[1] == UNIT:
         nu, v = divide(nu, gamma), divide(v, multiply(gamma, gamma))
     small, large = max(v[0], NIL), v[1]

@@ -10,6 +10,7 @@ from verify.arithmetic.rounding import simple_fraction
 from verify.enclosures.balls import Undefined, Unsettled, precision, sign
 from verify.falsifier.bounds import solved_axes
 from verify.formula.constants import folded
+from verify.formula.decimals import exact_float
 from verify.formula.domain import filled
 from verify.formula.evaluator import Balls, compiled, decompiled
 from verify.formula.parser import parse
@@ -90,7 +91,7 @@ def recognised(x: fmpq, digits: int = 15) -> Node | None:
     """A simple constant, such as pi/2 or log(3), that agrees with x to about this many digits; or None."""
     for shape, inverse in _SHAPES.items():
         if abs(image := value_of(filled(inverse, number(x)))) < 1e9:
-            near = simple_fraction(fmpq(*float(image).as_integer_ratio()), int(10 ** (digits / 3.75)))
+            near = simple_fraction(exact_float(float(image)), int(10 ** (digits / 3.75)))
             constant = folded(substitute(parse(shape), {"r": number(near)}))
             if abs(value_of(constant) - arb(x)) < 10.0**-digits * (1 + abs(arb(x))):
                 return as_written(constant)

@@ -8,6 +8,7 @@ from flint import fmpq, fmpq_mat
 from numpy.typing import NDArray
 
 from verify.arithmetic.rounding import simple_fraction
+from verify.formula.decimals import exact_float
 from verify.prover.budget import Work
 
 Array = NDArray[np.float64]
@@ -58,7 +59,7 @@ def _roots_near(factor: Array, is_invertible: bool) -> list[list[fmpq]]:
         return []
     pivots = _pivots(axes[:, :rank])
     span = np.linalg.solve(axes[pivots, :rank].T, axes[:, :rank].T)
-    basis = fmpq_mat([[simple_fraction(fmpq(*x.as_integer_ratio()), 100) for x in row] for row in span])
+    basis = fmpq_mat([[simple_fraction(exact_float(x), 100) for x in row] for row in span])
     triangle = np.linalg.qr(factor[pivots].T, mode="r")
     rounded = np.round(triangle * 10 * rank / np.linalg.svd(triangle, compute_uv=False)[-1])
     roots = (fmpq_mat([[int(x) for x in row] for row in rounded]) * basis).tolist()

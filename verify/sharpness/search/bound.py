@@ -4,6 +4,11 @@ The ratio at the best admissible point so far is the upper end, and a little bel
 is t once left − t·right − Σ λ·constraint ≥ 0 on every cell of a cover of the region, each with its own λ ≥ 0.
 Nothing is divided, so a 0/0 is only a zero of that form, which the sign of a slope gets past.
 The cover is recorded as a tree, and t counts only if the box checker accepts that.
+
+A cell is closed because a hypothesis fails on it; or by the form's range, Taylor form or model; or because the form is
+monotone towards a face, exactly 0 on one, or convex from a corner (the paper's 0/0 at b = 0 and at w*); or because it
+rises along a half-line. Each may follow the subtraction of λ·constraint, which reaches a minimum on the boundary
+(on the sphere, or where E = Δ).
 """
 
 from collections.abc import Iterable, Sequence
