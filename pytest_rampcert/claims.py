@@ -1,4 +1,7 @@
-"""A claim file or a manuscript as a collector, and each claim as a test."""
+"""A claim file or a manuscript as a collector, and each claim as a test.
+
+A file in a paper's folder sees that paper's names.
+"""
 
 import os
 from collections.abc import Iterator
@@ -21,9 +24,10 @@ from verify.claims.paper import APPENDIX, is_manuscript, toml_files
 from verify.claims.setting import assignments
 from verify.errors import InputError, RampcertError
 from verify.isolation import isolated
-from verify.jobs.papers import load
-from verify.kernel.cite import on_side, side_conditions
-from verify.kernel.record import Failure
+from verify.jobs.inputs import load
+from verify.kernel.cite import on_side
+from verify.kernel.proof import Failure
+from verify.kernel.side_conditions import side_conditions
 from verify.prover.prover import prove
 from verify.render.terminal import printable
 from verify.render.wording import failure

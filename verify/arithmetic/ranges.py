@@ -9,18 +9,13 @@ from flint import arb, ctx
 from verify.arithmetic.binders.budget import BOX_BUDGET, METER
 from verify.enclosures import ranges
 from verify.enclosures.balls import Undefined, Unsettled, Value, ball, finite
-from verify.enclosures.ranges import (
-    NIL,
-    Range,
-    around,
-)
+from verify.enclosures.ranges import NIL, Range, around
 from verify.errors import InputError
 from verify.formula.closures import in_slots, slot
 from verify.formula.derivative import closure_smooth
-from verify.formula.domain import instance, requirement, written_out
+from verify.formula.domain import filled, instance, requirement, written_out
 from verify.formula.evaluator import ENCLOSED, Balls, Evaluator, compiled
-from verify.formula.parser import parse
-from verify.formula.tree import COMPARISONS, TRUE, ZERO, Closure, Node, node, substitute, walk
+from verify.formula.tree import COMPARISONS, TRUE, ZERO, Closure, Node, node, walk
 from verify.functions import FUNCTIONS
 
 
@@ -53,9 +48,11 @@ class Ranges(Evaluator):
     }
 
     def value(self, formula: Node) -> Any:
+        """The range of a formula. That of a part without variables is shared between boxes."""
         return self.values.get(formula) or (super().value(formula) if formula.names else constant(formula, ctx.prec)[1])
 
     def special(self, formula: Node) -> Any:
+        """The range of a `where`, a closure or an `if`, which gets the hull of its branches if it may take either."""
         if formula.op == "where":
             return self.value(formula.args[0])
         if isinstance(formula.op, Closure):
@@ -75,6 +72,7 @@ class Ranges(Evaluator):
         return ranges.EVERYTHING
 
     def truth(self, condition: Node) -> bool | None:
+        """True or False if the condition is so on the whole box, and otherwise None."""
         op, args = condition.op, condition.args
         if op in COMPARISONS:
             low, high = ranges.subtract(self.value(args[0]), self.value(args[1]))
@@ -127,5 +125,5 @@ def _continuity(part: Node) -> Node:
     if part.op == "^" and part.args[1].op == "number" and part.args[1].label.q == 1 and part.args[1].label < 0:
         return node("!=", part.args[0], ZERO)
     if part.op == "^" and requirement(part) is not TRUE:
-        return substitute(parse("x > 0 or (x >= 0 and y > 0)"), dict(zip("xy", part.args, strict=True)))
+        return filled("x > 0 or (x >= 0 and y > 0)", *part.args)
     return part.args[0] if part.op == "if" else requirement(part)

@@ -58,9 +58,10 @@ def command(
       rampcert sharp theorem-4.1.growth --set r=2 --constant c_a
       rampcert sharp my-bound my-claims.toml --factor-only
     """
-    from verify.jobs.papers import chosen_paper
+    from verify.jobs.inputs import chosen_paper
+    from verify.jobs.sharp import sharp
     from verify.parallel import Progress
-    from verify.sharpness.run import BUDGET, run_sharp
+    from verify.sharpness.run import BUDGET
     from verify.sharpness.terminal import factor_lines, survey_lines
 
     note_twins(files, paper, overrides)
@@ -73,11 +74,12 @@ def command(
         bars.append(stack.enter_context(progress("searching")))  # only now, since a bar takes over the terminal
 
     with ExitStack() as stack:
-        certificate = run_sharp(
+        certificate = sharp(
             id,
-            subject,
+            files,
+            paper=paper,
             digits=digits,
-            overrides=overrides,
+            set=overrides,
             constant=constant,
             budget=BUDGET if budget is None else budget,
             factor_only=factor_only,

@@ -11,10 +11,11 @@ from itertools import takewhile
 from verify.claims.claim import Statement
 from verify.claims.scope import Scope, signature, within_limits
 from verify.claims.script import Script, Step, numbered
-from verify.errors import InputError, located, suggestion
+from verify.errors import InputError, excerpt, located, suggestion
+from verify.formula.decimals import rational
 from verify.formula.derivative import continuous, derivative, smooth
 from verify.formula.domain import defined, is_integer
-from verify.formula.parser import excerpt, is_name, parse, rational
+from verify.formula.parser import is_name, parse
 from verify.formula.text import text
 from verify.formula.tree import ONE, TRUE, ZERO, Node, conjunction, has_limit, name, node, substitute, walk
 from verify.kernel.boxes.cells import Side
@@ -32,10 +33,10 @@ def obligations(statement: Statement, script: Script, theorems: Theorems) -> lis
 
     Raises InputError for a script that breaks a rule's form.
     """
-    return finished(statement, script, theorems).found
+    return run_script(statement, script, theorems).obligations
 
 
-def finished(statement: Statement, script: Script, theorems: Theorems) -> "Block":
+def run_script(statement: Statement, script: Script, theorems: Theorems) -> "Block":
     """The proof after its last step, with what it owes and its record."""
     block = begin(statement, theorems, script)
     block.run(script[len(_opening(script)) :], "", statement.scope().condition(statement.show), statement.show)

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from verify.arithmetic.rounding import hull, read, rounded
+from verify.arithmetic.recorded_numbers import hull, read
+from verify.arithmetic.rounding import rounded
 from verify.certificate.model import MEANINGS, Result, Verdict
 from verify.certificate.recheck.verdicts import is_proof
 from verify.claims.claim import Statement
@@ -13,7 +14,7 @@ from verify.enclosures.balls import precision
 from verify.formula.parser import parse
 from verify.formula.text import text
 from verify.formula.tree import COMPARISONS
-from verify.kernel.record import Basis
+from verify.kernel.proof import Basis
 from verify.render.wording import bits_for
 
 EXACT = "the exact checker, with no solver"

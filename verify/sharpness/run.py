@@ -2,7 +2,10 @@
 
 A factor alone passes no claim: 2x + 0.001 ≥ x on [−0.01, 1] has the factor 2.001, and fails where x is negative. So the
 box search, with a tenth of the budget more, works on the claim as it is stated. If that settles nothing, a proof is
-replayed or sought, and then the falsifier runs. That the formulas have a value everywhere is only sampled.
+replayed or sought, and then the falsifier runs. That the formulas have a value everywhere is only sampled, unless the
+rule of signs shows it.
+
+Over all parameters, the definitions from `--set` apply, and the variables that it fixes are free again.
 """
 
 import time
@@ -29,26 +32,29 @@ from verify.falsifier.adversarial import exact_grid
 from verify.falsifier.bounds import axes
 from verify.falsifier.hunt import undefined_hypothesis
 from verify.falsifier.survey import counterexample, shortened, survey
-from verify.formula.evaluator import Point
-from verify.formula.parser import parse, rational
+from verify.formula.decimals import rational
+from verify.formula.domain import defined
+from verify.formula.evaluator import Point, decompiled
+from verify.formula.parser import parse
 from verify.formula.text import exact_text
+from verify.kernel.algebra.signs import Signs
 from verify.kernel.boxes.forms import derivative, form_of, names
 from verify.parallel import Progress, workers
 from verify.prover.prover import is_outright, prove
 from verify.sharpness.instance import (
-    chosen,
-    compared,
-    failing,
+    as_comparison,
+    at_model,
+    failing_hypothesis,
     is_strict,
     model_setting,
-    related,
     special_case,
     with_definitions,
+    with_relation,
     without_hypothesis,
 )
 from verify.sharpness.model import MAX_DIGITS, Ceiling, Dropped, ProvedFactor, Sharpness, Survey
 from verify.sharpness.ratio import is_narrow
-from verify.sharpness.search.bound import Bounds, bounds, decision
+from verify.sharpness.search.bound import Bounds, bounds, tree_or_failure
 from verify.sharpness.search.ceilings import ceiling, tightest
 from verify.sharpness.search.exact import exact_factor
 
@@ -84,8 +90,8 @@ def run_sharp(
     with located(claim.place):
         if claim.statement.chance:
             raise InputError("a probabilistic claim has no sharp constant here; choose a deterministic inequality")
-        instance = chosen(claim, paper, overrides)
-        model = compared(instance, constant).pruned()
+        instance = at_model(claim, paper, overrides)
+        model = as_comparison(instance, constant).pruned()
         _require_scalable(model, constant)
         result = factor_of(
             structs.replace(claim, setting=model_setting(claim, paper)), model, constant, digits, budget, library
@@ -114,11 +120,11 @@ def factor_of(
     claim: Claim, model: Statement, constant: str, digits: int, budget: int, library: Library | None = None
 ) -> Result:
     """The factor of a model that compares left with right. A factor passes no claim, so that is left undecided."""
-    model = related(model, ">=")
+    model = with_relation(model, ">=")
     result = partial(
         Result, id=claim.id, title=claim.title, section=claim.section, setting=claim.setting, statement=model
     )
-    if hypothesis := failing(model):
+    if hypothesis := failing_hypothesis(model):
         return result(verdict=Verdict.VACUOUS, reason=f"the chosen model does not meet the hypothesis {hypothesis}")
     task = problem(model)
     tally, visits = exact_grid(task, axes(task), 20, Random(0), 50, hostile=False)
@@ -169,7 +175,7 @@ def _with_verdict(result: Result, model: Statement, claim: Claim, library: Libra
     """
     assert result.sharpness and result.admissible is not None
     sharpness, lower = result.sharpness, rational(result.factor.lower) if result.factor else None
-    stated = related(model, ">") if is_strict(claim.statement) else model
+    stated = with_relation(model, ">") if is_strict(claim.statement) else model
     task = problem(stated)
     fails_at: Point | None
     if judge(task, point_of(result.admissible)) is Outcome.FAILED:
@@ -178,7 +184,7 @@ def _with_verdict(result: Result, model: Statement, claim: Claim, library: Libra
         tree, fails_at = "", None
     else:
         known = sharpness.proved.rational if sharpness.proved else lower
-        tree, fails_at = decision(task, known, sharpness.digits, budget // DECISION_SHARE)
+        tree, fails_at = tree_or_failure(task, known, sharpness.digits, budget // DECISION_SHARE)
     shown = fails_at is None and bool(tree or is_outright(prove(claim, library)))
     seen = _first_points(task, shown) if fails_at is None else {Outcome.FAILED: fails_at}
 
@@ -195,7 +201,8 @@ def _with_verdict(result: Result, model: Statement, claim: Claim, library: Libra
         return _undefined(
             structs.replace(result, factor=None, sharpness=None, admissible=None), task, seen[Outcome.UNDEFINED]
         )
-    beyond = at_irrational_points(result, task, [point_of(result.admissible)], "0")
+    settled = shown and _has_value_everywhere(task)  # boxes and proofs cover the irrational points too
+    beyond = result if settled else at_irrational_points(result, task, [point_of(result.admissible)], "0")
     if beyond.counterexample:
         return structs.replace(beyond, statement=stated)
     if beyond.undefined_at:
@@ -209,6 +216,16 @@ def _with_verdict(result: Result, model: Statement, claim: Claim, library: Libra
     else:
         return structs.replace(result, verdict=Verdict.TESTED, sharpness=structs.replace(sharpness, claim_tree=tree))
     return structs.replace(result, reason=reason, sharpness=structs.replace(sharpness, reached=False))
+
+
+def _has_value_everywhere(task: Problem) -> bool:
+    """Whether the rule of signs shows each hypothesis, and the conclusion, defined where those before it hold."""
+    signs = Signs()
+    for condition in map(decompiled, (*task.hypotheses, task.show)):
+        if not signs.settle(defined(condition)):
+            return False
+        signs = signs.given(condition)
+    return True
 
 
 def _first_points(task: Problem, shown: bool) -> dict[Outcome, Point]:
@@ -235,7 +252,7 @@ def _survey(
     except InputError:  # --set may have put a name of the special case into a general claim
         statement = with_definitions(special_case(claim, library.paper) or claim.statement, library.overrides)
         claim = structs.replace(claim, setting=model_setting(claim, library.paper), statement=statement, proof=())
-    sides = compared(claim.statement, constant).pruned()
+    sides = as_comparison(claim.statement, constant).pruned()
     hypotheses = list(dict.fromkeys((*claim.statement.assume, *(claim.statement.ranges if ranges else ()))))
     tasks: list[Callable[[], Ceiling | Dropped | None]] = [
         partial(_dropped, claim, library, h, seed) for h in hypotheses

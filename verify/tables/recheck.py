@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from verify.certificate.changes import redefinitions
 from verify.certificate.model import Certificate, Inputs, Result
-from verify.certificate.recheck.identity import library_for, not_the_papers, same_ids, statement_changes
+from verify.certificate.recheck.provenance import library_for, not_the_papers, same_ids, statement_changes
 from verify.certificate.recheck.remarks import FAULT, NOTICE, UNCONFIRMED, Remarks, outcome
 from verify.claims.paper import Paper
 from verify.claims.setting import Setting
-from verify.formula.parser import excerpt, rational
+from verify.errors import excerpt
+from verify.formula.decimals import rational
 from verify.tables.appendix import TableEntry, read_appendix, thresholds_plan, values_plan
 from verify.tables.cells import Mark
 from verify.tables.check import faults, misread_row, verdict

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from flint import arb
 from msgspec import structs
 
-from verify.arithmetic.rounding import midpoint
+from verify.arithmetic.recorded_numbers import midpoint
 from verify.enclosures.balls import precision
 from verify.errors import InputError
 from verify.tables.cells import Given, Plan, cell, instances

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator, Mapping
 from msgspec import structs
 
 from verify.arithmetic.pointwise import MAX_BITS, Truth, decide, refine, starting_bits
-from verify.arithmetic.rounding import Real, contains, ends
+from verify.arithmetic.recorded_numbers import contains, ends
+from verify.arithmetic.rounding import Real
 from verify.certificate.recheck.remarks import FAULT, Remarks, outcome
 from verify.claims.claim import Statement
 from verify.claims.evidence import Grid, Outcome, Sample, failing_part, judge, point_of, sample_bits
@@ -14,9 +15,10 @@ from verify.claims.problem import Problem, problem
 from verify.claims.roots import has_root, judge_at_roots, root_point, sample_at_roots
 from verify.claims.scope import signature
 from verify.enclosures.balls import Undefined
-from verify.errors import InputError
+from verify.errors import InputError, excerpt
+from verify.formula.decimals import rational
 from verify.formula.evaluator import Balls, Point
-from verify.formula.parser import excerpt, is_name, rational
+from verify.formula.parser import is_name
 from verify.formula.text import text
 from verify.formula.tree import Node, is_costly, node, number
 
