@@ -1,3 +1,4 @@
+from fractions import Fraction
 from random import Random
 
 import pytest
@@ -94,3 +95,9 @@ def test_a_polynomial_does_not_depend_on_flints_length_of_series():
         value = normal_polynomials.taylor_polynomial(0.0, 198)(arb(1 / 256))
     assert value.overlaps(exact_Phi(arb(1 / 256)))
     assert value.rel_accuracy_bits() > 190
+
+
+def test_short_decimals_of_mixed_lengths_are_read_exactly():
+    entries = ["-0.5", "12", "3.", "0.0250", "-7", "-0.001"]
+    rows = verify.table("x + 0", rows={"x": entries}).results[0].table.rows
+    assert [Fraction(row.cells[0].value) for row in rows] == [*map(Fraction, entries)]

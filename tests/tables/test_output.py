@@ -103,3 +103,20 @@ def test_latex_compiles_without_an_overfull_line(tmp_path, certificate, appendix
     (tmp_path / "a.tex").write_text(source, encoding="utf-8")
     subprocess.run(["pdflatex", "-halt-on-error", "-draftmode", "a.tex"], cwd=tmp_path, check=True, capture_output=True)
     assert b"Overfull" not in (tmp_path / "a.log").read_bytes()
+
+
+def test_csv_quotes_only_what_needs_it_in_each_batch_of_rows(monkeypatch):
+    monkeypatch.setattr("verify.tables.output.formats.BATCH", 2)
+    rows = {"note": ["a", "=b", "c,d", "e", "f", "g", "h"], "x": [1, 2, 4, 5, 0, 8, 10]}
+    lines = verify.format_tables(verify.table("1/x", rows=rows, digits=2), "csv").split("\n")
+    assert lines[:5] == ["note,x,1/x", "a,1,1.0", "'=b,2,0.50", '"c,d",4,0.25', "e,5,0.20"]
+    assert lines[5].startswith("f,0,undefined: ")
+    assert lines[6:] == ["g,8,0.12", "h,10,0.10", ""]
+
+
+def test_a_certificate_too_long_to_indent_opens_and_can_be_replaced(monkeypatch, tmp_path):
+    monkeypatch.setattr("verify.certificate.storage.MAX_INDENTED", 100)
+    certificate = verify.table("sqrt(x)", vary={"x": "2,3"})
+    path = verify.save(certificate, verify.save(certificate, tmp_path / "table.json"))
+    assert b"\n" not in path.read_bytes()
+    assert verify.load(path).results == certificate.results

@@ -4,10 +4,9 @@ A ball times a power of ten has one floor, whose text gives the digits and both 
 proposes the sign and the exponent; the length of that text confirms them.
 """
 
-from bisect import bisect
 from collections.abc import Callable, Iterable
-from functools import lru_cache
-from math import floor
+from functools import lru_cache, partial
+from math import floor, log10
 from typing import TypeVar
 
 from flint import arb, fmpq
@@ -18,8 +17,6 @@ from verify.enclosures.balls import Value, ball, precision
 from verify.formula.decimals import Rounded
 
 T = TypeVar("T")
-_EXPONENTS = range(-300, 301)
-_DECADES = sorted(sign * 10.0**exponent for sign in (-1, 1) for exponent in _EXPONENTS)
 _NEXT = {f"{pair:02}": f"{pair + 1:02}" for pair in range(99)}  # a longer table would not stay in the processor's cache
 
 
@@ -37,50 +34,49 @@ class _Layout(Struct, frozen=True):
 def clearly_rounded(values: Iterable[Value], digits: int, make: Callable[[str, Enclosure], T]) -> list[T | None]:
     """`make` of the digits and the bounds of each value. None for a rational, or a ball too wide or too near a tie."""
     found: list[T | None] = []
-    layouts: dict[int, _Layout] = {}  # by decade
-    length = digits + 4
+    positive, negative, length = _layouts(False, digits), _layouts(True, digits), digits + 4
+    last_2, last_4, pair_before_4 = slice(-2, None), slice(-4, None), slice(-6, -4)  # made once, and not for each value
+    but_2, but_4, but_6 = slice(-2), slice(-4), slice(-6)
     for value in values:
         if type(value) is not arb:
             value = arb.nan() if type(value) is fmpq else ball(value)
-        decade = bisect(_DECADES, float(value))
-        if not (layout := layouts.get(decade)):
-            if not (layout := _layout_of(value, decade, digits)):
-                found.append(None)
-                continue
-            if decade % len(_EXPONENTS):  # or else it is beyond the doubles
-                layouts[decade] = layout
+        if 1e-300 < (size := float(value)) < 1e300:
+            layout = positive(floor(log10(size)))
+        elif -1e300 < size < -1e-300:
+            layout = negative(floor(log10(-size)))
+        elif abs(logarithm := float(abs(value).log_base(10))) < 1e12:
+            layout = (negative if value < 0 else positive)(floor(logarithm))
+        else:
+            found.append(None)
+            continue
         whole = (value * layout.factor).floor().unique_fmpz()  # so whole ≤ value × factor < whole + 1
         text = "" if whole is None else whole.str()
-        more = text[-4:]
+        more = text[last_4]
         down = "0000" < more < "4999"  # neither bound may be a tie, or a carry away from the digits
-        if len(text) != length or text < "1" or not (down or "5000" < more < "9999"):
+        if len(text) != length or text[0] == "-" or not (down or "5000" < more < "9999"):
             found.append(None)
             continue
         point, after = layout.point, layout.after
         near = f"{layout.before}{text[:point]}.{text[point:]}" if point else layout.before + text
         if down and point != digits:
-            printed = near[:-4] + after
-        elif digits > 1 and (last := _NEXT.get(near[-6:-4])):
-            printed = f"{near[:-6]}{last}{after}"
+            printed = near[but_4] + after
+        elif digits > 1 and (last := _NEXT.get(near[pair_before_4])):
+            printed = f"{near[but_6]}{last}{after}"
         else:  # a long carry, or the point, is in the way
             printed = round_integer(layout.negative, whole, layout.exponent - digits - 3, digits).text()
-        last = _NEXT.get(more[2:])
-        near, far = near + after, f"{near[:-2]}{last}{after}" if last else f"{near[:-4]}{int(more) + 1:04}{after}"
+        last = _NEXT.get(more[last_2])
+        near, far = near + after, f"{near[but_2]}{last}{after}" if last else f"{near[but_4]}{int(more) + 1:04}{after}"
         found.append(make(printed, Enclosure(far, near) if layout.negative else Enclosure(near, far)))
     return found
 
 
-def _layout_of(value: arb, decade: int, digits: int) -> _Layout | None:
-    """The layout that a ball seems to need. None if it has no likely exponent, or one of more than 12 digits."""
-    if decade % len(_EXPONENTS):
-        place = decade - len(_EXPONENTS)
-        return _layout(place < 0, _EXPONENTS[abs(place) - 1], digits)
-    logarithm = float(abs(value).log_base(10))
-    return _layout(value < 0, floor(logarithm), digits) if abs(logarithm) < 1e12 else None
+@lru_cache(maxsize=16)
+def _layouts(negative: bool, digits: int) -> Callable[[int], _Layout]:
+    """From an exponent to its layout. A cache is quickest with one integer for its key."""
+    return lru_cache(maxsize=1024)(partial(_layout, negative, digits))
 
 
-@lru_cache(maxsize=1024)
-def _layout(negative: bool, exponent: int, digits: int) -> _Layout:
+def _layout(negative: bool, digits: int, exponent: int) -> _Layout:
     with precision(bits_for(digits) + 100):
         factor = (-1 if negative else 1) * arb(10) ** (digits + 3 - exponent)
     before, _, rest = Rounded(negative, "1" * digits, exponent).text().partition("1")

@@ -15,7 +15,7 @@ from verify.enclosures import gaussian
 from verify.enclosures.balls import ball
 from verify.enclosures.series import series_length
 
-CENTRES = 64  # in a unit of z; a power of 2, so that each is exact
+CENTRES = 16  # in a unit of z; a power of 2, so that each is exact
 MAX_Z, MAX_BITS = 9, 700  # past these, few values share a polynomial, or it is too long
 SPARE_BITS = 8  # the rounding of a long formula loses as many
 _COARSE = 1.5 * 2**52 / CENTRES  # a double that is added to it is rounded to a multiple of 1/CENTRES
@@ -32,8 +32,8 @@ def Phi(column: Sequence[arb]) -> list[arb]:
 
 def phi(column: Sequence[arb]) -> list[arb]:
     """φ of each ball, at the current precision."""
-    logarithm = arb_poly([-(2 * arb.pi()).log() / 2, 0, -0.5])
-    return [logarithm(z).exp() for z in column]
+    peak, minus_half = (2 * arb.pi()).rsqrt(), arb(-0.5)
+    return [(z * z * minus_half).exp() * peak for z in column]
 
 
 @lru_cache(maxsize=4)

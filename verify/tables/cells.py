@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from enum import StrEnum
 from functools import lru_cache, partial
-from itertools import repeat
 from math import isinf
 from numbers import Rational
-from operator import itemgetter
+from operator import itemgetter, mul
 from typing import Any
 
 from flint import arb, fmpq
@@ -171,7 +170,8 @@ def _numbers(entries: Sequence[str]) -> list[fmpq]:
     """`rational` for each entry, and quicker where all are short decimals."""
     if not are_short_decimals(entries):
         return [*map(rational, entries)]
-    return [_UNITS[len(places)] * int(whole + places) for whole, _, places in map(str.partition, entries, repeat("."))]
+    units = [_UNITS[len(entry.partition(".")[2])] for entry in entries]
+    return [*map(mul, units, map(int, " ".join(entries).replace(".", "").split()))]
 
 
 def _row(formulas: list[Node], point: Point, digits: int) -> tuple[Cell, ...]:

@@ -143,9 +143,11 @@ def _lines(content: str, delimiter: str) -> Iterator[Line]:
 
 def _header_candidates(content: str, wanted: Collection[str]) -> Iterator[tuple[tuple[int, ...], str, int]]:
     """Each line that may be the header, under each delimiter: its score, the delimiter and its position."""
-    for delimiter in DELIMITERS:
+    head = content[:100_000]
+    absent = [delimiter for delimiter in DELIMITERS if delimiter not in head]  # these all read it as one column
+    for delimiter in (delimiter for delimiter in DELIMITERS if delimiter not in absent[1:]):
         named = False
-        for position, (_, row) in enumerate(islice(_lines(content[:100_000], delimiter), MAX_TITLE_ROWS)):
+        for position, (_, row) in enumerate(islice(_lines(head, delimiter), MAX_TITLE_ROWS)):
             if named and any(map(_NUMERIC.fullmatch, row)):
                 break
             exact, near = sum(in_ascii(x) in wanted for x in row), sum(bool(similar_name(x, wanted)) for x in row)
