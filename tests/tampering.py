@@ -5,6 +5,7 @@ from unittest.mock import patch
 
 import msgspec
 
+import verify.audits.examine  # noqa: F401 (imported first under a patch below, it would keep the stand-in for good)
 from verify import Certificate
 
 GONE = object()
