@@ -51,7 +51,7 @@ def position(
         return Position(coordinates, None, 0.3 + (METER.done - before) / ORDINARY_WORK)
     bits = starting_bits(placed.balls.point) + 64
     found = visit(problem, placed.balls, start=None if problem.costly else bits, substitute=False)
-    cost = 30 if found.outcome in (Outcome.TIED, Outcome.UNDECIDED) else 1 + (bits / 800) ** 1.5
+    cost = 30 if found.outcome in (Outcome.TIED, Outcome.UNDECIDED) else 1 + (max(bits, placed.balls.bits) / 800) ** 1.5
     return Position(coordinates, found, cost + (METER.done - before) / ORDINARY_WORK, placed)
 
 

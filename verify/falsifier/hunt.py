@@ -22,7 +22,7 @@ from verify.falsifier.placing import place
 from verify.falsifier.tally import Visit, visit
 from verify.formula.domain import defined
 from verify.formula.evaluator import Point, decompiled
-from verify.formula.tree import TRUE, ZERO, Node, node
+from verify.formula.tree import TRUE, ZERO, Node, conjuncts, node
 
 SCAN_WORK = 3000  # operations on whole chunks
 MAX_PARTS, LONG_PARTS = 8, 3  # the inequalities of a conclusion that get short descents, and long ones
@@ -40,7 +40,7 @@ _SPREADS = [ORDINARY, *map(logarithmic, (30, 1e3, 1e7)), *map(_uniform, (10, 100
 def falsify(problem: Problem, order: Sequence[Axis], visits: Sequence[Visit], rng: Random) -> Point | None:
     """A counterexample, if one is found. `visits` come from a grid."""
     failed = (one.point for one in _attempts(problem, order, visits, rng) if one and one.outcome is Outcome.FAILED)
-    return next(failed, None)
+    return next((point for point in failed if visit(problem, point).outcome is Outcome.FAILED), None)
 
 
 def _attempts(problem: Problem, order: Sequence[Axis], visits: Sequence[Visit], rng: Random) -> Iterator[Visit | None]:
@@ -51,7 +51,8 @@ def _attempts(problem: Problem, order: Sequence[Axis], visits: Sequence[Visit], 
     """
     ends = list[tuple[Problem, list[Position]]]()
     for part in _worth_a_search(problem):
-        focused, starts, reached = replace(problem, parts=(part,)), [], list[Position]()
+        show = part.comparison if part.comparison in conjuncts(problem.show) else problem.show
+        focused, starts, reached = replace(problem, show=show, parts=(part,)), [], list[Position]()
         for point, suspect in _scan(focused, order, np.random.default_rng(rng.getrandbits(64))):
             if suspect:
                 yield visit(problem, point)
