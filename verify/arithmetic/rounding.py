@@ -1,22 +1,21 @@
 """Decimal output: correctly rounded digits, and enclosures rounded outward. All rounding is done in integers."""
 
-import re
 from fractions import Fraction
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import ctx, fmpq, fmpz
 from msgspec import Struct
 
 from verify.arithmetic.pointwise import CLOSURE_BITS, MAX_BITS, refine, unmet_need, without_cancellation
 from verify.enclosures.balls import OutOfRange, TooCostly, Undefined, Unsettled, Value, ball, finite, precision, sign
 from verify.errors import InputError, UndecidedError
-from verify.formula.decimals import Rounded, scaled
+from verify.formula.decimals import MAX_EXPONENT, Rounded, rational, scaled
 from verify.formula.evaluator import Balls, Point
-from verify.formula.parser import MAX_EXPONENT, excerpt, rational
 from verify.formula.text import exact_text, text
 from verify.formula.tree import Node, is_costly, number, walk
 
 MAX_DIGITS = 100_000
 TEN = fmpz(10)
+MAX_ROUNDED_EXPONENT, _MAX_BOUND_EXPONENT = 10**1000, 10**4000
 _RANGE = "an exponent is past the limit of 1,000 digits"
 
 
@@ -102,7 +101,7 @@ def correctly_rounded(formula: Node, point: Point, digits: int, *, start: int = 
         if found is None and balls.settle:  # perhaps an exact zero or an exact tie
             value = _exact_value(formula, point, digits)
             found = rounded(value, digits)
-        if found and abs(found.exponent) > 10**1000:
+        if found and abs(found.exponent) > MAX_ROUNDED_EXPONENT:
             raise InputError(_RANGE)
         return (found, value) if found else None
 
@@ -151,61 +150,8 @@ def enclose(value: Value, digits: int = 20) -> Real:
         middle, radius, power = _decimal_ball(value, digits + 3)
     if not middle and not radius:
         return "0"
-    if abs(power) > 10**4000:
+    if abs(power) > _MAX_BOUND_EXPONENT:
         raise Unsettled
     unit = TEN ** (drop := max(0, len(str(abs(middle) + radius)) - digits))
     lower, upper = (middle - radius) // unit, -((-middle - radius) // unit)
     return Enclosure(scaled(lower, int(power) + drop).text(), scaled(upper, int(power) + drop).text())
-
-
-def read(text: str) -> Value:
-    """A number from a certificate: exact, or a ball at the current precision if its exponent is too large to expand."""
-    if huge := re.fullmatch(r"(.+)e([+-]?\d{5,4000})", text, re.ASCII):
-        with precision(ctx.prec + 4 * len(huge[2])):  # the power loses as many digits as its exponent has
-            value = rational(huge[1]) * arb(10) ** fmpz(huge[2].lstrip("+"))
-        if not value.is_finite():
-            raise InputError(f"{excerpt(text)} is too large or too small to represent")
-        return value
-    return rational(text)
-
-
-def midpoint(text: str) -> arb:
-    """A decimal or a fraction as a ball of radius 0, to more digits than it has. For drawing: it is no bound."""
-    with precision(max(ctx.prec, 4 * len(text) + 64)):
-        return ball(read(text) if "/" in text else arb(text)).mid()
-
-
-def ends(real: Real) -> tuple[str, str]:
-    """The lower and the upper bound, which are the same text for an exact number."""
-    return (real, real) if isinstance(real, str) else (real.lower, real.upper)
-
-
-def bounds_text(real: Real) -> str:
-    """An exact number as it is, and any other as [lower, upper]."""
-    return real if isinstance(real, str) else f"[{real.lower}, {real.upper}]"
-
-
-def hull(real: Real) -> arb:
-    """A ball around a certificate's number, at the current precision."""
-    lower, upper = (ball(read(end)) for end in ends(real))
-    return lower.union(upper)
-
-
-def contains(bounds: Real, value: Value) -> bool | None:
-    """Whether a certificate's number holds a value; None if the current precision does not tell."""
-    lower, upper = map(read, ends(bounds))
-    if -1 in (sign(value - lower), sign(upper - value)):
-        return False
-    # Subtraction widens a ball, and one such as floor(x) at a jump is as wide at any precision. So take its ends.
-    least, most = (value.lower(), value.upper()) if isinstance(value, arb) else (value, value)
-    return None if {sign(least - lower), sign(upper - most)} - {0, 1} else True
-
-
-def apart(first: Real, second: Real) -> bool:
-    """Whether two numbers from certificates certainly differ."""
-    if first == second:
-        return False
-    texts = (*ends(first), *ends(second))
-    with precision(4 * max(map(len, texts)) + 64):
-        lower, upper, other_lower, other_upper = map(read, texts)
-        return 1 in (sign(other_lower - upper), sign(lower - other_upper))

@@ -7,15 +7,17 @@ from verify.claims.claim import Statement
 from verify.claims.evidence import failing_part, point_text
 from verify.claims.paper import Paper
 from verify.claims.problem import problem
-from verify.errors import InputError
+from verify.errors import InputError, excerpt
 from verify.falsifier.survey import counterexample
-from verify.formula.parser import excerpt
 from verify.formula.text import text
-from verify.kernel.cite import side_conditions
+from verify.kernel.side_conditions import side_conditions
 
 
 def with_probability_verdict(result: Result, statement: Statement, paper: Paper, seed: str) -> Result:
-    """Never `proved`, for it rests on outside theorems. Never `refuted`, for no sample need behave like the point."""
+    """The result with the verdict of a probabilistic claim, which is at best `conditional`.
+
+    It is never `proved`, as it rests on outside theorems, and never `refuted`, as no sample need behave like the point.
+    """
     complete = result.proof is not None and result.proof.failure is None
     if found := result.counterexample:
         reason = (

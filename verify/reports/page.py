@@ -22,11 +22,11 @@ from verify.certificate.storage import load
 from verify.claims.claim import Statement
 from verify.claims.paper import Paper
 from verify.errors import InputError, located
-from verify.kernel.record import FOUND
-from verify.reports import plots, statements, summary
+from verify.kernel.proof import FOUND
+from verify.reports import plots, statements
 from verify.reports.font import font_face
 from verify.reports.headline import headline
-from verify.reports.summary import Source
+from verify.reports.sources import Group, Source, groups
 from verify.reports.templating import template
 from verify.tables.model import Table, Thresholds
 from verify.tables.run import appendix_tables
@@ -40,7 +40,7 @@ class Chapter:
     """What one certificate adds to the page."""
 
     source: Source
-    groups: list[summary.Group]
+    groups: list[Group]
     contents: Markup
     body: Markup
 
@@ -92,9 +92,9 @@ def _chapter(source: Source, *, compute_crossovers: bool) -> Chapter:
     macros: Any = template("chapter.html", source.paper).module
     with _as_input_errors(source.name):
         _require_evidence(certificate)
-        groups = list(summary.groups(source))
+        grouped = list(groups(source))
         crossovers = _computed_crossovers(source) if compute_crossovers else _crossovers(certificate)
-        return Chapter(source, groups, macros.contents(source), macros.body(source, crossovers))
+        return Chapter(source, grouped, macros.contents(source), macros.body(source, crossovers))
 
 
 def _statements(source: Source) -> Iterator[tuple[Statement, str, bool]]:

@@ -6,8 +6,9 @@ from itertools import islice
 from jinja2 import ChoiceLoader, DictLoader, Environment, PackageLoader, StrictUndefined, Template
 
 from verify.certificate.model import MEANINGS, Verdict
+from verify.claims.evidence import point_words
 from verify.claims.paper import Paper
-from verify.claims.probability.sampled import sampled
+from verify.claims.probability.statement_parts import parts_of
 from verify.kernel.facts import NAMED
 from verify.render import chance, wording
 from verify.render.found_lemmas import outline
@@ -20,8 +21,8 @@ from verify.reports import (
     margins,
     mathml,
     plots,
+    sources,
     statements,
-    summary,
     symbols,
     tables,
 )
@@ -31,7 +32,7 @@ from verify.tables.output import captions, formats
 MAX_ROWS = 200  # of one table
 MAX_LEMMAS = 20  # that the search made for one proof
 _SHARED = captions, chance, formats, wording  # with the terminal
-_OWN = counterexamples, dependency_graph, evidence, margins, plots, statements, summary, symbols, tables
+_OWN = counterexamples, dependency_graph, evidence, margins, plots, sources, statements, symbols, tables
 
 
 def template(name: str, paper: Paper) -> Template:
@@ -61,7 +62,8 @@ def _environment(paper: Paper) -> Environment:
         "outline": outline,
         "paper": paper,
         "proof_lines": proof_lines,
-        "sampled": sampled,
+        "point_words": point_words,
+        "parts_of": parts_of,
         "sharp": terminal,
         "glossary": lambda source, id, applies: lambda name: "",  # a paper's own parts may replace these two
         "agreement_plot": plots.agreement,

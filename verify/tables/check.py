@@ -6,7 +6,8 @@ from contextlib import suppress
 from msgspec import structs
 
 from verify.arithmetic.pointwise import Truth, decide, refine
-from verify.arithmetic.rounding import apart, bits_for, bounds_text, contains, correctly_rounded, rounded
+from verify.arithmetic.recorded_numbers import apart, bounds_text, contains
+from verify.arithmetic.rounding import bits_for, correctly_rounded, rounded
 from verify.certificate.model import Verdict
 from verify.claims.claim import Statement
 from verify.claims.printed import rounds_to
