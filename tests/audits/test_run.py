@@ -3,7 +3,7 @@ import json
 import pytest
 
 import verify
-from verify.arithmetic.rounding import hull, read
+from verify.arithmetic.recorded_numbers import hull, read
 from verify.audits import examine
 from verify.certificate.model import exit_status
 from verify.enclosures.balls import precision

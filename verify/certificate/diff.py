@@ -7,7 +7,8 @@ from itertools import zip_longest
 
 from msgspec import structs
 
-from verify.arithmetic.rounding import Real, apart, bounds_text, enclose, hull
+from verify.arithmetic.recorded_numbers import apart, bounds_text, hull
+from verify.arithmetic.rounding import Real, enclose
 from verify.certificate.changes import Finding, changes
 from verify.certificate.fits import Fit
 from verify.certificate.model import ADVERSE, OPEN, Certificate, Result, Verdict

@@ -4,7 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from verify.arithmetic.rounding import Real, ends, read
+from verify.arithmetic.recorded_numbers import ends, read
+from verify.arithmetic.rounding import Real
 from verify.formula.decimals import rational
 
 CLOSED = "1e-8"  # A gap this small counts as closed.

@@ -4,7 +4,8 @@ from flint import fmpq
 from msgspec import structs
 
 from verify.arithmetic.pointwise import Truth, decide
-from verify.arithmetic.rounding import ends, simple_fraction
+from verify.arithmetic.recorded_numbers import ends
+from verify.arithmetic.rounding import simple_fraction
 from verify.certificate.model import Result
 from verify.claims.printed import printed_digits, rounding_range, rounds_to
 from verify.claims.problem import problem

@@ -13,7 +13,8 @@ from flint import arb, ctx
 from matplotlib.axis import Axis
 from matplotlib.ticker import FixedLocator, MaxNLocator, ScalarFormatter
 
-from verify.arithmetic.rounding import midpoint, rounded
+from verify.arithmetic.recorded_numbers import midpoint
+from verify.arithmetic.rounding import rounded
 from verify.enclosures.balls import precision
 from verify.formula.decimals import Rounded
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from flint import arb
 
-from verify.arithmetic.rounding import Real, ends, hull, read, rounded
+from verify.arithmetic.recorded_numbers import ends, hull, read
+from verify.arithmetic.rounding import Real, rounded
 from verify.certificate.model import Result, Verdict
 from verify.certificate.right_number import right_number
 from verify.claims.claim import Statement

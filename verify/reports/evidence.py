@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from verify.arithmetic.rounding import hull, read, rounded
+from verify.arithmetic.recorded_numbers import hull, read
+from verify.arithmetic.rounding import rounded
 from verify.certificate.model import MEANINGS, Result, Verdict
 from verify.certificate.recheck.verdicts import is_proof
 from verify.claims.claim import Statement

@@ -12,7 +12,7 @@ from matplotlib import style
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
-from verify.arithmetic.rounding import hull
+from verify.arithmetic.recorded_numbers import hull
 from verify.claims.crosschecks import Comparison, Quadrature
 from verify.claims.paper import Paper
 from verify.enclosures.balls import precision

@@ -11,7 +11,8 @@ from flint import arb
 from msgspec import structs
 
 from verify.arithmetic.adaptive_quadrature import exactly
-from verify.arithmetic.rounding import bits_for, correctly_rounded, enclose, ends, hull
+from verify.arithmetic.recorded_numbers import ends, hull
+from verify.arithmetic.rounding import bits_for, correctly_rounded, enclose
 from verify.claims.claim import Statement
 from verify.claims.crosschecks import Comparison, Quadrature
 from verify.claims.evidence import point_of, point_text

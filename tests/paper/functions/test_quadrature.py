@@ -6,7 +6,8 @@ import mpmath
 import pytest
 from flint import arb, fmpq
 
-from verify.arithmetic.rounding import correctly_rounded, hull
+from verify.arithmetic.recorded_numbers import hull
+from verify.arithmetic.rounding import correctly_rounded
 from verify.enclosures.balls import precision
 from verify.formula.decimals import rational
 from verify.formula.evaluator import compiled

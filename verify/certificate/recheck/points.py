@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator, Mapping
 from msgspec import structs
 
 from verify.arithmetic.pointwise import MAX_BITS, Truth, decide, refine, starting_bits
-from verify.arithmetic.rounding import Real, contains, ends
+from verify.arithmetic.recorded_numbers import contains, ends
+from verify.arithmetic.rounding import Real
 from verify.certificate.recheck.remarks import FAULT, Remarks, outcome
 from verify.claims.claim import Statement
 from verify.claims.evidence import Grid, Outcome, Sample, failing_part, judge, point_of, sample_bits

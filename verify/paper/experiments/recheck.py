@@ -7,7 +7,8 @@ from pathlib import Path
 
 from msgspec import structs
 
-from verify.arithmetic.rounding import Real, ends
+from verify.arithmetic.recorded_numbers import ends
+from verify.arithmetic.rounding import Real
 from verify.certificate.fits import Better, Experiment, Fit
 from verify.certificate.model import Certificate, Result
 from verify.certificate.recheck import provenance
