@@ -23,7 +23,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
     parser.addini("rampcert_points", "admissible points on each claim's random grid")
     parser.addini("rampcert_seed", "seed of the claims' grids", default="0")
-    parser.addini("rampcert_paper", "the paper whose names a manuscript uses, as for rampcert --paper")
+    parser.addini("rampcert_paper", "the paper whose names the files use, as for rampcert --paper")
     parser.addini("rampcert_set", "NAME=FORMULA on each line, as for rampcert --set", type="linelist")
 
 

@@ -1,6 +1,6 @@
 """A claim file or a manuscript as a collector, and each claim as a test.
 
-A file in a paper's folder sees that paper's names.
+A file in a paper's folder sees that paper's names, and any other those of `rampcert_paper`.
 """
 
 import os
@@ -48,7 +48,8 @@ class ClaimFile(pytest.File):
                 if is_manuscript(self.path):
                     library = load(os.path.relpath(self.path), overrides, _paper(self.config))
                 else:
-                    library = _library(self.path, overrides, may_be_alone=is_asked_for(self.path, self.session))
+                    alone = is_asked_for(self.path, self.session)
+                    library = _library(self.path, overrides, _paper(self.config), may_be_alone=alone)
                 require_effect(library.overrides, library.claims.values())
         except (InputError, pytest.UsageError) as error:
             raise self.CollectError(str(error)) from None
@@ -95,11 +96,11 @@ class ClaimTest(pytest.Item):
         return self.path, 0, f"claim {self.name}"
 
 
-def _library(path: Path, overrides: dict[str, str], *, may_be_alone: bool) -> Library:
-    """The paper in the file's folder, if there is just one. The folder may also hold other tools' files."""
+def _library(path: Path, overrides: dict[str, str], paper: Path | None, *, may_be_alone: bool) -> Library:
+    """The paper in the file's folder, if there is just one; or else `paper`. The folder may hold other tools' files."""
     files = toml_files(path.parent)
     if len(papers_beside(path)) != 1 or path not in files:
-        return load(path, overrides)
+        return load(path, overrides, None if has_table(path, "paper") else paper)
     ours = [
         file
         for file in files

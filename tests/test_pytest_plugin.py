@@ -222,3 +222,9 @@ def test_a_manuscript_takes_its_paper_from_the_configuration_and_must_have_a_num
     files = {"own.toml": '[[setting]]\nid = "s"\ndefine = { y = "2" }', "a.tex": r"\rampcert{y}{2}", "b.tex": "None."}
     assert run(files, "a.tex", "-o", "rampcert_paper=own.toml") == {"y": None}
     assert "no number is marked" in run(files, "b.tex")["b.tex"]
+
+
+def test_a_claim_file_outside_its_paper_takes_it_from_the_configuration(run):
+    pin = '[[claim]]\nid = "y"\nsetting = "s"\nvalue = "y"\nprinted = "2"'
+    files = {"own.toml": '[[setting]]\nid = "s"\ndefine = { y = "2" }', "a.claims.toml": pin}
+    assert run(files, "a.claims.toml", "-o", "rampcert_paper=own.toml") == {"y": None}

@@ -102,3 +102,8 @@ def test_a_claim_file_cannot_misquote_what_its_paper_cites(tmp_path):
     lemma = honest.lemmas["a"]
     forged = replace(lemma, statement=replace(lemma.statement, show="cosh(x) >= x + 1000"))
     assert verify.recheck(replace(honest, lemmas={"a": forged})).faults
+
+
+def test_a_name_of_a_setting_points_to_that_setting():
+    with pytest.raises(verify.InputError, match=r'unknown name .Delta.* add setting = "isotropic"'):
+        verify.audit(claims=[{"id": "pin", "value": "Delta", "printed": "0.2"}])

@@ -281,3 +281,20 @@ def test_found_lemmas_are_simplified_and_distinct():
     shows = [lemma.statement.show for lemma in lemmas]
     assert "x/4 + q - q*exp(x)/(1 + q*exp(x) - q) >= 0" in shows
     assert shows.count("(q*exp(x) + q - 1)^2/(4*(q*exp(x) + 1 - q)^2) >= 0") == 1
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "is_proved"),
+    [
+        ("n >= ceil(x)", True),
+        ("n == ceil(x)", True),
+        ("floor(x) < n", True),
+        ("n >= floor(x)", False),
+        ("n >= ceil(x) - 1", False),
+    ],
+)
+def test_a_sample_size_may_be_rounded(hypothesis, is_proved):
+    assume = ["eps > 0", "0 < delta < 1", "n >= 1", hypothesis.replace("x", "log(2/delta)/(2*eps^2)")]
+    entry = {"id": "n", "real": ["eps", "delta"], "integer": "n", "assume": assume}
+    [result] = verify.audit(claims=[entry | {"show": "2*exp(-2*n*eps^2) <= delta"}], points=100).results
+    assert result.verdict == ("proved" if is_proved else "refuted")

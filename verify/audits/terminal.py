@@ -65,7 +65,8 @@ def _grids(result: Result) -> tuple[Grid, ...]:
 def evidence(result: Result) -> str:
     """What the verdict rests on, in a few words."""
     if result.value is not None:
-        return f"{approximately(result.value, 12):<16} {printable(result.title)}"
+        title = result.title or (result.printed.digits if result.printed else "")
+        return f"{approximately(result.value, 12):<16} {printable(title)}"
     checker = _CHECKERS[result.proof.basis] if result.proof and result.proof.basis else ""
     if result.verdict is Verdict.PROVED:
         return checker or "by ball arithmetic"

@@ -78,6 +78,16 @@ def _says_the_same(statement: Statement, original: Statement) -> bool:
     return new == old
 
 
+def refuse_missing_setting(claim: Claim, paper: Paper) -> None:
+    """Refuse a claim without a setting that uses a name which only a setting defines."""
+    statement = claim.statement
+    used = frozenset[str]().union(*(parse(source).names for source in (statement.show, *statement.assume)))
+    for word in () if claim.setting else sorted(used.difference(statement.variables, statement.define)):
+        if homes := [id for id, setting in paper.all_settings.items() if word in setting.define]:
+            home = paper.root.heading.setting if paper.root.heading.setting in homes else homes[0]
+            raise InputError(f"unknown name '{word}'. Declare or define it, or add setting = \"{home}\", which has it.")
+
+
 def refuse_unseen_in(claim: Claim, paper: Paper) -> None:
     """Refuse what a paper in TOML lacks: another paper's functions, and the checks that are Python."""
     if paper.root.code:

@@ -10,7 +10,13 @@ from msgspec import structs
 
 from verify.claims.ambiguity import UserEntry, refuse_ambiguity
 from verify.claims.claim import Claim
-from verify.claims.from_entry import claim_of, refuse_unseen_in, require_well_formed, statement_of
+from verify.claims.from_entry import (
+    claim_of,
+    refuse_missing_setting,
+    refuse_unseen_in,
+    require_well_formed,
+    statement_of,
+)
 from verify.claims.paper import Paper, base_of
 from verify.claims.scope import heads_of, signature
 from verify.claims.setting import declared, require_parameters
@@ -104,6 +110,7 @@ def _library(paper: Paper, given: tuple[tuple[str, str], ...]) -> Library:
                     fixed = statement_of(entry, base, overrides, paper.outside, fix=True)
                     claim = structs.replace(claim, statement=fixed)
                 refuse_unseen_in(claim, paper)
+                refuse_missing_setting(usable[entry.id], paper)
                 own = None if paper.code else UserEntry(entry, base, file.format)
                 refuse_ambiguity(claim.statement, own, user_settings, base, overrides, paper.outside)
                 if not entry.helper:

@@ -57,7 +57,7 @@ def why_not_proved(result: Result) -> str:
         return "a limit in the statement is only estimated"
     if result.proof and result.proof.failure:
         return "the search found no proof" if result.proof.automatic else "a step of its proof was not confirmed"
-    return "no proof is given"
+    return "no proof was given or found"
 
 
 def comparison(found: Sample, stated: Statement | None) -> str:

@@ -62,10 +62,10 @@ def headline(groups: Sequence[Group], paper: Paper) -> Headline:
 def _against_paper(bearing: Sequence[Result]) -> Headline | None:
     """The headline if any of the results that bear on the paper is refuted or unsettled."""
     if refuted := {result.id for result in bearing if overall(result) is Verdict.REFUTED}:
-        detail = f"Of the results on what it says, {_are(len(refuted))} refuted."
+        detail = f"Of its own statements and numbers, {_are(len(refuted))} refuted."
         return Headline(Verdict.REFUTED, "The paper does not hold as stated", detail)
     if unsettled := {result.id for result in bearing if overall(result) in OPEN}:
-        detail = f"Nothing in it is refuted, but of the results on what it says, {_are(len(unsettled))} unsettled."
+        detail = f"Nothing in it is refuted, but of its own statements and numbers, {_are(len(unsettled))} unsettled."
         return Headline(Verdict.UNDECIDED, "The audit does not settle the paper", detail)
     return None
 

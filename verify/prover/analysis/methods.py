@@ -35,6 +35,7 @@ def drafts(goal: Goal, pool: GoalPool, depth: int) -> Iterator[Draft]:
         yield pool.drafts[goal]
     if region.signs.settle(goal.show):
         yield BY_SIGNS
+    yield from substitutions.without_rounding(goal, pool)
     if goal.show.op not in INEQUALITIES:
         yield from cases.by_logic(goal, pool)
         yield from _by_solver(goal, pool)

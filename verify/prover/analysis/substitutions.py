@@ -8,7 +8,7 @@ from verify.formula.constants import folded
 from verify.formula.domain import is_integer
 from verify.formula.parser import parse
 from verify.formula.text import text
-from verify.formula.tree import INEQUALITIES, ONE, ZERO, Node, name, node, rewrite, substitute, walk
+from verify.formula.tree import COMPARISONS, INEQUALITIES, ONE, ZERO, Node, name, node, rewrite, substitute, walk
 from verify.functions import FUNCTIONS
 from verify.prover.analysis.exact_guesses import recognised, solutions
 from verify.prover.analysis.goals import Draft, Goal, GoalPool, as_difference, equal, hence, use
@@ -47,11 +47,34 @@ def _in_exponents(goal: Goal, reduced: Goal, word: str, value: Node) -> Iterator
         yield equal(veiled, node("-", *reduced.show.args), "same")
 
 
+def without_rounding(goal: Goal, pool: GoalPool) -> Iterator[Draft]:
+    """A draft that weakens hypotheses such as n ≥ ceil(x) to n ≥ x, and takes integers for real numbers."""
+    kept = [h for h in goal.region.given if h.op != "==" or _is_equation(h)]
+    weaker = [_unrounded(h, goal.region) for h in kept]
+    if weaker != kept:
+        yield Draft("It holds without the rounding.", (use(pool.goal(weaker, goal.show)),))
+
+
+def _unrounded(hypothesis: Node, region: Region) -> Node:
+    """What a comparison with a `ceil` or a `floor` says of its argument; or else the hypothesis itself."""
+    if hypothesis.op not in COMPARISONS:
+        return hypothesis
+    for (other, rounded), way in ((hypothesis.args, 1), (hypothesis.args[::-1], -1)):
+        if rounded.op in ("ceil", "floor") and other.op == "name":
+            signs = {way * sign for sign in COMPARISONS[hypothesis.op]}  # of other − rounded
+            side = 1 if rounded.op == "ceil" else -1  # of rounded − its argument
+            if -side not in signs:
+                return node(">=" if side > 0 else "<=", other, rounded.args[0])
+            if signs == {-side} and other.label in region.integers:
+                return node("<" if side > 0 else ">", other, rounded.args[0])
+    return hypothesis
+
+
 def by_fewer_hypotheses(goal: Goal, pool: GoalPool) -> Iterator[Draft]:
     """Drafts that drop the variables which the conclusion lacks, and take integers for real numbers."""
     if goal.show.names != {*goal.region.variables} or goal.region.integers:
         yield Draft("It holds more widely.", (use(relaxed(goal, pool)),))
-    if goal.show.names != {*goal.region.variables} and goal.region.integers:
+    if goal.region.integers:
         given = [h for h in goal.region.given if h.op != "==" or _is_equation(h)]
         yield Draft("It holds between the integers too.", (use(pool.goal(given, goal.show)),))
 
