@@ -51,9 +51,10 @@ def test_honest_tables_are_confirmed(tables):
     [
         ({"rounded": "0.08627731882"}, "rounds to 0.08627731883"),
         ({"rounded": "0.0862773188"}, "rounds to"),
-        ({"value": Enclosure("0.08627731883", "0.08627731884")}, "enclosure"),
-        ({"value": None}, "no enclosure"),
-        ({"rounded": "", "value": None, "mark": Mark.OUTSIDE}, "rounds to"),
+        ({"stated": Enclosure("0.08627731883", "0.08627731884")}, "enclosure"),
+        ({"excess": 0}, "both a value and an excess"),
+        ({"stated": None}, "no enclosure"),
+        ({"rounded": "", "stated": None, "mark": Mark.OUTSIDE}, "rounds to"),
     ],
 )
 def test_a_changed_cell_is_found(tables, changes, message):
@@ -119,3 +120,24 @@ def test_a_label_that_bears_a_name_is_confirmed_only_if_the_table_says_so(label)
 def test_a_released_table_with_such_labels_is_confirmed_with_notices(data):
     found = verify.recheck(data / "released" / "labelled.json")
     assert (found.ok, len(found.notices)) == (True, 2)
+
+
+def test_a_long_table_has_the_same_values_in_brief_and_each_excess_is_checked(monkeypatch, tmp_path):
+    def certificate():
+        return verify.table(["exp(x)", "-sqrt(x)", "1/x"], vary={"x": "-30,0,0.3,2.302585,4,1e6"}, digits=5)
+
+    def entries(table):
+        return [(cell.rounded, cell.value, cell.mark) for row in table.rows for cell in row.cells]
+
+    spelt_out = certificate().results[0].table
+    assert all(cell.excess is None for row in spelt_out.rows for cell in row.cells)
+    monkeypatch.setattr("verify.tables.run.BRIEF_DIGITS", 0)
+    brief = verify.load(verify.save(certificate(), tmp_path / "brief.json")).results[0].table
+    assert entries(brief) == entries(spelt_out)
+    assert not [*faults(brief, Verdict.UNDEFINED), *differences(spelt_out, brief)]
+    first, *rest = brief.rows[0].cells
+    assert (first.rounded, first.stated, first.excess) == ("9.3576e-14", None, 2296)  # 9.35762296884e-14
+    for excess in (2295, 2297, -2296, 10**30):
+        changed = with_first_row(brief, cells=(replace(first, excess=excess), *rest))
+        [fault] = faults(changed, Verdict.UNDEFINED)
+        assert "enclosure" in fault

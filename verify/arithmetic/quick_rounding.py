@@ -1,7 +1,8 @@
 """The common case of correct rounding, for many balls at once: four more digits show that a ball is clear of any tie.
 
-A ball times a power of ten has one floor, whose text gives the digits and both bounds. The ball's nearest double only
-proposes the sign and the exponent; the length of that text confirms them.
+A ball times a power of ten has one floor, whose text gives the digits and the excess: the integer k for which
+|value| − |digits| lies between k and k + 1 ten-thousandths of a unit in the last place. The ball's nearest double only
+proposes the sign and the exponent; that text confirms them.
 """
 
 from collections.abc import Callable, Iterable
@@ -9,34 +10,34 @@ from functools import lru_cache, partial
 from math import floor, log10
 from typing import TypeVar
 
-from flint import arb, fmpq
+from flint import arb, fmpq, fmpz
 from msgspec import Struct
 
-from verify.arithmetic.rounding import Enclosure, bits_for, round_integer
+from verify.arithmetic.rounding import Enclosure, bits_for
 from verify.enclosures.balls import Value, ball, precision
-from verify.formula.decimals import Rounded
+from verify.errors import InputError, excerpt
+from verify.formula.decimals import Rounded, numeral, scaled
 
 T = TypeVar("T")
-_NEXT = {f"{pair:02}": f"{pair + 1:02}" for pair in range(99)}  # a longer table would not stay in the processor's cache
 
 
 class _Layout(Struct, frozen=True):
     """What the values of one sign and exponent share."""
 
-    negative: bool
-    exponent: int
     factor: arb  # makes them positive, with four more digits before the point than are wanted
     before: str  # the text before the digits, such as -0.00
-    point: int  # how many digits precede the point; 0 if it is in `before`
+    point: int  # how many digits precede a point that stands among them; otherwise 0
     after: str  # the power of ten, such as e-7
 
 
-def clearly_rounded(values: Iterable[Value], digits: int, make: Callable[[str, Enclosure], T]) -> list[T | None]:
-    """`make` of the digits and the bounds of each value. None for a rational, or a ball too wide or too near a tie."""
+def clearly_rounded(values: Iterable[Value], digits: int, make: Callable[..., T]) -> list[T | None]:
+    """`make(text, excess=k)` for each value. None for a rational, or a ball that is too wide or too near a tie.
+
+    Also None for one that is rounded up to a power of ten.
+    """
     found: list[T | None] = []
-    positive, negative, length = _layouts(False, digits), _layouts(True, digits), digits + 4
-    last_2, last_4, pair_before_4 = slice(-2, None), slice(-4, None), slice(-6, -4)  # made once, and not for each value
-    but_2, but_4, but_6 = slice(-2), slice(-4), slice(-6)
+    positive, negative = _layouts(False, digits), _layouts(True, digits)
+    half, length, least = fmpz(5000), digits + 4, "1".ljust(digits, "0") + "5000"
     for value in values:
         if type(value) is not arb:
             value = arb.nan() if type(value) is fmpq else ball(value)
@@ -50,24 +51,27 @@ def clearly_rounded(values: Iterable[Value], digits: int, make: Callable[[str, E
             found.append(None)
             continue
         whole = (value * layout.factor).floor().unique_fmpz()  # so whole ≤ value × factor < whole + 1
-        text = "" if whole is None else whole.str()
-        more = text[last_4]
-        down = "0000" < more < "4999"  # neither bound may be a tie, or a carry away from the digits
-        if len(text) != length or text[0] == "-" or not (down or "5000" < more < "9999"):
+        text = "" if whole is None else (whole + half).str()
+        if len(text) != length or text < least or not -5000 < (excess := int(text[-4:]) - 5000) < 4999:
             found.append(None)
-            continue
-        point, after = layout.point, layout.after
-        near = f"{layout.before}{text[:point]}.{text[point:]}" if point else layout.before + text
-        if down and point != digits:
-            printed = near[but_4] + after
-        elif digits > 1 and (last := _NEXT.get(near[pair_before_4])):
-            printed = f"{near[but_6]}{last}{after}"
-        else:  # a long carry, or the point, is in the way
-            printed = round_integer(layout.negative, whole, layout.exponent - digits - 3, digits).text()
-        last = _NEXT.get(more[last_2])
-        near, far = near + after, f"{near[but_2]}{last}{after}" if last else f"{near[but_4]}{int(more) + 1:04}{after}"
-        found.append(make(printed, Enclosure(far, near) if layout.negative else Enclosure(near, far)))
+        elif point := layout.point:
+            found.append(make(f"{layout.before}{text[:point]}.{text[point:-4]}{layout.after}", excess=excess))
+        else:
+            found.append(make(f"{layout.before}{text[:-4]}{layout.after}", excess=excess))
     return found
+
+
+def bounds_of(text: str, excess: int) -> Enclosure:
+    """The bounds that rounded digits and their excess stand for.
+
+    >>> bounds_of("-3.142", -4074)
+    Enclosure(lower='-3.1415927', upper='-3.1415926')
+    """
+    if len((parts := numeral(text)).power) > 20:  # `clearly_rounded` gives none so long
+        raise InputError(f"the exponent of {excerpt(text)} is too long for a cell with an excess")
+    near = fmpz(parts.whole + parts.places) * 10_000 + excess
+    ends = (-near - 1, -near) if parts.sign == "-" else (near, near + 1)
+    return Enclosure(*(scaled(end, int(parts.power or 0) - len(parts.places) - 4).text() for end in ends))
 
 
 @lru_cache(maxsize=16)
@@ -79,7 +83,6 @@ def _layouts(negative: bool, digits: int) -> Callable[[int], _Layout]:
 def _layout(negative: bool, digits: int, exponent: int) -> _Layout:
     with precision(bits_for(digits) + 100):
         factor = (-1 if negative else 1) * arb(10) ** (digits + 3 - exponent)
-    before, _, rest = Rounded(negative, "1" * digits, exponent).text().partition("1")
-    mantissa, e, power = rest.partition("e")
-    point = 0 if "." in before else 1 + len(mantissa.partition(".")[0])
-    return _Layout(negative, exponent, factor, before, point, e + power)
+    before, one, rest = Rounded(negative, "1" * digits, exponent).text().partition("1")
+    mantissa, e, power = (one + rest).partition("e")
+    return _Layout(factor, before, max(0, mantissa.find(".")), e + power)

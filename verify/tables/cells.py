@@ -11,9 +11,9 @@ from operator import itemgetter, mul
 from typing import Any
 
 from flint import arb, fmpq
-from msgspec import Struct
+from msgspec import Struct, field
 
-from verify.arithmetic.quick_rounding import clearly_rounded
+from verify.arithmetic.quick_rounding import bounds_of, clearly_rounded
 from verify.arithmetic.rounding import MAX_ROUNDED_EXPONENT, Real, bits_for, correctly_rounded, enclose, rounded
 from verify.arithmetic.table_columns import column_values
 from verify.claims.quantities import compiled_in
@@ -26,7 +26,7 @@ from verify.formula.evaluator import Balls, Point
 from verify.formula.parser import parse
 from verify.formula.tree import Node
 
-BATCH = 512  # rows that go through each stage together
+BATCH = 128  # rows that go through each stage together
 Given = tuple[str, ...]  # the text in each column of one row
 _Compiler = Callable[..., list[Node]]  # from a row's pairs of a column and a formula, to the table's compiled formulas
 _SHORT_DECIMALS = re.compile(r"-?\d{1,40}+(?:\.\d{0,40}+)?+(?: -?\d{1,40}+(?:\.\d{0,40}+)?+)*+", re.ASCII)
@@ -48,9 +48,15 @@ class Cell(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fie
     """
 
     rounded: str = ""
-    value: Real | None = None
+    stated: Real | None = field(default=None, name="value")
     mark: Mark | None = None
     reason: str = ""
+    excess: int | None = None  # in a long table it stands for the bounds, which `value` works out; see `bounds_of`
+
+    @property
+    def value(self) -> Real | None:
+        """The exact value, or bounds on it. None if the cell has a mark."""
+        return self.stated if self.excess is None or self.mark else bounds_of(self.rounded, self.excess)
 
     def __float__(self) -> float:
         if isinf(nearest := float(self._digits())):
@@ -130,8 +136,8 @@ def _known_digits(value: Value, digits: int) -> int:
         return max(digits + 8, min(digits + 100, ball(value).rel_accuracy_bits() * 3 // 10 + 3))
 
 
-def cells(plan: Plan, rows: Sequence[Given], digits: int) -> list[tuple[Cell, ...]]:
-    """The cells of each row.
+def cells(plan: Plan, rows: Sequence[Given], digits: int, *, brief: bool = False) -> list[tuple[Cell, ...]]:
+    """The cells of each row. With `brief`, most have an excess in place of their bounds.
 
     Each is tried in three ways, from the quickest: in columns, with its row alone, and at a rising precision.
     """
@@ -142,7 +148,11 @@ def cells(plan: Plan, rows: Sequence[Given], digits: int) -> list[tuple[Cell, ..
             batch = rows[start : start + BATCH]
             for given, found in zip(batch, _in_columns(plan, compile_with, batch, digits), strict=True):
                 table.append(found if all(found) else _row(*_instance(plan, compile_with, given), digits))
-    return table
+    return table if brief else [tuple(map(_with_bounds, row)) for row in table]
+
+
+def _with_bounds(found: Cell) -> Cell:
+    return found if found.excess is None else Cell(found.rounded, found.value)
 
 
 def _in_columns(plan: Plan, compile_with: _Compiler, batch: Sequence[Given], digits: int) -> Iterable[tuple[Any, ...]]:

@@ -83,10 +83,16 @@ def _is_plainly_right(row: Sequence[Cell], formulas: Sequence[Node], point: Poin
     with precision(_check_bits(digits)), suppress(Undefined, Unsettled):
         for cell, value in zip(row, map(Balls(point).value, formulas), strict=True):
             found = rounded(value, digits)
-            if cell.mark or not (found and cell.rounded == str(found) and cell.value and contains(cell.value, value)):
+            if cell.mark or not found or cell.rounded != str(found) or _has_two_enclosures(cell):
+                return False
+            if not ((bounds := cell.value) and contains(bounds, value)):
                 return False
         return True
     return False
+
+
+def _has_two_enclosures(cell: Cell) -> bool:
+    return cell.stated is not None and cell.excess is not None
 
 
 def _check_bits(digits: int) -> int:
@@ -145,6 +151,8 @@ def _cell_fault(cell: Cell, formula: Node, point: Point, digits: int) -> str | N
         return None if cell == again else f"it is {again.mark}: {again.reason}"
     if cell.mark or cell.rounded != str(found):
         return f"it rounds to {found}, not {cell.mark or cell.rounded}"
+    if _has_two_enclosures(cell):
+        return "it has both a value and an excess"
     if (bounds := cell.value) is None:
         return "it has no enclosure"
     with precision(bits), suppress(Unsettled):

@@ -33,6 +33,7 @@ from verify.tables.rows import (
 from verify.tables.sweep import sweep_of
 
 TASK_DIGITS = 500_000  # of the cells in one task, which then takes about as long as starting a worker
+BRIEF_DIGITS = 500_000  # a table with more, counting at least 50 for a cell, does not spell out its bounds
 MAX_N = 10**15  # every reader of JSON keeps such an integer exact
 
 
@@ -112,7 +113,8 @@ def _values_table(plan: Plan, given: Sequence[Given], caption: str, run: _Run) -
     if len(given) * (len(plan.formulas) * (3 * run.digits + 170) + 150) > MAX_BYTES:  # three numbers in each cell
         raise InputError(f"the table's certificate would pass the limit of {MAX_BYTES:,} bytes; split the rows")
     size = max(1, TASK_DIGITS // (len(plan.formulas) * max(run.digits, 50)))
-    tasks = [partial(cells, plan, given[start : start + size], run.digits) for start in range(0, len(given), size)]
+    fill = partial(cells, plan, brief=len(given) * len(plan.formulas) * max(run.digits, 50) > BRIEF_DIGITS)
+    tasks = [partial(fill, given[start : start + size], run.digits) for start in range(0, len(given), size)]
     with workers(min(run.jobs, len(tasks))) as pool:
         parts = pool.map(tasks, lambda done, _: run.progress(done, len(tasks), ""))
     filled = (row for part in parts for row in part)
