@@ -13,8 +13,8 @@ from verify.errors import InputError
 from verify.formula.decimals import rational
 
 
-def with_bounds(text, excess):
-    return text, quick_rounding.bounds_of(text, excess)
+def with_bounds(text, offset):
+    return text, quick_rounding.bounds_of(text, offset)
 
 
 def clearly_rounded(value, digits):
@@ -78,6 +78,6 @@ def test_a_carry_goes_as_far_as_it_must(digits, power):
 
 
 @pytest.mark.parametrize("text", ["", "1/2", "1e" + "9" * 5000], ids=["empty", "fraction", "exponent"])
-def test_an_excess_beside_unreadable_digits_is_bad_input(text):
+def test_an_offset_beside_unreadable_digits_is_bad_input(text):
     with pytest.raises(InputError):
         quick_rounding.bounds_of(text, 3)

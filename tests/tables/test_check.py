@@ -52,7 +52,7 @@ def test_honest_tables_are_confirmed(tables):
         ({"rounded": "0.08627731882"}, "rounds to 0.08627731883"),
         ({"rounded": "0.0862773188"}, "rounds to"),
         ({"stated": Enclosure("0.08627731883", "0.08627731884")}, "enclosure"),
-        ({"excess": 0}, "both a value and an excess"),
+        ({"offset": 0}, "both a value and an offset"),
         ({"stated": None}, "no enclosure"),
         ({"rounded": "", "stated": None, "mark": Mark.OUTSIDE}, "rounds to"),
     ],
@@ -122,7 +122,7 @@ def test_a_released_table_with_such_labels_is_confirmed_with_notices(data):
     assert (found.ok, len(found.notices)) == (True, 2)
 
 
-def test_a_long_table_has_the_same_values_in_brief_and_each_excess_is_checked(monkeypatch, tmp_path):
+def test_a_long_table_has_the_same_values_in_brief_and_each_offset_is_checked(monkeypatch, tmp_path):
     def certificate():
         return verify.table(["exp(x)", "-sqrt(x)", "1/x"], vary={"x": "-30,0,0.3,2.302585,4,1e6"}, digits=5)
 
@@ -130,14 +130,14 @@ def test_a_long_table_has_the_same_values_in_brief_and_each_excess_is_checked(mo
         return [(cell.rounded, cell.value, cell.mark) for row in table.rows for cell in row.cells]
 
     spelt_out = certificate().results[0].table
-    assert all(cell.excess is None for row in spelt_out.rows for cell in row.cells)
+    assert all(cell.offset is None for row in spelt_out.rows for cell in row.cells)
     monkeypatch.setattr("verify.tables.run.BRIEF_DIGITS", 0)
     brief = verify.load(verify.save(certificate(), tmp_path / "brief.json")).results[0].table
     assert entries(brief) == entries(spelt_out)
     assert not [*faults(brief, Verdict.UNDEFINED), *differences(spelt_out, brief)]
     first, *rest = brief.rows[0].cells
-    assert (first.rounded, first.stated, first.excess) == ("9.3576e-14", None, 2296)  # 9.35762296884e-14
-    for excess in (2295, 2297, -2296, 10**30):
-        changed = with_first_row(brief, cells=(replace(first, excess=excess), *rest))
+    assert (first.rounded, first.stated, first.offset) == ("9.3576e-14", None, 2296)  # 9.35762296884e-14
+    for offset in (2295, 2297, -2296, 10**30):
+        changed = with_first_row(brief, cells=(replace(first, offset=offset), *rest))
         [fault] = faults(changed, Verdict.UNDEFINED)
         assert "enclosure" in fault

@@ -1,6 +1,6 @@
 """The common case of correct rounding, for many balls at once: four more digits show that a ball is clear of any tie.
 
-A ball times a power of ten has one floor, whose text gives the digits and the excess: the integer k for which
+A ball times a power of ten has one floor, whose text gives the digits and the offset: the integer k for which
 |value| − |digits| lies between k and k + 1 ten-thousandths of a unit in the last place. The ball's nearest double only
 proposes the sign and the exponent; that text confirms them.
 """
@@ -31,7 +31,7 @@ class _Layout(Struct, frozen=True):
 
 
 def clearly_rounded(values: Iterable[Value], digits: int, make: Callable[..., T]) -> list[T | None]:
-    """`make(text, excess=k)` for each value. None for a rational, or a ball that is too wide or too near a tie.
+    """`make(text, offset=k)` for each value. None for a rational, or a ball that is too wide or too near a tie.
 
     Also None for one that is rounded up to a power of ten.
     """
@@ -52,24 +52,24 @@ def clearly_rounded(values: Iterable[Value], digits: int, make: Callable[..., T]
             continue
         whole = (value * layout.factor).floor().unique_fmpz()  # so whole ≤ value × factor < whole + 1
         text = "" if whole is None else (whole + half).str()
-        if len(text) != length or text < least or not -5000 < (excess := int(text[-4:]) - 5000) < 4999:
+        if len(text) != length or text < least or not -5000 < (offset := int(text[-4:]) - 5000) < 4999:
             found.append(None)
         elif point := layout.point:
-            found.append(make(f"{layout.before}{text[:point]}.{text[point:-4]}{layout.after}", excess=excess))
+            found.append(make(f"{layout.before}{text[:point]}.{text[point:-4]}{layout.after}", offset=offset))
         else:
-            found.append(make(f"{layout.before}{text[:-4]}{layout.after}", excess=excess))
+            found.append(make(f"{layout.before}{text[:-4]}{layout.after}", offset=offset))
     return found
 
 
-def bounds_of(text: str, excess: int) -> Enclosure:
-    """The bounds that rounded digits and their excess stand for.
+def bounds_of(text: str, offset: int) -> Enclosure:
+    """The bounds that rounded digits and their offset stand for.
 
     >>> bounds_of("-3.142", -4074)
     Enclosure(lower='-3.1415927', upper='-3.1415926')
     """
     if len((parts := numeral(text)).power) > 20:  # `clearly_rounded` gives none so long
-        raise InputError(f"the exponent of {excerpt(text)} is too long for a cell with an excess")
-    near = fmpz(parts.whole + parts.places) * 10_000 + excess
+        raise InputError(f"the exponent of {excerpt(text)} is too long for a cell with an offset")
+    near = fmpz(parts.whole + parts.places) * 10_000 + offset
     ends = (-near - 1, -near) if parts.sign == "-" else (near, near + 1)
     return Enclosure(*(scaled(end, int(parts.power or 0) - len(parts.places) - 4).text() for end in ends))
 

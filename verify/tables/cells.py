@@ -51,12 +51,12 @@ class Cell(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fie
     stated: Real | None = field(default=None, name="value")
     mark: Mark | None = None
     reason: str = ""
-    excess: int | None = None  # in a long table it stands for the bounds, which `value` works out; see `bounds_of`
+    offset: int | None = None  # in a long table it stands for the bounds, which `value` works out; see `bounds_of`
 
     @property
     def value(self) -> Real | None:
         """The exact value, or bounds on it. None if the cell has a mark."""
-        return self.stated if self.excess is None or self.mark else bounds_of(self.rounded, self.excess)
+        return self.stated if self.offset is None or self.mark else bounds_of(self.rounded, self.offset)
 
     def __float__(self) -> float:
         if isinf(nearest := float(self._digits())):
@@ -137,7 +137,7 @@ def _known_digits(value: Value, digits: int) -> int:
 
 
 def cells(plan: Plan, rows: Sequence[Given], digits: int, *, brief: bool = False) -> list[tuple[Cell, ...]]:
-    """The cells of each row. With `brief`, most have an excess in place of their bounds.
+    """The cells of each row. With `brief`, most have an offset in place of their bounds.
 
     Each is tried in three ways, from the quickest: in columns, with its row alone, and at a rising precision.
     """
@@ -152,7 +152,7 @@ def cells(plan: Plan, rows: Sequence[Given], digits: int, *, brief: bool = False
 
 
 def _with_bounds(found: Cell) -> Cell:
-    return found if found.excess is None else Cell(found.rounded, found.value)
+    return found if found.offset is None else Cell(found.rounded, found.value)
 
 
 def _in_columns(plan: Plan, compile_with: _Compiler, batch: Sequence[Given], digits: int) -> Iterable[tuple[Any, ...]]:

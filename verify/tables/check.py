@@ -92,7 +92,7 @@ def _is_plainly_right(row: Sequence[Cell], formulas: Sequence[Node], point: Poin
 
 
 def _has_two_enclosures(cell: Cell) -> bool:
-    return cell.stated is not None and cell.excess is not None
+    return cell.stated is not None and cell.offset is not None
 
 
 def _check_bits(digits: int) -> int:
@@ -152,7 +152,7 @@ def _cell_fault(cell: Cell, formula: Node, point: Point, digits: int) -> str | N
     if cell.mark or cell.rounded != str(found):
         return f"it rounds to {found}, not {cell.mark or cell.rounded}"
     if _has_two_enclosures(cell):
-        return "it has both a value and an excess"
+        return "it has both a value and an offset"
     if (bounds := cell.value) is None:
         return "it has no enclosure"
     with precision(bits), suppress(Unsettled):
