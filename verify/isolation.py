@@ -1,6 +1,7 @@
 """rampcert runs under its libraries' default settings, whatever its host has chosen, and leaves the host's alone."""
 
 import decimal
+import gc
 import os
 import sys
 import warnings
@@ -16,6 +17,11 @@ def decimal_context(digits: int = 28, rounding: str = decimal.ROUND_HALF_EVEN) -
     """Python's default context. A plain Context() would copy the rest from the host's `DefaultContext`."""
     traps = [decimal.InvalidOperation, decimal.DivisionByZero, decimal.Overflow]
     return decimal.Context(digits, rounding, Emin=-999_999, Emax=999_999, capitals=1, clamp=0, flags=[], traps=traps)
+
+
+def collect_rarely() -> None:
+    """Make the garbage collector run seldom, in a process of our own. Formulas and their values hold no cycles."""
+    gc.set_threshold(200_000)
 
 
 @contextmanager

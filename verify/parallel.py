@@ -4,7 +4,6 @@ Arb's precision is process-wide, so work is spread over processes, never threads
 takes its seed from its claim's id, so that no result depends on the workers.
 """
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -18,6 +17,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from verify.errors import InputError, InternalError
+from verify.isolation import collect_rarely
 
 T = TypeVar("T")
 Progress = Callable[[int, int, str], None]  # tasks done, tasks in all, and the name of the last
@@ -109,7 +109,7 @@ def _serve_parent() -> None:
             parent.join()
             os._exit(1)
 
-    gc.set_threshold(100_000)  # the values of formulas hold no cycles
+    collect_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 

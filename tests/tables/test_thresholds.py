@@ -5,6 +5,7 @@ from verify.claims.quantities import compiled_in
 from verify.paper import bundled
 from verify.tables import thresholds
 from verify.tables.cells import Mark
+from verify.tables.output.captions import caption
 
 
 def search(source, end=10**12, **overrides):
@@ -53,3 +54,14 @@ def test_a_search_that_runs_out_of_work_claims_nothing(monkeypatch):
     monkeypatch.setattr(thresholds, "BUDGET", 1000)
     found = search("A_n < 1")
     assert (found.first, found.mark) == (None, Mark.UNDECIDED)
+
+
+def test_a_condition_must_depend_on_the_integer_that_is_counted(tmp_path):
+    appendix = tmp_path / "appendix.toml"
+    appendix.write_text('[[table]]\nid = "t"\ncaption = "Enough"\nfirst = { Enough = "k >= 100" }\n')
+    with pytest.raises(verify.InputError, match='does not depend on n; name its integer with over = "k"'):
+        verify.table(appendix=appendix)
+    appendix.write_text(appendix.read_text() + 'over = "k"')
+    [result] = verify.table(appendix=appendix).results
+    assert result.table.rows[0].first == 100
+    assert caption(result.table).startswith("Enough. Every earlier")

@@ -12,6 +12,7 @@ from typing import cast
 import click
 
 from verify.errors import InternalError, RampcertError
+from verify.isolation import collect_rarely
 
 COMMANDS = (
     "audit",
@@ -79,7 +80,7 @@ def rampcert() -> None:
 def main() -> None:
     """Set the process up and run the command line. A bug prints its traceback, and exits with status 4."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the work is spread over processes
-    gc.set_threshold(200_000)  # formulas and rows hold no cycles, so the collector need not walk them again and again
+    collect_rarely()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):  # the locale's encoding may lack the letters in a user's claims
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -81,6 +81,17 @@ def thresholds_plan(entry: TableEntry, model: Setting, overrides: Overrides) -> 
     )
 
 
+def require_over(entry: TableEntry, model: Setting) -> None:
+    """Refuse a condition of `first` in which the integer that is counted up does not occur."""
+    for condition in entry.first.values():
+        used = needed(model, [condition], overrides_of(entry.set), [entry.over])
+        if entry.over not in used:
+            counted = next((word for word in model.integer if word in used), "NAME")
+            raise InputError(
+                f'first: {excerpt(condition)} does not depend on {entry.over}; name its integer with over = "{counted}"'
+            )
+
+
 def parameters(entry: TableEntry, overrides: Overrides, own: Sequence[str] = ()) -> dict[str, str]:
     """The overrides for one table: its own `set`, and those of --set for names that are not among its `own` inputs."""
     return {key: body for key, body in overrides.items() if key not in own} | overrides_of(entry.set)

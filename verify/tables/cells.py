@@ -44,6 +44,7 @@ class Mark(StrEnum):
 class Cell(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
     """Either the digits together with the value that backs them, or a mark together with its reason.
 
+    Both ends of the bounds round to the digits, unless the value is closer to a tie than 100 further digits show.
     `float`, `Fraction` and `mpmath.mpf` convert the digits. A cell with a mark has none, and raises an error.
     """
 

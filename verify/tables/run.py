@@ -20,7 +20,7 @@ from verify.errors import InputError, located
 from verify.formula.decimals import rational
 from verify.formula.parser import in_ascii
 from verify.parallel import Progress, silent, workers
-from verify.tables.appendix import TableEntry, parameters, read_appendix, thresholds_plan, values_plan
+from verify.tables.appendix import TableEntry, parameters, read_appendix, require_over, thresholds_plan, values_plan
 from verify.tables.cells import Given, Plan, cell, cells
 from verify.tables.check import printed_number, verdict
 from verify.tables.model import Printed, PrintedNumber, Row, Table, Thresholds, Values
@@ -147,6 +147,7 @@ def _appendix_table(entry: TableEntry, model: Setting, overrides: Overrides, run
     refuse_unseen(run.paper, model, sources, fixed, inputs)
     require_known("set", entry.set, names_of(model) | needed(model, sources, fixed))
     if entry.first:
+        require_over(entry, model)
         return _thresholds_table(entry, caption, *thresholds_plan(entry, model, overrides))
     plan, given = values_plan(entry, model, overrides)
     refuse_unseen(run.paper, model, formulas_in(plan, given), fixed, inputs)

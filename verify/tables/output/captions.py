@@ -18,15 +18,16 @@ from verify.tables.plans import formulas_in, names_used
 
 def caption(table: Table) -> str:
     """The whole caption of a table, as one paragraph."""
+    words = table.caption + "." * (table.caption[-1:].isalnum() or table.caption.endswith("`"))
     if isinstance(table, Thresholds):
         used = needed(table.setting, [row.condition for row in table.rows], table.set, [table.over])
         fixed = _fixed(table.setting, used, table.set, [table.over])
         start, end = f"`{table.over} >= {table.n_from}`", f"`{table.over} == {table.n_to}`"
         promise = f"Every earlier {start} is certified to fail; the search ends at {end}."
-        return " ".join(filter(None, [table.caption, fixed, promise]))
+        return " ".join(filter(None, [words, fixed, promise]))
     promise = f"Values are correctly rounded to {table.digits:,} significant digit{'s' * (table.digits > 1)}."
     if isinstance(table, Printed):
-        return f"{table.caption} {promise}".strip()
+        return f"{words} {promise}".strip()
     plan = table.plan
     given = [row.given for row in table.rows]
     used = names_used(plan, given)
@@ -34,7 +35,7 @@ def caption(table: Table) -> str:
     fixed = _fixed(plan.setting, used, plan.set, plan.inputs)
     against = f" against {_listed(plan.inputs)}" if plan.inputs else ""
     unread = [f"The column {label} is only a label, and not the `{label}` of the formulas." for label in plan.namesakes]
-    return " ".join(filter(None, [table.caption or f"{_listed(plan.formulas)}{against}.", fixed, *unread, promise]))
+    return " ".join(filter(None, [words or f"{_listed(plan.formulas)}{against}.", fixed, *unread, promise]))
 
 
 def _only_bound(plan: Plan, formulas: Sequence[str], used: set[str]) -> set[str]:

@@ -1,6 +1,7 @@
 """Where a formula has no value between two rows of a sweep, as at a pole, so that no line should join them.
 
 The formula's domain is tested on intervals. This serves only the drawing: where they cannot tell, there is no hole.
+It does not look inside a sum, an integral or a root.
 """
 
 from collections.abc import Sequence
