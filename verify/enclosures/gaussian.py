@@ -1,6 +1,6 @@
 """Φ and φ in ball arithmetic, stable in the far tails. Q is 1 − Φ."""
 
-from functools import cache, lru_cache
+from functools import cache
 from itertools import accumulate
 from math import log2
 from operator import mul
@@ -12,7 +12,8 @@ from verify.enclosures import balls
 from verify.enclosures.balls import HALF, ONE, ZERO, Split, Value, ball, precision
 
 FAR = 6  # standard deviations, past which a tail is kept apart from the exact part
-ASYMPTOTIC = 1400  # and past which it is summed by its asymptotic series
+ASYMPTOTIC = 1400  # and past which it is summed by its asymptotic series,
+MAX_TERMS = 200  # unless that takes more terms than this: their exact coefficients grow as a factorial
 
 
 class Tail(Struct, frozen=True, gc=False):
@@ -31,12 +32,17 @@ def _scales(bits: int) -> tuple[arb, arb, arb]:
     return arb(2).rsqrt(), (2 * arb.pi()).rsqrt(), arb(0.5)
 
 
-@lru_cache(maxsize=256)
+@cache
 def _mills(terms: int) -> arb_poly:
     """xQ(x)/φ(x) as a polynomial in 1/x². For x > 0 the series is off by less than the first term left out."""
     sizes = list(accumulate(range(1, 2 * terms, 2), mul, initial=1))
     with precision(sizes[-1].bit_length() + 2):  # which keeps them exact
         return arb_poly([*(arb(size * (-1) ** k) for k, size in enumerate(sizes[:-1])), arb(0, sizes[-1])])
+
+
+def _terms(x: float, bits: int) -> int:
+    """About how many terms of that series give so many bits."""
+    return 1 + int(bits / max(1, log2(min(x, 1e150) ** 2 / bits)))
 
 
 def tail_at(z: arb) -> Tail:
@@ -46,11 +52,13 @@ def tail_at(z: arb) -> Tail:
     root_half, peak, half = _scales(bits)
     square = x * x
     density = (-square * half).exp() * peak
-    if size > ASYMPTOTIC and x > half:  # Arb's erfc is slower here, and loses all accuracy on an inexact argument
-        gain = max(1, log2(min(size, 1e150) ** 2 / bits))  # in bits, of each term
-        mass = density / x * _mills(1 + int(bits / gain))(1 / square)
-    else:
+    if not size > ASYMPTOTIC:
         mass = (x * root_half).erfc() * half
+    elif x > half and (terms := _terms(size, bits)) <= MAX_TERMS:
+        mass = density / x * _mills(terms)(1 / square)
+    else:  # this far out, Arb's erfc needs an exact argument; |erfc′/erfc| ≤ 2(|y| + 1) bounds what the radius adds
+        y = x * root_half
+        mass = y.mid().erfc() * arb(0, 2 * y.rad() * (y.abs_upper() + 1)).exp() * half
     return Tail(rough > 0, size > FAR, x, density, mass)
 
 

@@ -11,7 +11,7 @@ from itertools import islice
 from random import Random
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from verify.arithmetic.ball_columns import BallColumns, rows_of
 from verify.arithmetic.binders.budget import METER
@@ -44,7 +44,7 @@ class _Grid:
     digits: int
     spent: float  # the reading of the meter at which it ends
     tally: Tally = field(default_factory=Tally)
-    seen: set[int] = field(default_factory=set)
+    seen: set[tuple[tuple[fmpz, fmpz], ...]] = field(default_factory=set)
     visits: deque[Visit] = field(default_factory=lambda: deque(maxlen=2000))
 
     @property
@@ -60,7 +60,7 @@ class _Grid:
     def is_new(self, values: Iterable[fmpq]) -> bool:
         """Whether the point with these values has not been seen. From now on it has."""
         before = len(self.seen)
-        self.seen.add(hash(tuple([(x.p, x.q) for x in values])))
+        self.seen.add(tuple([(x.p, x.q) for x in values]))  # an fmpq is much slower to hash
         return len(self.seen) > before
 
     def add(self, candidates: Iterable[Point | None]) -> None:
