@@ -13,6 +13,7 @@ from verify.falsifier.placing import placement
 from verify.falsifier.survey import DIVERSITY
 from verify.formula.evaluator import Balls, compiled
 from verify.formula.tree import substitute
+from verify.jobs.inputs import load
 from verify.paper import bundled_library
 
 CORNERS = {
@@ -69,3 +70,40 @@ def test_each_point_that_columns_count_holds_by_itself(id):
     tally, visits = exact_grid(task, axes(task), 300, Random(1), 50, hostile=True, diversity=DIVERSITY)
     assert tally.admissible == len(visits) == 300
     assert {judge(task, visit.point) for visit in visits} == {Outcome.HELD}
+
+
+def outcomes(claim_file, text, count=2000, diversity=DIVERSITY):
+    task = problem(load([claim_file(text)]).claim("c").statement)
+    return exact_grid(task, axes(task), count, Random(0), 50, hostile=True, diversity=diversity)[0].counts
+
+
+@pytest.mark.parametrize("diversity", [DIVERSITY, 1])
+@pytest.mark.parametrize(
+    ("left", "others"),
+    [
+        ("x + sin(x) + exp(x)", "y > 0"),
+        ("x + sin(x) + exp(x)", "x < y < x + 1e-3"),  # y has to follow x to the edge
+        ("y*exp(y) + sin(y)", "x < y < 2*x"),  # and x has to follow y
+        ("sum(x^k, k, 1, 3)", "y > 0"),
+    ],
+)
+def test_the_grid_reaches_the_edge_of_a_hypothesis_that_it_cannot_solve(claim_file, left, others, diversity):
+    text = f'real = ["x", "y"]\nassume = ["x > 0", "{others}", "{left} < 3"]\nshow = "{left} < 3 - 1e-30"'
+    assert outcomes(claim_file, text, 200, diversity)[Outcome.FAILED]
+
+
+def test_several_variables_lie_on_their_only_bound_at_once(claim_file):
+    assume = '["a >= 0", "b >= 0", "c >= 0", "d <= 0", "x > 0", "y > 0"]'
+    text = f'real = ["a", "b", "c", "d", "x", "y"]\nassume = {assume}\nshow = "x*y/(a + b + c - d) > 0"'
+    assert outcomes(claim_file, text)[Outcome.UNDEFINED]
+
+
+@pytest.mark.parametrize(
+    "assume", ['"0 < x < 1e-200", "1 < y < exp(x)"', '"x > 1e200", "sqrt(x^2 + 1) < y < sqrt(x^2 + 2)"']
+)
+def test_a_long_number_in_a_bound_raises_the_precision(claim_file, assume):
+    assert outcomes(claim_file, f'real = ["x", "y"]\nassume = [{assume}]\nshow = "y > x"', 200) == {Outcome.HELD: 200}
+
+
+def test_points_with_one_hash_are_distinct(claim_file):
+    assert outcomes(claim_file, 'integer = "n"\nassume = "-2 <= n <= -1"\nshow = "n < 0"') == {Outcome.HELD: 2}

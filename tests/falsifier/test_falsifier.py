@@ -46,3 +46,15 @@ def test_a_failure_past_a_thousand_digits_is_found(claim_file):
 def test_an_integer_is_shrunk_with_its_parity(claim_file):
     claim = load([claim_file('integer = "k"\nassume = "k >= 1"\nshow = "(-1.7)^k >= 1 - 2.7*k"')]).claim("c")
     assert shortened(problem(claim.statement), point_of({"k": "2097153"}), Outcome.FAILED) == {"k": 5}
+
+
+@pytest.mark.parametrize(
+    "show",
+    [
+        "x + 1/x >= 2 and max(0, 1 - (x - 7777.5)^2) == 0",
+        "x*x == x^2 and max(0, 1 - (x - 7777.5)^2) == 0",
+    ],
+)
+def test_a_conjunct_with_no_descent_of_its_own_is_scanned(claim_file, show):
+    claim = load([claim_file(f'real = "x"\nassume = "x > 0"\nshow = "{show}"')]).claim("c")
+    assert 7776 < counterexample(problem(claim.statement))["x"] < 7779

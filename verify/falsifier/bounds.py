@@ -16,11 +16,13 @@ from verify.formula.evaluator import compiled, decompiled
 from verify.formula.parser import parse
 from verify.formula.tree import COMPARISONS, ONE, TWO, ZERO, Node, conjuncts, node, rewrite, substitute, walk
 from verify.functions import FUNCTIONS
+from verify.kernel.algebra.normal_form import opposite
 
 COSTLY_REACH = 3
 MAX_SIZE = 400  # of a formula worth solving
 MAX_BOUNDS = 12
 MAX_LANDMARKS = 8
+MAX_EXTRA_BITS = 3000
 _NEVER_NEGATIVE = {"pi"} | {
     op
     for op, function in FUNCTIONS.items()
@@ -43,7 +45,6 @@ _INVERSES = {
     "Phi": "Phi_inv(x)",
     "Phi_inv": "Phi(x)",
 }
-_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,19 @@ class Axis:
     def is_bounded(self) -> bool:
         """Whether it may have both a lower and an upper bound."""
         return len({bound.side for bound in self.bounds}) > 1
+
+    @cached_property
+    def extra_bits(self) -> int:
+        """The precision that a very long number in its bounds may cost, as in π < x < π + 10⁻²⁰⁰."""
+        parts = walk(*(bound.value for bound in self.bounds))
+        longest: int = max((part.label.height_bits() for part in parts if part.op == "number"), default=0)
+        return min(2 * longest, MAX_EXTRA_BITS) if longest > 64 else 0
+
+    @cached_property
+    def closed_end(self) -> int:
+        """If it has one end alone and may lie on it, −1 for a lower end and 1 for an upper one. Otherwise 0."""
+        closed = [bound for bound in self.bounds if self.integer or not bound.strict]
+        return -closed[0].direction if closed and not self.is_bounded else 0
 
     @cached_property
     def needs(self) -> frozenset[str]:
@@ -117,8 +131,8 @@ def solved_axes(
 def _inequalities(condition: Node) -> Iterator[tuple[Node, bool]]:
     """Formulas g with g ≥ 0, and whether strictly, that follow from a condition."""
     for part in conjuncts(condition):
-        if part.op == "not" and part.args[0].op in _OPPOSITE:
-            part = node(_OPPOSITE[part.args[0].op], *part.args[0].args)
+        if part.op == "not" and part.args[0].op in COMPARISONS:
+            part = opposite(part.args[0])
         if part.op in (">", ">=", "=="):
             yield part.args[0] - part.args[1], part.op == ">"
         if part.op in ("<", "<=", "=="):

@@ -61,36 +61,39 @@ def batch(
     size: int = CHUNK,
     most: int = CHUNK,
 ) -> Batch:
-    """The admissible ones among `size` random points, up to `most` of them.
-
-    Where a hypothesis rejects most draws of the first variables, each of the rest is continued in several ways.
-    """
+    """The admissible ones among `size` random points, up to `most` of them."""
     np.empty(4_000_000)  # once it has freed a block this large, glibc stops returning a chunk's memory to the system
-    intervals, width, copies = Intervals({}, size), size, 1
     with np.errstate(all="ignore"):
-        for axis in axes:
-            intervals.point[axis.name] = Interval(_draw(axis, intervals, rng.random(size), spread))
-            met = np.ones(size, bool)
-            for hypothesis in problem.hypotheses:
-                if axis.name in hypothesis.names and hypothesis.names <= intervals.point.keys():
-                    met &= intervals.truth(hypothesis)[0]
-            if (left := int(np.count_nonzero(met))) < 0.7 * size:  # go on with the points that are left
-                intervals, size = intervals.taken(np.flatnonzero(met)), left
-                more = min(width // max(left, 1), MAX_COPIES // copies)
-                if more > 1 and not problem.integers.issuperset(later.name for later in axes[len(intervals.point) :]):
-                    intervals = intervals.taken(np.arange(left).repeat(more))
-                    size, copies = left * more, copies * more
-        rows = np.flatnonzero(np.broadcast_to(intervals.truth(problem.admissible)[0], size))[:most]
-        if len(rows) < 0.3 * size:
-            intervals = intervals.taken(rows)
-            rows = np.arange(size := len(rows))
-        found = [
-            np.broadcast_to(x, size)
-            for x in (*intervals.truth(problem.show), least_gaps_in_doubles(problem, intervals))
-        ]
-    held, failed, gaps = found if len(rows) == size else (values.take(rows) for values in found)
+        intervals = _grown(problem, axes, rng, spread, size)
+        rows = np.flatnonzero(np.broadcast_to(intervals.truth(problem.admissible)[0], intervals.size))[:most]
+        if len(rows) < 0.3 * intervals.size:  # few enough to be worth copying out
+            intervals, rows = intervals.taken(rows), np.arange(len(rows))
+        found = (*intervals.truth(problem.show), least_gaps_in_doubles(problem, intervals))
+    chosen = slice(None) if len(rows) == intervals.size else rows
+    held, failed, gaps = (np.broadcast_to(values, intervals.size)[chosen] for values in found)
     gaps = gaps if held.all() else np.where(held, gaps, np.inf)
     return Batch({word: x.mid for word, x in intervals.point.items()}, rows, held, failed, gaps)
+
+
+def _grown(problem: Problem, axes: Sequence[Axis], rng: np.random.Generator, spread: Spread, size: int) -> Intervals:
+    """Up to `size` random points, drawn one variable after another. Some may miss a hypothesis.
+
+    Where a hypothesis rejects many draws of the first variables, they are dropped, and each of the rest is continued in
+    several ways.
+    """
+    intervals, copies = Intervals({}, size), 1
+    for drawn, axis in enumerate(axes, 1):
+        intervals.point[axis.name] = Interval(_draw(axis, intervals, rng.random(intervals.size), spread))
+        met = np.ones(intervals.size, bool)
+        for hypothesis in problem.hypotheses:
+            if axis.name in hypothesis.names and hypothesis.names <= intervals.point.keys():
+                met &= intervals.truth(hypothesis)[0]
+        if (left := int(np.count_nonzero(met))) < 0.7 * intervals.size:
+            intervals = intervals.taken(np.flatnonzero(met))
+            more = min(size // max(left, 1), MAX_COPIES // copies)
+            if more > 1 and not all(later.integer for later in axes[drawn:]):  # or the copies could stay alike
+                intervals, copies = intervals.taken(np.arange(left).repeat(more)), copies * more
+    return intervals
 
 
 def _draw(axis: Axis, intervals: Intervals, t: Floats, spread: Spread) -> Any:

@@ -30,6 +30,7 @@ class Recipe(NamedTuple):
     fixed: Sequence[Coordinate | None]  # for each variable; None where it is to be drawn
     share: float = 0.0  # the chance that a drawn coordinate is extreme
     cornered: bool = False  # every variable that has two bounds goes to one, or to a landmark
+    grounded: bool = False  # most variables that have one closed bound lie on it
 
     def coordinate(self, index: int, axis: Axis, rng: Random) -> Coordinate:
         """A coordinate for the variable with this index."""
@@ -37,6 +38,8 @@ class Recipe(NamedTuple):
             return fixed
         if self.cornered and axis.is_bounded:
             return extreme(axis, rng, exactly=0.7)
+        if self.grounded and axis.closed_end and rng.random() < 0.7:
+            return Coordinate(3.0 * axis.closed_end, exact=True)
         if not self.share and axis.integer and axis.reach < inf:  # or a few values would be all
             return Coordinate(rng.uniform(0, axis.reach), above=rng.random() < 0.5)
         return extreme(axis, rng) if rng.random() < self.share else ordinary(rng)
@@ -66,7 +69,8 @@ def recipe(base: Sequence[Coordinate | None], rng: Random, *, hostile: bool) -> 
     if not hostile:
         return Recipe(base)
     count = max(len(base), 1)
-    return Recipe(base, rng.choice((0.15, 0.35, 0.6)) * min(1, 12 / count) + 0.5 / count, rng.random() < 0.25)
+    share = rng.choice((0.15, 0.35, 0.6)) * min(1, 12 / count) + 0.5 / count
+    return Recipe(base, share, cornered=(kind := rng.random()) < 0.25, grounded=0.23 < kind < 0.27)
 
 
 def vertices(axes: Sequence[Axis], rng: Random) -> Iterator[Recipe]:

@@ -7,11 +7,13 @@ Points that agree in their first variables share all the work that depends on th
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
 from verify.arithmetic.ball_columns import BallColumns, column, rows_of
 from verify.arithmetic.many_points import Mask, Rows
+from verify.arithmetic.pointwise import starting_bits
 from verify.claims.problem import Problem
 from verify.enclosures.balls import Value
 from verify.falsifier.bounds import Axis
@@ -23,20 +25,27 @@ from verify.formula.tree import Node
 MAX_COPIES = 4  # of a point at one step, so that a few survivors do not stand for the whole region
 
 
+class Rejection(NamedTuple):
+    """A hypothesis, and the first variables of a point that misses it."""
+
+    hypothesis: Node
+    point: Point
+
+
 @dataclass(frozen=True)
 class Grown:
     """Points at which no hypothesis certainly fails."""
 
     columns: BallColumns
     met: Mask  # where all the hypotheses certainly hold
-    rejected: list[tuple[Node, Point]]  # some hypotheses that failed, each with the first variables of such a point
+    rejected: list[Rejection]  # one for each hypothesis that failed somewhere
 
 
 def grow(
     problem: Problem, axes: Sequence[Axis], recipes: Sequence[Recipe], rng: Random, start: BallColumns | None = None
 ) -> Grown:
     """Up to one point for each recipe. `start` may hold their first variables, which meet their hypotheses."""
-    columns, rejected = start or BallColumns({}, len(recipes)), list[tuple[Node, Point]]()
+    columns, rejected = start or BallColumns({}, len(recipes)), list[Rejection]()
     origins, met = np.arange(len(recipes)), np.ones(len(recipes), bool)
     waiting = [h for h in problem.hypotheses if not (columns.point and h.names <= columns.point.keys())]
     for index, axis in list(enumerate(axes))[len(columns.point) :]:
@@ -51,7 +60,8 @@ def grow(
             holds, fails = columns.screened_truth(hypothesis)
             met, out = met & holds, met & fails  # after one that is open, it may be a point with no value
             if out.any():
-                rejected.append((hypothesis, {word: x.values[out.argmax()] for word, x in columns.point.items()}))
+                some = columns.taken(np.flatnonzero(out)[:8]).points()
+                rejected.append(Rejection(hypothesis, min(some, key=starting_bits)))  # a short one is not far out
                 rows = np.flatnonzero(~out)
                 columns, origins, met = columns.taken(rows), origins[rows], met[rows]
     return Grown(columns, met, rejected)

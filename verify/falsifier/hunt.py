@@ -47,11 +47,12 @@ def _attempts(problem: Problem, order: Sequence[Axis], visits: Sequence[Visit], 
     """Where each stage of the search ends, the cheapest first.
 
     Each inequality of the conclusion gets short descents of its own, or a tight one would hide the rest. Those that
-    come nearest to failing go on to long ones.
+    come nearest to failing go on to long ones. The conjuncts that get no search are scanned together.
     """
     ends = list[tuple[Problem, list[Position]]]()
     for part in _worth_a_search(problem):
-        show = part.comparison if part.comparison in conjuncts(problem.show) else problem.show
+        alone = part.comparison.op != "==" and part.comparison in conjuncts(problem.show)
+        show = part.comparison if alone else problem.show
         focused, starts, reached = replace(problem, show=show, parts=(part,)), [], list[Position]()
         for point, suspect in _scan(focused, order, np.random.default_rng(rng.getrandbits(64))):
             if suspect:
@@ -68,6 +69,10 @@ def _attempts(problem: Problem, order: Sequence[Axis], visits: Sequence[Visit], 
         for promising in (reached[0], reached[len(reached) // 2]):
             reached.append(descend(focused, order, promising, rng, LONG))
             yield reached[-1].visit
+    searched = {focused.show for focused, _ in ends}
+    if problem.show not in searched and not searched.issuperset(conjuncts(problem.show)):
+        scanned = _scan(problem, order, np.random.default_rng(rng.getrandbits(64)))
+        yield from (visit(problem, point) for point, suspect in scanned if suspect)
     for point in _simple_and_far_points(order, [end for _, reached in ends for end in reached]):
         yield visit(problem, point, substitute=False)
 

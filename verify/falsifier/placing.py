@@ -39,19 +39,23 @@ class Placement(NamedTuple):
 
 
 def placement(
-    axes: Sequence[Axis], coordinates: Sequence[Coordinate], earlier: Placement | None = None
+    axes: Sequence[Axis],
+    coordinates: Sequence[Coordinate],
+    earlier: Placement | None = None,
+    given: Point | None = None,
 ) -> Placement | None:
     """The point with these coordinates, or None if some variable has no room.
 
     Where a coordinate and all that its bounds depend on are as in an `earlier` placement, its work is used again,
-    unless that was done at a lower precision.
+    unless that was done at a lower precision. The first variables may be `given` instead.
     """
     bits = 128 * (2 + int(sum([abs(c.u) for c in coordinates if not c.exact]) / 32))  # 4 bits a decade, and a margin
+    bits += max((axis.extra_bits for axis in axes), default=0)
     earlier = earlier if earlier and earlier.balls.bits >= bits else None
-    point = dict(earlier.balls.point) if earlier else {}
+    point = dict(earlier.balls.point) if earlier else dict(given or {})
     moved = dict[str, tuple[Axis, Coordinate]]()
     for axis, new, old in zip(axes, coordinates, earlier.coordinates if earlier else coordinates, strict=True):
-        if not earlier or new is not old or not axis.needs.isdisjoint(moved):
+        if axis.name not in point or new is not old or not axis.needs.isdisjoint(moved):
             moved[axis.name] = axis, new if abs(new.u) <= axis.reach else _within(axis.reach, new)
     with precision(bits), METER.allowing(SEARCH_BUDGET):
         balls = Balls(point)
@@ -96,9 +100,9 @@ def _within(reach: float, at: Coordinate) -> Coordinate:
     return at._replace(u=copysign(reach - abs(at.u) % reach, at.u))
 
 
-def place(axes: Sequence[Axis], coordinates: Sequence[Coordinate]) -> Point | None:
+def place(axes: Sequence[Axis], coordinates: Sequence[Coordinate], given: Point | None = None) -> Point | None:
     """The point with these coordinates, or None if some variable has no room."""
-    found = placement(axes, coordinates)
+    found = placement(axes, coordinates, given=given)
     return found.balls.point if found else None
 
 

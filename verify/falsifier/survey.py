@@ -1,5 +1,6 @@
 """Everything that the search does for one claim, from one seed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -8,7 +9,7 @@ import numpy as np
 from verify.claims.evidence import Outcome
 from verify.claims.problem import Problem
 from verify.falsifier.adversarial import GRID_WORK, exact_grid
-from verify.falsifier.bounds import axes
+from verify.falsifier.bounds import Axis, axes
 from verify.falsifier.bulk import batch, random_grid
 from verify.falsifier.hunt import admissible_points, falsify, undefined_hypothesis
 from verify.falsifier.shrinking import shrink
@@ -45,16 +46,7 @@ def grid_sizes(problem: Problem, points: int | None) -> tuple[int, int]:
 def survey(problem: Problem, seed: str, *, digits: int = 50, hunt: bool = True) -> Survey:
     """The adversarial grid, and with `hunt` the falsifier."""
     order, rng, count = axes(problem), Random(f"{seed} adversarial"), grid_sizes(problem, None)[1]
-    thin = (
-        order
-        and not batch(
-            replace(problem, show=TRUE, parts=()) if problem.costly else problem,
-            order,
-            np.random.default_rng(rng.getrandbits(64)),
-            size=2048,
-        ).held.size
-    )
-    known = admissible_points(problem, order, rng, min(count, 40)) if thin else []
+    known = admissible_points(problem, order, rng, min(count, 40)) if order and _is_thin(problem, order, rng) else []
     tally, visits = exact_grid(problem, order, count, rng, digits, hostile=True, known=known, diversity=DIVERSITY)
     beyond: dict[Outcome, Point] = {}
     if hunt and order and not tally.counts[Outcome.FAILED]:
@@ -65,12 +57,17 @@ def survey(problem: Problem, seed: str, *, digits: int = 50, hunt: bool = True) 
     return Survey(tally, beyond, [visit.point for visit in visits])
 
 
+def _is_thin(problem: Problem, order: Sequence[Axis], rng: Random) -> bool:
+    """Whether a first batch of random points all miss the hypotheses."""
+    region = replace(problem, show=TRUE, parts=())
+    return not batch(region, order, np.random.default_rng(rng.getrandbits(64)), size=2048).held.size
+
+
 def quick_counterexample(problem: Problem, seed: str) -> Point | None:
     """A counterexample among a few adversarial points. Most false claims have one there."""
     count, rng = min(200, grid_sizes(problem, None)[1] // 10 + 1), Random(f"{seed} glance")
-    return exact_grid(problem, axes(problem), count, rng, 50, hostile=True, work=GRID_WORK / 5)[0].first.get(
-        Outcome.FAILED
-    )
+    tally, _ = exact_grid(problem, axes(problem), count, rng, 50, hostile=True, work=GRID_WORK / 5)
+    return tally.first.get(Outcome.FAILED)
 
 
 def random_block(problem: Problem, seed: str, block: int, count: int, *, digits: int = 50) -> Tally:
