@@ -208,6 +208,7 @@ def _solve(g: Node, word: str, positive: frozenset[str]) -> Iterator[tuple[Node,
             yield from _solve(inner - limit if direction > 0 else limit - inner, word, positive)
 
 
+@lru_cache(maxsize=4096)  # claims in one setting solve the same hypotheses
 def _without_zeros(formula: Node) -> Node:
     def rule(part: Node) -> Node:
         if part.op == "neg" and part.args[0].op == "neg":
