@@ -207,6 +207,14 @@ def test_the_appendix_must_be_whole(request):
     assert says(faults, "appendix.printed", "not the paper's")
 
 
+def test_a_column_in_the_place_of_a_definition_is_noted_unless_it_is_the_papers_own(request):
+    appendix = verify.load(request.config.rootpath / "certificates" / "appendix.json")
+    [risk] = [result for result in appendix.results if result.id == "appendix.risk"]
+    assert not says(recheck(replace(appendix, results=(risk,))).notices, risk.id, "replaces")
+    requested = replace(risk, id=tables.REQUESTED)
+    assert says(recheck(replace(appendix, results=(requested,))).notices, requested.id, "the column nu replaces")
+
+
 def test_a_statement_that_is_not_the_papers_is_noted_though_it_follows(own):
     changed = verify.audit(only="printed.c-b", set={"c_b": "eps*kappa/(gamma*B)"})
     found = recheck(changed)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from flint import arb, arb_series, ctx
+from flint import arb, arb_series
 from numpy.typing import NDArray
 
 from verify.enclosures.balls import precision
+from verify.enclosures.series import series_length
 
 Floats = NDArray[np.float64]
 
@@ -84,12 +85,8 @@ def table(function: str) -> TaylorTable:
     """The table of one of `_FUNCTIONS`. It is built when first needed."""
     series, start, end = _FUNCTIONS[function]
     first, last = round(start * CELLS_PER_UNIT), round(end * CELLS_PER_UNIT)
-    before, ctx.cap = ctx.cap, DEGREE + 3  # FLINT cuts every series at this process-wide length
-    try:
-        with precision(100):
-            cells = [_cell(series, arb(i) / CELLS_PER_UNIT) for i in range(first, last + 1)]
-    finally:
-        ctx.cap = before
+    with precision(100), series_length(DEGREE + 3):
+        cells = [_cell(series, arb(i) / CELLS_PER_UNIT) for i in range(first, last + 1)]
     rows = np.pad(np.array(cells).T, ((0, 0), (1, 1)), constant_values=np.nan).copy(order="C")
     return TaylorTable(first - 1, rows[: DEGREE + 1], rows[-2], rows[-1])
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from flint import fmpq
 
 from verify.arithmetic.ball_columns import BallColumns
 from verify.arithmetic.intervals import Intervals
@@ -18,6 +17,7 @@ from verify.enclosures.taylor import Floats
 from verify.falsifier.bounds import Axis
 from verify.falsifier.gaps import least_gaps_in_doubles
 from verify.falsifier.tally import Tally, visit
+from verify.formula.decimals import exact_float
 from verify.formula.evaluator import Point
 
 CHUNK = 16_384
@@ -50,7 +50,7 @@ class Batch:
     def point(self, index: int) -> Point:
         """One of the points, in rationals."""
         row = self.rows[index]
-        return {word: fmpq(*float(values[row]).as_integer_ratio()) for word, values in self.columns.items()}
+        return {word: exact_float(values[row]) for word, values in self.columns.items()}
 
 
 def batch(

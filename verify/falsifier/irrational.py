@@ -25,6 +25,7 @@ from verify.falsifier.coordinates import extreme, ordinary
 from verify.falsifier.eliminants import factors, tangencies
 from verify.falsifier.placing import place
 from verify.formula.constants import folded
+from verify.formula.decimals import exact_float
 from verify.formula.domain import is_whole, requirement
 from verify.formula.evaluator import Balls, Point, compiled, decompiled
 from verify.formula.tree import COMPARISONS, Node, fold, is_costly, node, number, substitute, walk
@@ -229,5 +230,5 @@ def _scanned(formula: Node, word: str, places: Sequence[float]) -> list[Bracket]
     changes = np.flatnonzero(np.diff(positive))
     distances = abs(np.subtract.outer(xs[changes], places)).min(axis=1)
     nearest = sorted(changes[np.argsort(distances, kind="stable")[:MAX_BRACKETS]])
-    exact = [[fmpq(*float(x).as_integer_ratio()) for x in xs[i : i + 2]] for i in nearest]
+    exact = [[exact_float(x) for x in xs[i : i + 2]] for i in nearest]
     return [(low, high) for low, high in exact]

@@ -46,7 +46,10 @@ def confirm_table(result: Result, table: Table, inputs: Inputs, paper: Paper) ->
         yield from _printed(table, paper)
         return
     if isinstance(table, Values):
-        yield from _labels(table, inputs, model)
+        yield from _labels(table, inputs)
+        if inputs.files or result.id not in entries:  # the rows of the paper's own appendix mean what the paper says
+            for column in filter(model.defines, table.plan.inputs):
+                yield NOTICE, f"the column {column} replaces the paper's definition of {column}"
     setting, given = (table.plan.setting, table.plan.set) if isinstance(table, Values) else (table.setting, table.set)
     for change in _model_changes(model, setting):
         yield NOTICE if own_appendix else FAULT, f"its model is not the paper's: {change}"
@@ -55,7 +58,7 @@ def confirm_table(result: Result, table: Table, inputs: Inputs, paper: Paper) ->
     yield from not_the_papers(redefinitions(model.define, given))
 
 
-def _labels(table: Values, inputs: Inputs, model: Setting) -> Remarks:
+def _labels(table: Values, inputs: Inputs) -> Remarks:
     """A label that bears a name which the formulas use reads as an input, unless the table says that it is none."""
     plan, given = table.plan, [row.given for row in table.rows]
     if len(set(plan.inputs)) < len(plan.inputs):
@@ -67,8 +70,6 @@ def _labels(table: Values, inputs: Inputs, model: Setting) -> Remarks:
     for label in (label for label in plan.labels if label not in found):
         if word := same_name(label, used):
             yield NOTICE, f"the column {excerpt(label)} is only a label, and not the {word} of the formulas"
-    for column in filter(model.defines, plan.inputs):
-        yield NOTICE, f"the column {column} replaces the paper's definition of {column}"
     for label in found:
         word = one_line(label)
         # Release 0.1.0 has no namesakes. Its rows could hold earlier results, or a d that is not the paper's.
