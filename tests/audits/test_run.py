@@ -1,5 +1,6 @@
 import json
 
+import msgspec
 import pytest
 
 import verify
@@ -70,6 +71,11 @@ def test_results_depend_on_the_seed_and_not_on_jobs_or_only():
     assert alone[0].grids.random.held == 250_001
     assert results(only=["proposition-1", "margin-formula"], jobs=2)[1:] == alone
     assert results(only="proposition-1", seed=1)[0].grids.random.tightest != alone[0].grids.random.tightest
+
+
+def test_results_are_written_alike_whether_or_not_a_worker_made_them():
+    here, there = (verify.audit(only="printed.*", jobs=jobs).results for jobs in (1, 2))
+    assert msgspec.json.encode(here) == msgspec.json.encode(there)
 
 
 def test_a_changed_definition_breaks_what_rests_on_it():

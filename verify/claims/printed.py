@@ -1,11 +1,12 @@
 """Printed numbers: which values round to given digits, as a test of a number and as a condition on a formula."""
 
 import re
+import sys
 from dataclasses import dataclass
 from typing import Literal
 
 from flint import fmpq
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from verify.claims.typed_numbers import quoted, typed_number
 from verify.errors import InputError
@@ -24,6 +25,9 @@ class PrintedDigits(Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     digits: str  # a plain decimal or fraction
     exact: bool = False  # the value equals the digits; otherwise it rounds to them
     round: Rounding = "nearest"
+
+    def __post_init__(self) -> None:  # msgspec omits a default only if it is that very object, and workers send copies
+        structs.force_setattr(self, "round", sys.intern(self.round))
 
 
 class Source(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
