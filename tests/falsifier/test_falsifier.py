@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -58,3 +59,44 @@ def test_an_integer_is_shrunk_with_its_parity(claim_file):
 def test_a_conjunct_with_no_descent_of_its_own_is_scanned(claim_file, show):
     claim = load([claim_file(f'real = "x"\nassume = "x > 0"\nshow = "{show}"')]).claim("c")
     assert 7776 < counterexample(problem(claim.statement))["x"] < 7779
+
+
+def is_refuted(claim_file, assume, show, real=("x", "y", "z"), integer=()):
+    lists = {"real": real, "integer": integer, "assume": assume, "show": show}
+    text = "\n".join(f"{key} = {json.dumps(value)}" for key, value in lists.items())
+    task = problem(load([claim_file(text)]).claim("c").statement)
+    return (point := counterexample(task)) is not None and judge(task, point) is Outcome.FAILED
+
+
+MANY = [f"x{i}" for i in range(60)]
+
+
+@pytest.mark.parametrize(
+    ("assume", "show"),
+    [
+        ([f"0 <= {x} <= 1" for x in MANY], f"{' + '.join(MANY)} < 60"),
+        ([f"0 < {x} < 1" for x in MANY], f"{'*'.join(MANY[::2])} < (1 - 1e-12)*(1 + {' + '.join(MANY[1::2])})"),
+        (["x0 > 0", *(f"{x} < {y}" for x, y in pairwise(MANY))], "x59 - x0 > 1e-9"),
+    ],
+    ids=["sum", "both ends", "chain"],
+)
+def test_a_failure_with_many_variables_at_their_ends_is_found(claim_file, assume, show):
+    assert is_refuted(claim_file, assume, show, MANY)
+
+
+@pytest.mark.parametrize(
+    ("assume", "show"),
+    [
+        ("0 < x < 1", "sum(x^k, k, 0, 20) < 20.999"),
+        ("x > 0", "integral(1/(1 + t), t, 0, x) < 10"),
+        ("x > 0", "root(t^3 + t - x, t, 0, x + 1) < 100"),
+        ("x != 0", "sum(x/k, k, 1, 5) > -1e6"),
+        ("x != 0", "sum(x^2/k, k, 1, 5) > 1e-12"),
+    ],
+)
+def test_a_costly_claim_is_tried_beyond_the_reach_of_its_grids(claim_file, assume, show):
+    assert is_refuted(claim_file, assume, show, "x")
+
+
+def test_a_sum_is_tried_with_more_terms_than_its_grids_have(claim_file):
+    assert is_refuted(claim_file, "n >= 1", "sum(1/k, k, 1, n) < 9", (), "n")

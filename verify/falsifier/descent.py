@@ -1,11 +1,12 @@
 """Descent on the relative margin, in logarithmic coordinates. It reaches joint limits that sampling misses."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 from math import inf, log10
 from random import Random
 
-from verify.arithmetic.binders.budget import METER
+from verify.arithmetic.binders.budget import METER, SEARCH_BUDGET
 from verify.arithmetic.pointwise import starting_bits
 from verify.claims.evidence import Outcome
 from verify.claims.problem import Problem
@@ -17,6 +18,7 @@ from verify.formula.evaluator import Point
 
 ORDINARY_SIZE = 120  # operations; an evaluation of a longer problem counts as more than one
 ORDINARY_WORK = 500  # of the operations of a sum, an integral or a root, those that count as one evaluation
+CORNER_DEPTHS, COSTLY_CORNER_DEPTHS = (30,), (4, 12)  # in decades
 _RANK = {Outcome.FAILED: 0, Outcome.HELD: 1, Outcome.INADMISSIBLE: 3}
 
 
@@ -88,4 +90,23 @@ def descend(problem: Problem, axes: Sequence[Axis], best: Position, rng: Random,
             best, stride = found, {i: 2 * step for i, step in stride.items()}
         else:
             scale, stride = max(1e-14, scale * 0.5 ** (0.5 / len(axes))), {}
+    return best
+
+
+def worst_corner(problem: Problem, axes: Sequence[Axis]) -> Position:
+    """From the middle, move each variable in turn to the end that tightens the conclusion, if one does.
+
+    Random moves seldom bring many variables to their ends at once. It takes so few points that it can go beyond the
+    reach of the axes.
+    """
+    axes, spent = [replace(axis, reach=inf) for axis in axes], METER.done + 2 * SEARCH_BUDGET
+    best = position(problem, axes, [Coordinate()] * len(axes))
+    depths = COSTLY_CORNER_DEPTHS if problem.costly else CORNER_DEPTHS
+    for depth, (index, axis) in product(depths, enumerate(axes)):
+        ends = [Coordinate(-depth, exact=True, above=False), Coordinate(depth, exact=True)]
+        for end in ends if axis.bounds else [*ends, Coordinate(-depth)]:  # with no bound, 0 counts as an end
+            if best.failed or METER.done > spent:
+                return best
+            trial = [*best.coordinates[:index], end, *best.coordinates[index + 1 :]]
+            best = min(best, position(problem, axes, trial, best), key=lambda one: one.score)
     return best

@@ -16,7 +16,7 @@ from verify.falsifier.adversarial import BITS, GRID_WORK, exact_grid
 from verify.falsifier.bounds import Axis, axes
 from verify.falsifier.bulk import ORDINARY, Spread, batch, logarithmic
 from verify.falsifier.coordinates import Coordinate, ordinary
-from verify.falsifier.descent import Position, descend, position, start_at
+from verify.falsifier.descent import Position, descend, position, start_at, worst_corner
 from verify.falsifier.gaps import least_gaps, sides
 from verify.falsifier.placing import place
 from verify.falsifier.tally import Visit, visit
@@ -69,6 +69,7 @@ def _attempts(problem: Problem, order: Sequence[Axis], visits: Sequence[Visit], 
         for promising in (reached[0], reached[len(reached) // 2]):
             reached.append(descend(focused, order, promising, rng, LONG))
             yield reached[-1].visit
+        yield worst_corner(focused, order).visit
     searched = {focused.show for focused, _ in ends}
     if problem.show not in searched and not searched.issuperset(conjuncts(problem.show)):
         scanned = _scan(problem, order, np.random.default_rng(rng.getrandbits(64)))
