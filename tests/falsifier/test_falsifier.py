@@ -100,3 +100,14 @@ def test_a_costly_claim_is_tried_beyond_the_reach_of_its_grids(claim_file, assum
 
 def test_a_sum_is_tried_with_more_terms_than_its_grids_have(claim_file):
     assert is_refuted(claim_file, "n >= 1", "sum(1/k, k, 1, n) < 9", (), "n")
+
+
+@pytest.mark.parametrize(
+    "show",
+    [
+        "implies(abs(x - y) < 1e-15 and x > 1e9, x == y)",
+        "abs(x - 7) > 1e-6 or abs(y - 5*x) > 1e-6 or abs(z - x*y) > 1e-6 or x == y",
+    ],
+)
+def test_a_failure_under_a_thin_guard_is_found(claim_file, show):
+    assert is_refuted(claim_file, ["x > 0", "y > 0", "z > 0"], show)

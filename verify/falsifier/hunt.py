@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import chain, islice, product
 from random import Random
 
 import numpy as np
@@ -27,6 +27,7 @@ from verify.formula.tree import TRUE, ZERO, Node, conjuncts, node
 SCAN_WORK = 3000  # operations on whole chunks
 MAX_PARTS, LONG_PARTS = 8, 3  # the inequalities of a conclusion that get short descents, and long ones
 SHORT, LONG = 170, 900  # budgets of a descent
+GUARDED = 200  # points of a grid on which one guard holds
 
 
 def _uniform(width: float) -> Spread:
@@ -39,7 +40,8 @@ _SPREADS = [ORDINARY, *map(logarithmic, (30, 1e3, 1e7)), *map(_uniform, (10, 100
 
 def falsify(problem: Problem, order: Sequence[Axis], visits: Sequence[Visit], rng: Random) -> Point | None:
     """A counterexample, if one is found. `visits` come from a grid."""
-    failed = (one.point for one in _attempts(problem, order, visits, rng) if one and one.outcome is Outcome.FAILED)
+    attempts = chain(_attempts(problem, order, visits, rng), _under_guards(problem, rng))
+    failed = (one.point for one in attempts if one and one.outcome is Outcome.FAILED)
     return next((point for point in failed if visit(problem, point).outcome is Outcome.FAILED), None)
 
 
@@ -76,6 +78,17 @@ def _attempts(problem: Problem, order: Sequence[Axis], visits: Sequence[Visit], 
         yield from (visit(problem, point) for point, suspect in scanned if suspect)
     for point in _simple_and_far_points(order, [end for _, reached in ends for end in reached]):
         yield visit(problem, point, substitute=False)
+
+
+def _under_guards(problem: Problem, rng: Random) -> Iterator[Visit]:
+    """Small grids that take the P of `implies(P, Q)`, or of `not P or Q`, for a hypothesis, and so solve it for bounds.
+
+    Where P is thin, other points seldom meet it, and no gap leads to it.
+    """
+    guards = dict.fromkeys(part.guard for part in problem.parts if part.guard is not TRUE and part.guard.names)
+    for guard in islice(guards, 1 if problem.costly else MAX_PARTS):
+        inside = replace(problem, hypotheses=(*problem.hypotheses, *conjuncts(guard)))
+        yield from exact_grid(inside, axes(inside), GUARDED, rng, 50, hostile=True, work=GRID_WORK / 20)[1]
 
 
 def _worth_a_search(problem: Problem) -> Sequence[Part]:
