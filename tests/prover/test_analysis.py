@@ -298,3 +298,12 @@ def test_a_sample_size_may_be_rounded(hypothesis, is_proved):
     entry = {"id": "n", "real": ["eps", "delta"], "integer": "n", "assume": assume}
     [result] = verify.audit(claims=[entry | {"show": "2*exp(-2*n*eps^2) <= delta"}], points=100).results
     assert result.verdict == ("proved" if is_proved else "refuted")
+
+
+@pytest.mark.parametrize(("kind", "verdict"), [("integer", "proved"), ("real", "refuted")])
+@pytest.mark.parametrize("hypothesis", ["n < ceil(1/x)", "ceil(1/x) > n"])
+def test_an_integer_below_a_ceiling_is_below_its_argument(hypothesis, kind, verdict):
+    entry = {"id": "n", "assume": ["x > 0", hypothesis], "show": "exp(n) < exp(1/x)", "real": ["x"], "integer": []}
+    entry[kind].append("n")
+    [result] = verify.audit(claims=[entry], points=100).results
+    assert result.verdict == verdict

@@ -52,7 +52,11 @@ def without_rounding(goal: Goal, pool: GoalPool) -> Iterator[Draft]:
     kept = [h for h in goal.region.given if h.op != "==" or _is_equation(h)]
     weaker = [_unrounded(h, goal.region) for h in kept]
     if weaker != kept:
-        yield Draft("It holds without the rounding.", (use(pool.goal(weaker, goal.show)),))
+        below = [new.args[1] for old, new in zip(kept, weaker, strict=True) if new is not old and new.op == "<"]
+        # The fixed facts set an integer apart from the other values of `floor`, but not from those of `ceil`.
+        whole = [Step(id=f"whole{i}", use="fact.whole", at={"x": text(x)}, by=()) for i, x in enumerate(below)]
+        unrounded = use(pool.goal(weaker, goal.show), by=[step.id for step in whole])
+        yield Draft("It holds without the rounding.", (*whole, unrounded))
 
 
 def _unrounded(hypothesis: Node, region: Region) -> Node:
