@@ -307,3 +307,17 @@ def test_an_integer_below_a_ceiling_is_below_its_argument(hypothesis, kind, verd
     entry[kind].append("n")
     [result] = verify.audit(claims=[entry], points=100).results
     assert result.verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("show", "verdict"),
+    [
+        ("n^2 >= n", "proved"),
+        ("n*(n + 1) >= 0", "proved"),
+        ("(n - 2)*(n - 3) >= 0", "proved"),
+        ("n^2 >= 2*n", "refuted"),
+    ],
+)
+def test_an_integer_with_no_bound_is_taken_by_its_sign(show, verdict):
+    [result] = verify.audit(claims=[{"id": "n", "integer": "n", "show": show}], points=100).results
+    assert result.verdict == verdict

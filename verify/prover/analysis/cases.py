@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from flint import fmpq
 from msgspec import structs
 
 from verify.claims.script import Script, Step
@@ -92,10 +93,19 @@ def by_least_integer(goal: Goal, pool: GoalPool) -> Iterator[Draft]:
             least = low.label.floor() + 1 if end.strict else low.label.ceil()
             marks = [as_written(number(least + step)) for step in (-1, 0, 1)]
             draft = by_cases(goal, pool, node("==", name(end.word), marks[1]), node(">=", name(end.word), marks[2]))
-            whole = Step(id="whole", have=text(conjunction(*map(is_integer, marks[:2]))), by=())
-            *cases, last = draft.steps
-            yield replace(draft, steps=(*cases, whole, structs.replace(last, by=(*(last.by or ()), whole.id))))
+            yield _between_integers(draft, marks[:2])
             return
+    for word in sorted({*goal.region.integers} - {end.word for end in goal.region.ends()})[:1]:  # give it a least value
+        marks = [as_written(number(fmpq(step))) for step in (-1, 0)]
+        draft = by_cases(goal, pool, node("<=", name(word), marks[0]), node(">=", name(word), marks[1]))
+        yield _between_integers(draft, marks)
+
+
+def _between_integers(draft: Draft, marks: list[Node]) -> Draft:
+    """A draft by cases, whose last step knows that the marks are integers, and so that the cases leave none out."""
+    whole = Step(id="whole", have=text(conjunction(*map(is_integer, marks))), by=())
+    *cases, last = draft.steps
+    return replace(draft, steps=(*cases, whole, structs.replace(last, by=(*(last.by or ()), whole.id))))
 
 
 def switch(part: Node) -> tuple[Node, Node, Node] | None:
