@@ -51,6 +51,7 @@ def test_a_printed_number_must_be_the_correct_rounding(claim_file, value, printe
         ('"1 <= x <= 50"', "sum(1/k^2, k, 1, floor(x)) < 2", "tested", 0),
         ('"x > 0"', "Phi(-x)/phi(x) < 1/(x + 1e-9)", "refuted", 1),
         ('"x > 0", "x < 0"', "1 == 2", "vacuous", 3),
+        ('"x == 2", "log(3 + x*sqrt(2)) <= 2*log(1 + sqrt(2))"', "x > 0", "undecided", 3),
         ('"x >= 0"', "1/x > 0", "undefined", 3),
         ('"x >= 0"', "1/x > 1", "refuted", 1),
         ('"sqrt(x) > 1"', "x > 1", "undefined", 3),
@@ -61,6 +62,14 @@ def test_a_printed_number_must_be_the_correct_rounding(claim_file, value, printe
 def test_verdicts(claim_file, assume, show, verdict, status):
     results = verify.audit(claim_file(f'real = ["x"]\nassume = [{assume}]\nshow = "{show}"'), points=100).results
     assert (results[0].verdict, exit_status(results)) == (verdict, status)
+
+
+@pytest.mark.parametrize("op", ["<=", "<"])
+def test_a_hypothesis_that_always_ties_is_undecided_and_not_vacuous(claim_file, op):
+    path = claim_file(f'real = "x"\nassume = ["x > 0", "atan(x) + atan(1/x) {op} pi/2"]\nshow = "x + 1 > 0"')
+    certificate = verify.audit(path, points=100)
+    assert certificate.results[0].verdict == "undecided"
+    assert not verify.recheck(certificate).faults
 
 
 def test_results_depend_on_the_seed_and_not_on_jobs_or_only():

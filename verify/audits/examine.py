@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import structs
 
-from verify.arithmetic.pointwise import CLOSURE_BITS, MAX_BITS, Truth, decide
+from verify.arithmetic.pointwise import CLOSURE_BITS, MAX_BITS, Truth, decide, starting_bits
 from verify.arithmetic.rounding import Real, correctly_rounded, enclose
 from verify.audits.checks import with_checks
 from verify.audits.cited import with_trust
@@ -26,7 +26,7 @@ from verify.errors import InternalError, UndecidedError, located
 from verify.falsifier.bounds import COSTLY_REACH
 from verify.falsifier.limit_points import against_limits
 from verify.falsifier.survey import BLOCK, grid_sizes, quick_counterexample, random_block, shortened, survey
-from verify.falsifier.tally import Tally
+from verify.falsifier.tally import SUBSTITUTIONS, Tally
 from verify.formula.evaluator import Point, compiled
 from verify.formula.tree import is_costly, substitute
 from verify.kernel.side_conditions import OTHER_LOSS
@@ -118,6 +118,10 @@ def examine(claim: Claim, library: Library, options: Options, random: Tally) -> 
     )
     if not claim.statement.chance:
         result = at_irrational_points(result, task, found.visited, seed)
+    if result.verdict is Verdict.VACUOUS and (unsettled := found.adversarial.unsettled or random.unsettled):
+        reason = "no point was shown to meet the hypotheses, but at this one none was shown to fail"
+        at = point_text(min(unsettled[:SUBSTITUTIONS], key=starting_bits))  # the later ones got less effort
+        result = structs.replace(result, verdict=Verdict.UNDECIDED, reason=reason, undecided_at=at)
     if is_outright(proof) and result.counterexample:
         place = result.counterexample.point
         raise InternalError(f"{claim.id} is both proved and refuted, at {place}. This is a fault in rampcert")

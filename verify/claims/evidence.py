@@ -70,7 +70,10 @@ def judge(problem: Problem, point: Point, *, digits: int = 50, start: int | None
 def assess(
     problem: Problem, at: Point | Balls, *, digits: int = 50, start: int | None = None, substitute: bool = True
 ) -> tuple[Outcome, Balls]:
-    """The outcome that `judge` gives, together with the evaluation that decided it."""
+    """The outcome that `judge` gives, together with the evaluation that decided it.
+
+    At an inadmissible point, the evaluation's `gave_up` says that no hypothesis was shown to fail either.
+    """
     point = at.point if isinstance(at, Balls) else at
     if any(point[word].q != 1 for word in problem.integers):
         return Outcome.INADMISSIBLE, Balls(point)
@@ -78,7 +81,8 @@ def assess(
     met = balls.values.get(problem.admissible)
     if met is None or truth in (Truth.TIED, Truth.UNKNOWN):  # the hypotheses must hold outright
         alone = decide(problem.admissible, point, digits=digits, start=start, substitute=substitute)
-        met = alone is Truth.TRUE or alone is Truth.UNDEFINED
+        if not (met := alone is Truth.TRUE or alone is Truth.UNDEFINED):
+            balls.gave_up = alone is not Truth.FALSE
     return OUTCOMES[truth] if met else Outcome.INADMISSIBLE, balls
 
 

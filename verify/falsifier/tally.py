@@ -33,6 +33,7 @@ class Visit(NamedTuple):
     part: Part | None = None
     met: int = 0  # at an inadmissible point, how many hypotheses held; the gap is that of the next
     left_out: bool = False  # it counts as inadmissible, since a value there is too costly
+    unsettled: bool = False  # it counts as inadmissible, though no hypothesis was shown to fail
 
 
 def visit(
@@ -46,7 +47,8 @@ def visit(
         return Visit(point, Outcome.INADMISSIBLE, left_out=True)
     if outcome is Outcome.INADMISSIBLE:
         met = next((i for i, h in enumerate(problem.hypotheses) if balls.values.get(h) is not True), 0)
-        return Visit(point, outcome, gap(balls, problem.hypotheses[met]) if problem.hypotheses else inf, met=met)
+        nearness = gap(balls, problem.hypotheses[met]) if problem.hypotheses else inf
+        return Visit(point, outcome, nearness, met=met, unsettled=balls.gave_up)
     gaps = [(gap(balls, part.comparison), part) for part in problem.parts if part.comparison in balls.values]
     least, part = min(gaps, key=lambda pair: pair[0], default=(inf, None))
     return Visit(point, outcome, least, part)
@@ -73,6 +75,7 @@ class Tally:
     first: dict[Outcome, Point] = field(default_factory=dict)
     tightest: Visit | None = None
     left_out: list[Point] = field(default_factory=list)
+    unsettled: list[Point] = field(default_factory=list)
 
     @property
     def admissible(self) -> int:
@@ -89,10 +92,12 @@ class Tally:
 
     def visit(self, problem: Problem, point: Point, digits: int, start: int | None = None) -> Visit:
         """Decide one point, and count it if it is admissible."""
-        found = visit(problem, point, digits=digits, start=start, substitute=self.counts[Outcome.TIED] < SUBSTITUTIONS)
-        if found.outcome is Outcome.UNDECIDED and self.counts[Outcome.TIED] >= SUBSTITUTIONS:
+        substitute = self.counts[Outcome.TIED] + len(self.unsettled) < SUBSTITUTIONS
+        found = visit(problem, point, digits=digits, start=start, substitute=substitute)
+        if found.outcome is Outcome.UNDECIDED and not substitute:
             found = visit(problem, found.point, digits=digits)
         self.left_out += [found.point] * found.left_out
+        self.unsettled += [found.point] * found.unsettled
         if found.outcome is not Outcome.INADMISSIBLE:
             self.counts[found.outcome] += 1
             self.note(found)
@@ -125,6 +130,7 @@ class Tally:
         """Add the counts and points of a later part of the same grid."""
         self.counts += later.counts
         self.left_out += later.left_out
+        self.unsettled += later.unsettled
         self.first = later.first | self.first
         if later.tightest:
             self.note(later.tightest)

@@ -162,7 +162,7 @@ class Balls(Evaluator):
     def __init__(self, point: Point, settle: "Callable[[Balls, Node], int | None] | None" = None) -> None:
         super().__init__(point)
         self.settle, self.bits = settle, ctx.prec
-        self.gave_up = False  # whether `decision` stopped here, as a value was too costly
+        self.gave_up = False  # whether the work stopped here, as a value was too costly or a hypothesis stayed open
         self.differences: dict[Node, Value] = {}  # left − right of each comparison that was reached
 
     def special(self, formula: Node) -> Value:

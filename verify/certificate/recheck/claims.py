@@ -89,7 +89,7 @@ def _undecided(result: Result, statement: Statement, task: Problem) -> Remarks:
         yield UNCONFIRMED, "why it is undecided"
         return
     found = points.rejudge(task, result.undecided_at)
-    if found is Outcome.UNDECIDED:
+    if found is Outcome.UNDECIDED or (found is Outcome.INADMISSIBLE and points.is_open(task, result.undecided_at)):
         yield CONFIRMED, "a point at which the claim is not decided"
     elif found is Outcome.INADMISSIBLE or points.is_plainly_decided(task, result.undecided_at):
         yield FAULT, f"undecided_at: {points.HAPPENS[found]} at this point"

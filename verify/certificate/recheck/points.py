@@ -10,7 +10,7 @@ from verify.arithmetic.recorded_numbers import contains, ends
 from verify.arithmetic.rounding import Real
 from verify.certificate.recheck.remarks import FAULT, Remarks, outcome
 from verify.claims.claim import Statement
-from verify.claims.evidence import Grid, Outcome, Sample, failing_part, judge, point_of, sample_bits
+from verify.claims.evidence import Grid, Outcome, Sample, assess, failing_part, judge, point_of, sample_bits
 from verify.claims.problem import Problem, problem
 from verify.claims.roots import has_root, judge_at_roots, root_point, sample_at_roots
 from verify.claims.scope import signature
@@ -66,6 +66,14 @@ def rejudge(task: Problem, texts: Mapping[str, str]) -> Outcome:
         if (found := judge(task, point, start=CAP)) is not Outcome.UNDECIDED:
             return found
     return judge(task, point)  # as the audit did, since more precision may be too costly
+
+
+def is_open(task: Problem, texts: Mapping[str, str]) -> bool:
+    """Whether the hypotheses are neither shown to hold at a point nor shown to fail."""
+    if has_root(texts):
+        return False
+    outcome, balls = assess(task, point_of(texts))
+    return outcome is Outcome.INADMISSIBLE and balls.gave_up
 
 
 def is_plainly_decided(task: Problem, texts: Mapping[str, str]) -> bool:

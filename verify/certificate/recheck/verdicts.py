@@ -40,7 +40,8 @@ def objections(result: Result, statement: Statement, task: Problem, trusted: Map
     doubt = next(failed_checks(result), "")
     if doubt and result.verdict in HOLDING:
         yield f"a check failed: {doubt}"
-    grounds = doubt or (not is_complete(result) and (statement.chance or result.undecided_at is not None))
+    settled = is_complete(result) and (result.admissible is not None or result.undecided_at is None)
+    grounds = doubt or (not settled and (statement.chance or result.undecided_at is not None))
     unbounded = result.sharpness is not None and not result.sharpness.reached
     if result.verdict is Verdict.UNDECIDED and not (grounds or unbounded):
         yield "nothing in it is left undecided"
