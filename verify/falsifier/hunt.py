@@ -23,6 +23,7 @@ from verify.falsifier.tally import Visit, visit
 from verify.formula.domain import defined
 from verify.formula.evaluator import Point, decompiled
 from verify.formula.tree import TRUE, ZERO, Node, conjuncts, node
+from verify.kernel.algebra.signs import Signs
 
 SCAN_WORK = 3000  # operations on whole chunks
 MAX_PARTS, LONG_PARTS = 8, 3  # the inequalities of a conclusion that get short descents, and long ones
@@ -160,12 +161,14 @@ def admissible_points(problem: Problem, order: Sequence[Axis], rng: Random, coun
 
 def undefined_hypothesis(problem: Problem, rng: Random) -> Point | None:
     """A point at which a hypothesis has no value although those before it hold. Solving for bounds hides these."""
+    signs = Signs()
     for index, hypothesis in enumerate(problem.hypotheses):
-        if defined(decompiled(hypothesis)) is not TRUE:
+        if not signs.settle(defined(decompiled(hypothesis))):
             prefix = replace(
                 problem, hypotheses=problem.hypotheses[:index], show=node("or", hypothesis, TRUE), parts=()
             )
             tally, _ = exact_grid(prefix, axes(prefix), 100, rng, 50, hostile=True, work=GRID_WORK / 20)
             if point := tally.first.get(Outcome.UNDEFINED):
                 return point
+        signs = signs.given(decompiled(hypothesis))
     return None
