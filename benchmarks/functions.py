@@ -43,8 +43,8 @@ def rampcert(low, high, show, count):
 
 
 def rate(loop, *arguments):
-    started = time.process_time()
-    return loop(*arguments) / (time.process_time() - started)
+    started = time.thread_time()  # NumPy's idle BLAS threads spin for a while after the import
+    return loop(*arguments) / (time.thread_time() - started)
 
 
 if __name__ == "__main__":
