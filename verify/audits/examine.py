@@ -26,7 +26,7 @@ from verify.errors import InternalError, UndecidedError, located
 from verify.falsifier.bounds import COSTLY_REACH
 from verify.falsifier.limit_points import against_limits
 from verify.falsifier.survey import BLOCK, grid_sizes, quick_counterexample, random_block, shortened, survey
-from verify.falsifier.tally import SUBSTITUTIONS, Tally
+from verify.falsifier.tally import Tally
 from verify.formula.evaluator import Point, compiled
 from verify.formula.tree import is_costly, substitute
 from verify.kernel.side_conditions import OTHER_LOSS
@@ -120,7 +120,7 @@ def examine(claim: Claim, library: Library, options: Options, random: Tally) -> 
         result = at_irrational_points(result, task, found.visited, seed)
     if result.verdict is Verdict.VACUOUS and (unsettled := found.adversarial.unsettled or random.unsettled):
         reason = "no point was shown to meet the hypotheses, but at this one none was shown to fail"
-        at = point_text(min(unsettled[:SUBSTITUTIONS], key=starting_bits))  # the later ones got less effort
+        at = point_text(min(unsettled, key=starting_bits))
         result = structs.replace(result, verdict=Verdict.UNDECIDED, reason=reason, undecided_at=at)
     if is_outright(proof) and result.counterexample:
         place = result.counterexample.point

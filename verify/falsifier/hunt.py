@@ -86,7 +86,7 @@ def _under_guards(problem: Problem, rng: Random) -> Iterator[Visit]:
 
     Where P is thin, other points seldom meet it, and no gap leads to it.
     """
-    guards = dict.fromkeys(part.guard for part in problem.parts if part.guard is not TRUE and part.guard.names)
+    guards = dict.fromkeys(part.guard for part in problem.parts if part.guard.names)
     for guard in islice(guards, 1 if problem.costly else MAX_PARTS):
         inside = replace(problem, hypotheses=(*problem.hypotheses, *conjuncts(guard)))
         yield from exact_grid(inside, axes(inside), GUARDED, rng, 50, hostile=True, work=GRID_WORK / 20)[1]
@@ -161,14 +161,19 @@ def admissible_points(problem: Problem, order: Sequence[Axis], rng: Random, coun
 
 def undefined_hypothesis(problem: Problem, rng: Random) -> Point | None:
     """A point at which a hypothesis has no value although those before it hold. Solving for bounds hides these."""
-    signs = Signs()
-    for index, hypothesis in enumerate(problem.hypotheses):
-        if not signs.settle(defined(decompiled(hypothesis))):
-            prefix = replace(
-                problem, hypotheses=problem.hypotheses[:index], show=node("or", hypothesis, TRUE), parts=()
-            )
-            tally, _ = exact_grid(prefix, axes(prefix), 100, rng, 50, hostile=True, work=GRID_WORK / 20)
-            if point := tally.first.get(Outcome.UNDEFINED):
-                return point
-        signs = signs.given(decompiled(hypothesis))
+    for index in maybe_undefined(problem.hypotheses):
+        before, hypothesis = problem.hypotheses[:index], problem.hypotheses[index]
+        prefix = replace(problem, hypotheses=before, show=node("or", hypothesis, TRUE), parts=())
+        tally, _ = exact_grid(prefix, axes(prefix), 100, rng, 50, hostile=True, work=GRID_WORK / 20)
+        if point := tally.first.get(Outcome.UNDEFINED):
+            return point
     return None
+
+
+def maybe_undefined(conditions: Sequence[Node]) -> Iterator[int]:
+    """The positions of the compiled conditions that the rule of signs does not show defined where those before hold."""
+    signs = Signs()
+    for index, condition in enumerate(map(decompiled, conditions)):
+        if not signs.settle(defined(condition)):
+            yield index
+        signs = signs.given(condition)

@@ -75,7 +75,7 @@ class Tally:
     first: dict[Outcome, Point] = field(default_factory=dict)
     tightest: Visit | None = None
     left_out: list[Point] = field(default_factory=list)
-    unsettled: list[Point] = field(default_factory=list)
+    unsettled: list[Point] = field(default_factory=list)  # those at which the normal form was tried too
 
     @property
     def admissible(self) -> int:
@@ -97,7 +97,8 @@ class Tally:
         if found.outcome is Outcome.UNDECIDED and not substitute:
             found = visit(problem, found.point, digits=digits)
         self.left_out += [found.point] * found.left_out
-        self.unsettled += [found.point] * found.unsettled
+        if found.unsettled and substitute:
+            self.unsettled.append(found.point)
         if found.outcome is not Outcome.INADMISSIBLE:
             self.counts[found.outcome] += 1
             self.note(found)

@@ -174,6 +174,11 @@ def rewrite(root: Node, rule: Callable[[Node], Node]) -> Node:
     return fold(root, lambda current, args: rule(current.with_args(*args)))
 
 
+def with_part(root: Node, old: Node, new: Node) -> Node:
+    """The formula with a new subformula in the place of an old one."""
+    return rewrite(root, lambda part: new if part is old else part)
+
+
 def substitute(root: Node, values: Mapping[str, Node]) -> Node:
     """Replace free names, all at once, in an expanded formula. Its only binders are limits."""
     words = frozenset(values)

@@ -30,14 +30,12 @@ from verify.claims.problem import Problem, problem
 from verify.errors import InputError, located
 from verify.falsifier.adversarial import exact_grid
 from verify.falsifier.bounds import axes
-from verify.falsifier.hunt import undefined_hypothesis
+from verify.falsifier.hunt import maybe_undefined, undefined_hypothesis
 from verify.falsifier.survey import counterexample, shortened, survey
 from verify.formula.decimals import rational
-from verify.formula.domain import defined
-from verify.formula.evaluator import Point, decompiled
+from verify.formula.evaluator import Point
 from verify.formula.parser import parse
 from verify.formula.text import exact_text
-from verify.kernel.algebra.signs import Signs
 from verify.kernel.boxes.forms import derivative, form_of, names
 from verify.parallel import Progress, workers
 from verify.prover.prover import is_outright, prove
@@ -201,7 +199,8 @@ def _with_verdict(result: Result, model: Statement, claim: Claim, library: Libra
         return _undefined(
             structs.replace(result, factor=None, sharpness=None, admissible=None), task, seen[Outcome.UNDEFINED]
         )
-    settled = shown and _has_value_everywhere(task)  # boxes and proofs cover the irrational points too
+    # Boxes and proofs cover the irrational points too, where everything has a value.
+    settled = shown and not [*maybe_undefined((*task.hypotheses, task.show))]
     beyond = result if settled else at_irrational_points(result, task, [point_of(result.admissible)], "0")
     if beyond.counterexample:
         return structs.replace(beyond, statement=stated)
@@ -216,16 +215,6 @@ def _with_verdict(result: Result, model: Statement, claim: Claim, library: Libra
     else:
         return structs.replace(result, verdict=Verdict.TESTED, sharpness=structs.replace(sharpness, claim_tree=tree))
     return structs.replace(result, reason=reason, sharpness=structs.replace(sharpness, reached=False))
-
-
-def _has_value_everywhere(task: Problem) -> bool:
-    """Whether the rule of signs shows each hypothesis, and the conclusion, defined where those before it hold."""
-    signs = Signs()
-    for condition in map(decompiled, (*task.hypotheses, task.show)):
-        if not signs.settle(defined(condition)):
-            return False
-        signs = signs.given(condition)
-    return True
 
 
 def _first_points(task: Problem, shown: bool) -> dict[Outcome, Point]:

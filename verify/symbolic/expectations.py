@@ -14,7 +14,7 @@ from verify.formula.closures import body_at
 from verify.formula.derivative import slope
 from verify.formula.parser import parse
 from verify.formula.text import text
-from verify.formula.tree import ZERO, Closure, Node, conjunction, fold, name, node, substitute, walk
+from verify.formula.tree import ZERO, Closure, Node, conjunction, name, node, substitute, walk, with_part
 from verify.kernel.algebra.integrals import NoClosedFormError
 from verify.kernel.algebra.normal_form import in_one_case
 from verify.kernel.algebra.signs import Signs
@@ -66,14 +66,10 @@ def expectation(call: Node) -> Expectation | None:
     for part in walk(body) if body.op == "*" and body.args[1] is node("phi", z) else ():
         for mean, noise in (part.args, part.args[::-1]) if part.op == "+" else ():
             if mean.op == "name" and noise.op == "*" and z in noise.args and len(part.names) == 3:
-                deviation, loss = noise.args[noise.args[0] is z], _replaced(body.args[0], part, t)
+                deviation, loss = noise.args[noise.args[0] is z], with_part(body.args[0], part, t)
                 if len(deviation.names) == 1 and loss.names.isdisjoint(part.names):
                     return Expectation(loss, mean.label, min(deviation.names), deviation, t, z)
     return None
-
-
-def _replaced(formula: Node, old: Node, new: Node) -> Node:
-    return fold(formula, lambda part, args: new if part is old else part.with_args(*args))
 
 
 @lru_cache(maxsize=64)

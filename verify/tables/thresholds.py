@@ -17,7 +17,7 @@ from verify.errors import UndecidedError
 from verify.formula.constants import folded
 from verify.formula.domain import is_integer
 from verify.formula.evaluator import Balls, decompiled
-from verify.formula.tree import TRUE, Node, name, node, rewrite
+from verify.formula.tree import TRUE, Node, name, node, with_part
 from verify.kernel.boxes.check import holds_on
 from verify.prover.boxes.search import find_tree
 from verify.tables.cells import error_cell
@@ -47,7 +47,7 @@ def threshold(
 def _runs(condition: Node, over: str, low: int, end: int, bits: int) -> Iterator[tuple[int, int, bool]]:
     """Consecutive runs of integers, each with the truth that the condition has throughout it."""
     whole, integers, budget = is_integer(name(over)), frozenset([over]), BUDGET
-    plain = folded(rewrite(decompiled(condition), lambda part: TRUE if part is whole else part))
+    plain = folded(with_part(decompiled(condition), whole, TRUE))
     singly = 0  # up to here, single points cost less than the search
     while low <= end:
         if (budget := budget - POINT) < 0:

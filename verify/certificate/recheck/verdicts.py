@@ -40,8 +40,9 @@ def objections(result: Result, statement: Statement, task: Problem, trusted: Map
     doubt = next(failed_checks(result), "")
     if doubt and result.verdict in HOLDING:
         yield f"a check failed: {doubt}"
-    settled = is_complete(result) and (result.admissible is not None or result.undecided_at is None)
-    grounds = doubt or (not settled and (statement.chance or result.undecided_at is not None))
+    has_open_point = result.undecided_at is not None
+    may_be_vacuous = has_open_point and result.admissible is None  # which no proof rules out
+    grounds = doubt or may_be_vacuous or (not is_complete(result) and (statement.chance or has_open_point))
     unbounded = result.sharpness is not None and not result.sharpness.reached
     if result.verdict is Verdict.UNDECIDED and not (grounds or unbounded):
         yield "nothing in it is left undecided"

@@ -13,7 +13,7 @@ from verify.coq.numbers.enclosures import inequalities
 from verify.coq.numbers.reduction import exact_value
 from verify.coq.stated_formulas import with_real_powers
 from verify.coq.terms import Fact, Fun, Given, Hypothesis, Lazy, Term, apply, by_tactic, functions_of, parts_of
-from verify.formula.tree import COMPARISONS, ZERO, Node, name, node, rewrite, walk
+from verify.formula.tree import COMPARISONS, ZERO, Node, name, node, walk, with_part
 from verify.kernel.boxes.cells import Box
 from verify.kernel.boxes.forms import normal
 from verify.kernel.boxes.steps import claims_of
@@ -141,7 +141,7 @@ def everywhere(box: Box, conditions: Sequence[Node], prove: Callable[[CellContex
 def replacing(condition: Node, old: Node, new: Node) -> Node:
     """The condition with `new` for the part `old`. A real power stays one, whatever its exponent becomes."""
     wanted = with_real_powers(old)
-    return rewrite(with_real_powers(condition), lambda part: new if part is wanted else part)
+    return with_part(with_real_powers(condition), wanted, new)
 
 
 def rewritten(condition: Node, old: Node, new: Node, equation: Term | None, proof: Term) -> Term:

@@ -12,7 +12,7 @@ from flint import arb, fmpq
 
 from verify.enclosures.balls import precision
 from verify.enclosures.ranges import NIL
-from verify.formula.tree import INEQUALITIES, ZERO, Node, conjuncts, node, number, rewrite, walk
+from verify.formula.tree import INEQUALITIES, ZERO, Node, conjuncts, node, number, walk, with_part
 from verify.kernel.algebra.normal_form import identical
 from verify.kernel.algebra.signs import Signs
 from verify.kernel.boxes.cells import Cell, first_order_bound, is_convex, second_order_bound
@@ -254,7 +254,7 @@ def by_cases(goal: Goal, index: fmpq) -> list[Goal]:
         condition, opposite = node("<=", small, large), node(">=", small, large)
 
     def case(known: Node, value: Node) -> Goal:
-        chosen = rewrite(formula_of(form), lambda part: value if part is switch else part)
+        chosen = with_part(formula_of(form), switch, value)
         return replace(goal, claim=Inequality(form_of(chosen), strict), given=goal.given + claims_of([known]))
 
     return [case(condition, first), case(opposite, second)]

@@ -12,12 +12,24 @@ from verify.formula.constants import folded
 from verify.formula.derivative import smooth
 from verify.formula.domain import is_integer
 from verify.formula.text import text
-from verify.formula.tree import COMPARISONS, INEQUALITIES, ZERO, Node, conjunction, conjuncts, name, node, number, walk
+from verify.formula.tree import (
+    COMPARISONS,
+    INEQUALITIES,
+    ZERO,
+    Node,
+    conjunction,
+    conjuncts,
+    name,
+    node,
+    number,
+    walk,
+    with_part,
+)
 from verify.kernel.algebra import normal_form
 from verify.prover.analysis.exact_guesses import zeros
 from verify.prover.analysis.goals import Draft, Goal, GoalPool, equal, hence, use
 from verify.prover.analysis.regions import as_written
-from verify.prover.analysis.substitutions import bounds_on, replaced
+from verify.prover.analysis.substitutions import bounds_on
 
 
 def opposite(condition: Node) -> Node:
@@ -87,7 +99,10 @@ def by_hypothesis(goal: Goal, pool: GoalPool) -> Iterator[Draft]:
 
 
 def by_least_integer(goal: Goal, pool: GoalPool) -> Iterator[Draft]:
-    """A draft that treats the least value of an integer by itself, for a goal that fails between the first integers."""
+    """A draft that treats the least value of an integer by itself, for a goal that fails between the first integers.
+
+    An integer with no bound is first split by its sign, which gives one case a least value.
+    """
     for end in goal.region.ends():
         if end.word in goal.region.integers and end.side > 0 and (low := folded(end.value)).op == "number":
             least = low.label.floor() + 1 if end.strict else low.label.ceil()
@@ -95,8 +110,8 @@ def by_least_integer(goal: Goal, pool: GoalPool) -> Iterator[Draft]:
             draft = by_cases(goal, pool, node("==", name(end.word), marks[1]), node(">=", name(end.word), marks[2]))
             yield _between_integers(draft, marks[:2])
             return
-    for word in sorted({*goal.region.integers} - {end.word for end in goal.region.ends()})[:1]:  # give it a least value
-        marks = [as_written(number(fmpq(step))) for step in (-1, 0)]
+    if unbounded := {*goal.region.integers} - {end.word for end in goal.region.ends()}:
+        word, marks = min(unbounded), [as_written(number(fmpq(step))) for step in (-1, 0)]
         draft = by_cases(goal, pool, node("<=", name(word), marks[0]), node(">=", name(word), marks[1]))
         yield _between_integers(draft, marks)
 
@@ -125,7 +140,7 @@ def by_kink(goal: Goal, pool: GoalPool) -> Iterator[Draft]:
     region = goal.region
     kink, (condition, then, otherwise) = next((part, found) for part in walk(goal.show) if (found := switch(part)))
     other = opposite(condition) if kink.op == "if" else node("<=", *condition.args)
-    branches = [replaced(goal.show, kink, branch) for branch in (then, otherwise)]
+    branches = [with_part(goal.show, kink, branch) for branch in (then, otherwise)]
     for side, branch, plain in zip((condition, other), (then, otherwise), branches, strict=True):
         if (known := pool.goal(region.given, side)).plausible:
             steps = (use(known), *_as_branch(goal, pool.goal(region.given, plain)))

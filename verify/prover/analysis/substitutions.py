@@ -8,7 +8,18 @@ from verify.formula.constants import folded
 from verify.formula.domain import is_integer
 from verify.formula.parser import parse
 from verify.formula.text import text
-from verify.formula.tree import COMPARISONS, INEQUALITIES, ONE, ZERO, Node, name, node, rewrite, substitute, walk
+from verify.formula.tree import (
+    COMPARISONS,
+    INEQUALITIES,
+    ONE,
+    ZERO,
+    Node,
+    name,
+    node,
+    substitute,
+    walk,
+    with_part,
+)
 from verify.functions import FUNCTIONS
 from verify.prover.analysis.exact_guesses import recognised, solutions
 from verify.prover.analysis.goals import Draft, Goal, GoalPool, as_difference, equal, hence, use
@@ -97,11 +108,6 @@ def bounds_on(words: frozenset[str], region: Region) -> list[Node]:
     return ends + [h for h in own if not any(solutions(node("-", *h.args), w, region) for w in h.names)]
 
 
-def replaced(formula: Node, old: Node, new: Node) -> Node:
-    """The formula with a new subformula in the place of an old one."""
-    return rewrite(formula, lambda part: new if part is old else part)
-
-
 def substituted(goal: Goal, general: Goal, at: Mapping[str, Node], idea: str) -> Draft:
     """The draft that gives the goal as an instance of another, once the normal form has compared their gaps."""
     return Draft(idea, (use(general, at=at), *as_difference(goal, substitute(general.gap, at))))
@@ -113,7 +119,7 @@ def by_inverse(goal: Goal, pool: GoalPool) -> Iterator[Draft]:
         if call.op in _INVERTED and (x := call.args[0]).op == "name" and goal.region.ends():
             u = name(goal.fresh("u"))
             old = {x.label: substitute(parse(_INVERTED[call.op]), {"u": u})}
-            gap = substitute(replaced(goal.gap, call, u), old)
+            gap = substitute(with_part(goal.gap, call, u), old)
             images = [(end, call.with_args(end.value)) for end in goal.region.ends()]
             finite = [(end, image) for end, image in images if value_of(image).is_finite()]
             given = [End(u.label, end.side, _plainer(image), end.strict).condition for end, image in finite]
